@@ -1,0 +1,13 @@
+//! Text alignment: two texts in, reused passages out. No files, no async.
+
+mod aligner;
+mod method;
+mod parameter;
+mod registry;
+mod span;
+
+pub use aligner::{Aligner, SetupError};
+pub use method::{Alignment, Method, MethodSpec, Preset, Refusal, Stage};
+pub use parameter::{Kind, Parameter, Settings};
+pub use registry::{DEFAULT_METHOD, METHODS};
+pub use span::{ByteSpan, CharSpan, Passage};

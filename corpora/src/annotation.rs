@@ -1,0 +1,49 @@
+//! Pairs of documents, and the passages that are marked in them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// A half-open range of Unicode code points.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Span {
+    pub offset: u64,
+    pub length: u64,
+}
+
+impl Span {
+    pub fn end(self) -> u64 {
+        self.offset + self.length
+    }
+}
+
+/// A case or a detection within one pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Annotation {
+    pub susp: Span,
+    pub src: Span,
+}
+
+/// The file names, without any folder, of a suspicious document and a source.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct Pair {
+    pub susp: String,
+    pub src: String,
+}
+
+impl Pair {
+    /// PAN's name for the XML file of this pair.
+    pub fn xml_name(&self) -> String {
+        format!("{}-{}.xml", stem(&self.susp), stem(&self.src))
+    }
+}
+
+impl fmt::Display for Pair {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.susp, self.src)
+    }
+}
+
+fn stem(name: &str) -> &str {
+    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
+}
