@@ -1,1 +1,38 @@
-fn main() {}
+//! The `plagbench` command: one file per subcommand under `cmd/`.
+
+mod cmd;
+mod method_arg;
+mod output;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  plagbench run sample --out runs/default
+  plagbench run sample --method sanchez-perez-2015 --out runs/rival
+  plagbench compare sample runs/default runs/rival
+  plagbench align essay.txt article.txt
+
+Exit status: 0 done, 1 failed or incomplete, 2 wrong usage.";
+
+/// Run, score and compare text-reuse detectors on PAN corpora.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Completions(cmd::completions::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Completions(args) => cmd::completions::run(args),
+    };
+    outcome.unwrap_or_else(|error| output::fail(&error))
+}

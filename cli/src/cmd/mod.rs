@@ -1,0 +1,3 @@
+//! The subcommands. Each has its `Args` and a `run`.
+
+pub mod completions;

@@ -1,0 +1,4 @@
+//! The binary, driven as users drive it.
+
+mod completions;
+mod support;
