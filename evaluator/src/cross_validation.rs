@@ -1,0 +1,95 @@
+//! The best of several settings, and a score for that choice which the choosing does not flatter.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use plagbench_corpora::{Annotation, Entry, Subset};
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use rand::seq::SliceRandom;
+
+use crate::measures::{Matching, Tally};
+use crate::{CharacterLevel, NoTruth};
+
+const FOLDS: usize = 5;
+const SEED: u64 = 0;
+
+/// The macro scores of several settings on one subset.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Tuning {
+    /// In the order of the settings.
+    pub scores: Vec<CharacterLevel>,
+    /// The setting with the highest plagdet; of equals, the first.
+    pub best: usize,
+    /// Absent where fewer than two pairs have a case.
+    pub cross_validated: Option<CrossValidated>,
+}
+
+/// Each fold, run with the setting that is best on the other folds, and all folds scored together.
+#[derive(Clone, Debug, PartialEq)]
+pub struct CrossValidated {
+    pub scores: CharacterLevel,
+    /// The setting that was picked for each fold.
+    pub picks: Vec<usize>,
+    /// Whether folds had to share a source text, because all cases have the same one.
+    pub shares_sources: bool,
+}
+
+impl Tuning {
+    /// Each of `settings`, of which there is at least one, has a list of detections for each entry of `subset`.
+    pub fn new(subset: &Subset, settings: &[impl AsRef<[Vec<Annotation>]>]) -> Result<Self, NoTruth> {
+        let tally = |setting: &[Vec<Annotation>]| Ok(Matching::all(subset, setting)?.iter().map(Tally::of).collect());
+        let tallies: Vec<Vec<Tally>> =
+            settings.iter().map(|setting| tally(setting.as_ref())).collect::<Result<_, _>>()?;
+        let scores: Vec<CharacterLevel> = tallies.iter().map(|pairs| sum(pairs, |_| true).r#macro()).collect();
+        let best = best(scores.iter().copied());
+        Ok(Self { scores, best, cross_validated: cross_validate(&subset.entries, &tallies) })
+    }
+}
+
+fn cross_validate(entries: &[Entry], tallies: &[Vec<Tally>]) -> Option<CrossValidated> {
+    // One text can go by several names, but it has one length.
+    let by_source = deal(entries, |entry| entry.src_chars).or_else(|| deal(entries, |entry| &entry.pair.src));
+    let shares_sources = by_source.is_none();
+    let fold_of = by_source.or_else(|| deal(entries, |entry| &entry.pair))?;
+    let pick = |fold| best(tallies.iter().map(|pairs| sum(pairs, |place| fold_of[place] != fold).r#macro()));
+    let picks: Vec<usize> = (0..=*fold_of.iter().max()?).map(pick).collect();
+    let held_out: Tally = fold_of.iter().enumerate().map(|(place, &fold)| tallies[picks[fold]][place]).sum();
+    Some(CrossValidated { scores: held_out.r#macro(), picks, shares_sources })
+}
+
+/// Each entry's fold. Entries with one key stay together, and every fold has a case. `None` if that leaves one fold.
+fn deal<'a, K: Ord>(entries: &'a [Entry], key: impl Fn(&'a Entry) -> K) -> Option<Vec<usize>> {
+    let mut groups = BTreeMap::<K, Vec<usize>>::new();
+    for (place, entry) in entries.iter().enumerate() {
+        groups.entry(key(entry)).or_default().push(place);
+    }
+    let with_cases = |group: Vec<usize>| (group.iter().map(|&place| entries[place].cases.len()).sum(), group);
+    let mut groups: Vec<(usize, Vec<usize>)> = groups.into_values().map(with_cases).collect();
+    groups.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
+    groups.sort_by_key(|&(cases, _)| Reverse(cases));
+
+    let folds = FOLDS.min(groups.iter().filter(|&&(cases, _)| cases > 0).count());
+    if folds < 2 {
+        return None;
+    }
+    let mut fold_of = vec![0; entries.len()];
+    let (mut fold_cases, mut fold_pairs) = (vec![0; folds], vec![0; folds]);
+    for (cases, group) in groups {
+        let load = if cases > 0 { &fold_cases } else { &fold_pairs };
+        let lightest = (0..folds).min_by_key(|&fold| load[fold])?;
+        fold_cases[lightest] += cases;
+        fold_pairs[lightest] += group.len();
+        group.into_iter().for_each(|place| fold_of[place] = lightest);
+    }
+    Some(fold_of)
+}
+
+fn sum(pairs: &[Tally], keep: impl Fn(usize) -> bool) -> Tally {
+    pairs.iter().enumerate().filter(|&(place, _)| keep(place)).map(|(_, &tally)| tally).sum()
+}
+
+fn best(scores: impl Iterator<Item = CharacterLevel>) -> usize {
+    let highest_first = scores.enumerate().min_by(|(_, a), (_, b)| b.plagdet.total_cmp(&a.plagdet));
+    highest_first.expect("at least one setting").0
+}

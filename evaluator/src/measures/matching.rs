@@ -1,0 +1,105 @@
+//! Which detections of a pair match which cases, and how much of each other they cover.
+
+use plagbench_corpora::{Annotation, Entry, Span, Subset};
+
+use super::span_set::{intersection, union_size};
+use crate::NoTruth;
+
+/// Picks the suspicious side or the source side of an annotation.
+pub(super) type Side = fn(&Annotation) -> Span;
+
+pub(super) const SIDES: [Side; 2] = [|annotation| annotation.susp, |annotation| annotation.src];
+
+/// Belyy's term, which keeps a side's weight above 0.
+const LEAST_WEIGHT: f64 = 1e-16;
+
+/// A case with the detections that match it, or a detection with the cases that match it.
+pub(crate) struct Matched {
+    pub annotation: Annotation,
+    pub matches: Vec<Annotation>,
+}
+
+impl Matched {
+    /// The share of its characters, both sides pooled, that lie in its matches.
+    pub fn cover(&self) -> f64 {
+        cover(&self.annotation, &self.matches)
+    }
+
+    /// The cover beyond what the lengths of the documents make unavoidable (Belyy, Dubova and Nekrasov 2018).
+    pub fn normalized_cover(&self, document_chars: [u64; 2]) -> f64 {
+        let (mut earned, mut possible) = (0.0, 0.0);
+        for (side, document) in SIDES.into_iter().zip(document_chars) {
+            let length = side(&self.annotation).length;
+            let union = union_size(self.matches.iter().map(side));
+            let least = (union + length).saturating_sub(document);
+            let weight = ((union.min(length) - least) as f64 + LEAST_WEIGHT) / document.max(1) as f64;
+            earned += weight * (overlap(&self.annotation, &self.matches, side) - least) as f64;
+            possible += weight * (length - least) as f64;
+        }
+        // Nothing is left to earn only where the matches span the whole documents, and so cover everything.
+        if possible > 0.0 { earned / possible } else { 1.0 }
+    }
+}
+
+/// One pair's distinct cases and detections, matched with each other.
+pub(crate) struct Matching<'a> {
+    pub entry: &'a Entry,
+    pub cases: Vec<Matched>,
+    pub detections: Vec<Matched>,
+}
+
+impl<'a> Matching<'a> {
+    /// `detections` has one list for each entry.
+    pub fn all(subset: &'a Subset, detections: &[Vec<Annotation>]) -> Result<Vec<Self>, NoTruth> {
+        assert_eq!(subset.entries.len(), detections.len(), "one list of detections for each entry");
+        if !subset.has_truth() {
+            return Err(NoTruth);
+        }
+        Ok(subset.entries.iter().zip(detections).map(|(entry, found)| Self::new(entry, found)).collect())
+    }
+
+    fn new(entry: &'a Entry, detections: &[Annotation]) -> Self {
+        let (cases, detections) = (distinct(&entry.cases), distinct(detections));
+        Self { entry, cases: match_up(&cases, &detections), detections: match_up(&detections, &cases) }
+    }
+
+    /// The documents' lengths, stretched to hold any span that runs past the end.
+    pub fn document_chars(&self) -> [u64; 2] {
+        let reach = |side: Side, chars: u64| {
+            self.cases
+                .iter()
+                .chain(&self.detections)
+                .map(|matched| side(&matched.annotation).end())
+                .fold(chars, u64::max)
+        };
+        [reach(SIDES[0], self.entry.susp_chars), reach(SIDES[1], self.entry.src_chars)]
+    }
+}
+
+pub(super) fn cover(annotation: &Annotation, matches: &[Annotation]) -> f64 {
+    let covered: u64 = SIDES.into_iter().map(|side| overlap(annotation, matches, side)).sum();
+    covered as f64 / (annotation.susp.length + annotation.src.length) as f64
+}
+
+fn overlap(annotation: &Annotation, matches: &[Annotation], side: Side) -> u64 {
+    union_size(matches.iter().map(|other| intersection(side(annotation), side(other))))
+}
+
+/// Exact repeats count once, and an annotation without any character has no cover to take the mean of.
+fn distinct(annotations: &[Annotation]) -> Vec<Annotation> {
+    let mut distinct = annotations.to_vec();
+    distinct.retain(|annotation| annotation.susp.length > 0 || annotation.src.length > 0);
+    distinct.sort_unstable();
+    distinct.dedup();
+    distinct
+}
+
+fn match_up(annotations: &[Annotation], others: &[Annotation]) -> Vec<Matched> {
+    let meet = |a: Span, b: Span| a.end() > b.offset && b.end() > a.offset;
+    let with_matches = |&annotation: &Annotation| {
+        let matches =
+            others.iter().filter(|other| meet(annotation.susp, other.susp) && meet(annotation.src, other.src));
+        Matched { annotation, matches: matches.copied().collect() }
+    };
+    annotations.iter().map(with_matches).collect()
+}

@@ -1,0 +1,97 @@
+//! PAN's measures. `docs/measures.md` defines them.
+
+mod matching;
+mod micro;
+mod span_set;
+mod tally;
+
+use plagbench_corpora::Subset;
+use serde::Serialize;
+
+pub(crate) use matching::Matching;
+pub(crate) use tally::Tally;
+
+/// The four figures that PAN reports.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct CharacterLevel {
+    pub plagdet: f64,
+    pub precision: f64,
+    pub recall: f64,
+    pub granularity: f64,
+}
+
+impl CharacterLevel {
+    fn new(level: Level, granularity: f64) -> Self {
+        let Level { f1, precision, recall } = level;
+        Self { plagdet: f1 / (1.0 + granularity).log2(), precision, recall, granularity }
+    }
+}
+
+/// Precision and recall without granularity: of whole cases, or of whole pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Level {
+    pub f1: f64,
+    pub precision: f64,
+    pub recall: f64,
+}
+
+impl Level {
+    /// As in PAN's scorer, reporting nothing is perfect where there is nothing to find, and one empty side scores 0.
+    fn new(right: f64, reported: u64, found: f64, wanted: u64) -> Self {
+        let (precision, recall) = match (reported, wanted) {
+            (0, 0) => (1.0, 1.0),
+            (0, _) | (_, 0) => (0.0, 0.0),
+            _ => (right / reported as f64, found / wanted as f64),
+        };
+        let f1 = if precision + recall > 0.0 { 2.0 * precision * recall / (precision + recall) } else { 0.0 };
+        Self { f1, precision, recall }
+    }
+}
+
+/// How much was scored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct Counts {
+    pub pairs: u64,
+    pub cases: u64,
+    pub detections: u64,
+    pub clean_pairs: u64,
+    /// Clean pairs with at least one detection.
+    pub false_alarms: u64,
+}
+
+/// Every measure, for one set of pairs.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Scores {
+    #[serde(flatten)]
+    pub counts: Counts,
+    pub r#macro: CharacterLevel,
+    pub micro: CharacterLevel,
+    pub normalized: CharacterLevel,
+    pub case: Level,
+    pub document: Level,
+}
+
+impl Scores {
+    pub(crate) fn of(pairs: &[&Matching]) -> Self {
+        let tally: Tally = pairs.iter().map(|pair| Tally::of(pair)).sum();
+        Self {
+            counts: tally.counts(),
+            r#macro: tally.r#macro(),
+            micro: CharacterLevel::new(micro::level(pairs), tally.granularity()),
+            normalized: tally.normalized(),
+            case: tally.case_level(),
+            document: tally.document_level(),
+        }
+    }
+}
+
+/// Each category's name and the places of its entries, sorted by name.
+pub(crate) fn categories(subset: &Subset) -> Vec<(&str, Vec<usize>)> {
+    let mut members = std::collections::BTreeMap::<&str, Vec<usize>>::new();
+    for (place, entry) in subset.entries.iter().enumerate() {
+        for category in &entry.categories {
+            members.entry(category).or_default().push(place);
+        }
+    }
+    members.into_iter().collect()
+}

@@ -1,0 +1,136 @@
+//! Statistics of a pair that add up over pairs. Every measure but the micro ones follows from their sum.
+
+use std::iter::Sum;
+use std::ops::Add;
+
+use super::matching::{Matched, cover};
+use super::{CharacterLevel, Counts, Level, Matching};
+
+/// The cover, inclusive, at which the case and document levels count an annotation as a whole.
+const THRESHOLD: f64 = 0.5;
+
+/// The sums over the cases, which give recall, or over the detections, which give precision.
+#[derive(Clone, Copy, Debug, Default)]
+struct Sums {
+    annotations: u64,
+    cover: f64,
+    normalized_cover: f64,
+    /// Found cases, or right detections.
+    good: u64,
+    pairs_with_any: u64,
+    pairs_with_good: u64,
+}
+
+impl Sums {
+    fn of(annotations: &[Matched], document_chars: [u64; 2], is_good: impl Fn(&Matched) -> bool) -> Self {
+        let good = annotations.iter().filter(|matched| is_good(matched)).count() as u64;
+        Self {
+            annotations: annotations.len() as u64,
+            cover: annotations.iter().map(Matched::cover).sum(),
+            normalized_cover: annotations.iter().map(|matched| matched.normalized_cover(document_chars)).sum(),
+            good,
+            pairs_with_any: u64::from(!annotations.is_empty()),
+            pairs_with_good: u64::from(good > 0),
+        }
+    }
+}
+
+impl Add for Sums {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            annotations: self.annotations + other.annotations,
+            cover: self.cover + other.cover,
+            normalized_cover: self.normalized_cover + other.normalized_cover,
+            good: self.good + other.good,
+            pairs_with_any: self.pairs_with_any + other.pairs_with_any,
+            pairs_with_good: self.pairs_with_good + other.pairs_with_good,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Tally {
+    pairs: u64,
+    cases: Sums,
+    detections: Sums,
+    detected_cases: u64,
+    matches: u64,
+    false_alarms: u64,
+}
+
+impl Tally {
+    pub fn of(pair: &Matching) -> Self {
+        let document_chars = pair.document_chars();
+        let is_found = |case: &Matched| case.cover() >= THRESHOLD;
+        let is_right = |detection: &Matched| {
+            let finds_alone = |case| cover(case, &[detection.annotation]) >= THRESHOLD;
+            detection.cover() >= THRESHOLD && detection.matches.iter().any(finds_alone)
+        };
+        Self {
+            pairs: 1,
+            cases: Sums::of(&pair.cases, document_chars, is_found),
+            detections: Sums::of(&pair.detections, document_chars, is_right),
+            detected_cases: pair.cases.iter().filter(|case| !case.matches.is_empty()).count() as u64,
+            matches: pair.cases.iter().map(|case| case.matches.len() as u64).sum(),
+            false_alarms: u64::from(pair.cases.is_empty() && !pair.detections.is_empty()),
+        }
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            pairs: self.pairs,
+            cases: self.cases.annotations,
+            detections: self.detections.annotations,
+            clean_pairs: self.pairs - self.cases.pairs_with_any,
+            false_alarms: self.false_alarms,
+        }
+    }
+
+    pub fn granularity(&self) -> f64 {
+        if self.detected_cases == 0 { 1.0 } else { self.matches as f64 / self.detected_cases as f64 }
+    }
+
+    pub fn r#macro(&self) -> CharacterLevel {
+        CharacterLevel::new(self.level(|sums| (sums.cover, sums.annotations)), self.granularity())
+    }
+
+    pub fn normalized(&self) -> CharacterLevel {
+        CharacterLevel::new(self.level(|sums| (sums.normalized_cover, sums.annotations)), self.granularity())
+    }
+
+    pub fn case_level(&self) -> Level {
+        self.level(|sums| (sums.good as f64, sums.annotations))
+    }
+
+    pub fn document_level(&self) -> Level {
+        self.level(|sums| (sums.pairs_with_good as f64, sums.pairs_with_any))
+    }
+
+    fn level(&self, fraction: impl Fn(&Sums) -> (f64, u64)) -> Level {
+        let ((right, reported), (found, wanted)) = (fraction(&self.detections), fraction(&self.cases));
+        Level::new(right, reported, found, wanted)
+    }
+}
+
+impl Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            pairs: self.pairs + other.pairs,
+            cases: self.cases + other.cases,
+            detections: self.detections + other.detections,
+            detected_cases: self.detected_cases + other.detected_cases,
+            matches: self.matches + other.matches,
+            false_alarms: self.false_alarms + other.false_alarms,
+        }
+    }
+}
+
+impl Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), Add::add)
+    }
+}

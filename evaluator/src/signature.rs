@@ -1,0 +1,85 @@
+//! The one line that says what a score is a score of.
+
+use std::fmt;
+
+use plagbench_corpora::run::{Manifest, Shard, Status};
+use plagbench_corpora::{Digest, Selection, Subset};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// The scored pairs for which a run has no result. They are scored as pairs without detections.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Unfinished {
+    pub failed: usize,
+    pub pending: usize,
+}
+
+impl FromIterator<Status> for Unfinished {
+    fn from_iter<I: IntoIterator<Item = Status>>(statuses: I) -> Self {
+        statuses.into_iter().fold(Self::default(), |so_far, status| Self {
+            failed: so_far.failed + usize::from(status == Status::Failed),
+            pending: so_far.pending + usize::from(status == Status::Pending),
+        })
+    }
+}
+
+/// The data, the detector and the program behind a score.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Signature {
+    digest: Digest,
+    selection: Selection,
+    shard: Option<Shard>,
+    run: Option<Manifest>,
+    unfinished: Unfinished,
+}
+
+impl Signature {
+    /// For detections that come without a `run.json`.
+    pub fn of_external(subset: &Subset) -> Self {
+        let (digest, selection) = (subset.digest.clone(), subset.selection.clone());
+        Self { digest, selection, shard: None, run: None, unfinished: Unfinished::default() }
+    }
+
+    /// For one of our runs, scored on `subset`.
+    pub fn of_run(subset: &Subset, manifest: &Manifest, unfinished: Unfinished) -> Self {
+        Self { shard: manifest.shard, run: Some(manifest.clone()), unfinished, ..Self::of_external(subset) }
+    }
+
+    pub fn unfinished(&self) -> Unfinished {
+        self.unfinished
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.unfinished == Unfinished::default()
+    }
+
+    pub(crate) fn status(&self) -> &'static str {
+        if self.is_complete() { "complete" } else { "incomplete" }
+    }
+
+    /// What to say beside the scores of an incomplete run.
+    pub(crate) fn warning(&self) -> Option<String> {
+        let Unfinished { failed, pending } = self.unfinished;
+        (!self.is_complete()).then(|| {
+            format!("INCOMPLETE: {failed} failed and {pending} pending pairs are scored as having no detections")
+        })
+    }
+}
+
+impl fmt::Display for Signature {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "corpus:{}|selection:{}", self.digest, self.selection)?;
+        if let Some(shard) = self.shard {
+            write!(f, "|shard:{shard}")?;
+        }
+        match &self.run {
+            None => write!(f, "|method:external|version:{VERSION}")?,
+            Some(run) if run.program_version == VERSION => write!(f, "|{}|version:{VERSION}", run.detector)?,
+            Some(run) => write!(f, "|{}|version:{}|scorer:{VERSION}", run.detector, run.program_version)?,
+        }
+        if !self.is_complete() {
+            write!(f, "|incomplete:failed={},pending={}", self.unfinished.failed, self.unfinished.pending)?;
+        }
+        Ok(())
+    }
+}
