@@ -5,6 +5,7 @@ mod method;
 mod parameter;
 mod registry;
 mod span;
+pub mod text;
 
 pub use aligner::{Aligner, SetupError};
 pub use method::{Alignment, Method, MethodSpec, Preset, Refusal, Stage};

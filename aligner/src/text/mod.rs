@@ -1,0 +1,5 @@
+//! Text handling that several methods share.
+
+mod sentences;
+
+pub use sentences::sentences;
