@@ -50,9 +50,12 @@ impl Evaluation {
     fn macro_table(&self) -> Table {
         let columns = ["pairs", "cases", "plagdet", "precision", "recall", "granularity", "false alarms"];
         self.table(columns.map(str::to_owned), |scores| {
-            let Counts { pairs, cases, clean_pairs, false_alarms, .. } = scores.counts;
-            let alarms = if clean_pairs == 0 { Cell::Empty } else { format!("{false_alarms} of {clean_pairs}").into() };
-            [pairs.into(), cases.into()].into_iter().chain(four(scores.r#macro)).chain([alarms]).collect()
+            let Counts { pairs, cases, .. } = scores.counts;
+            [pairs.into(), cases.into()]
+                .into_iter()
+                .chain(four(scores.r#macro))
+                .chain([false_alarms(scores.counts)])
+                .collect()
         })
     }
 
@@ -124,7 +127,11 @@ impl Evaluation {
     }
 }
 
-fn four(level: CharacterLevel) -> [Cell; 4] {
+pub(crate) fn false_alarms(Counts { false_alarms, clean_pairs, .. }: Counts) -> Cell {
+    if clean_pairs == 0 { Cell::Empty } else { format!("{false_alarms} of {clean_pairs}").into() }
+}
+
+pub(crate) fn four(level: CharacterLevel) -> [Cell; 4] {
     [level.plagdet, level.precision, level.recall, level.granularity].map(Cell::Score)
 }
 

@@ -1,15 +1,17 @@
 //! PAN's measures, and the statistics, tables and reports that are built on them.
 
-mod cross_validation;
+mod comparison;
 mod evaluation;
 mod measures;
 mod signature;
+mod statistics;
 mod table;
 
-pub use cross_validation::{CrossValidated, Tuning};
+pub use comparison::{Comparison, System};
 pub use evaluation::Evaluation;
-pub use measures::{CharacterLevel, Counts, Level, Scores};
+pub use measures::{CharacterLevel, Counts, Level, Measure, Scores};
 pub use signature::{Signature, Unfinished};
+pub use statistics::{CrossValidated, Tuning};
 pub use table::{Cell, Format, Table, printable};
 
 /// There is nothing to score against.

@@ -3,6 +3,7 @@
 use plagbench_corpora::{Annotation, Entry, Span, Subset};
 
 use super::span_set::{intersection, union_size};
+use super::{Measure, Tally, Terms};
 use crate::NoTruth;
 
 /// Picks the suspicious side or the source side of an annotation.
@@ -58,9 +59,13 @@ impl<'a> Matching<'a> {
         Ok(subset.entries.iter().zip(detections).map(|(entry, found)| Self::new(entry, found)).collect())
     }
 
-    fn new(entry: &'a Entry, detections: &[Annotation]) -> Self {
+    pub fn new(entry: &'a Entry, detections: &[Annotation]) -> Self {
         let (cases, detections) = (distinct(&entry.cases), distinct(detections));
         Self { entry, cases: match_up(&cases, &detections), detections: match_up(&detections, &cases) }
+    }
+
+    pub fn terms(&self, measure: Measure) -> Terms {
+        Tally::of(self).terms(measure)
     }
 
     /// The documents' lengths, stretched to hold any span that runs past the end.

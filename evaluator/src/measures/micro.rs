@@ -36,5 +36,5 @@ pub(super) fn level(pairs: &[&Matching]) -> Level {
             hits += union_size(marks.hits);
         }
     }
-    Level::new(hits as f64, detections, hits as f64, cases)
+    Level::new(hits as f64, detections as f64, hits as f64, cases as f64)
 }

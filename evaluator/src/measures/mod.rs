@@ -4,12 +4,32 @@ mod matching;
 mod micro;
 mod span_set;
 mod tally;
+mod terms;
+
+use std::collections::BTreeMap;
 
 use plagbench_corpora::Subset;
 use serde::Serialize;
 
 pub(crate) use matching::Matching;
 pub(crate) use tally::Tally;
+pub(crate) use terms::Terms;
+
+/// The variants of plagdet that are sums over pairs, and so can be resampled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Macro,
+    Normalized,
+}
+
+impl Measure {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Macro => "macro",
+            Self::Normalized => "normalized",
+        }
+    }
+}
 
 /// The four figures that PAN reports.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -37,11 +57,11 @@ pub struct Level {
 
 impl Level {
     /// As in PAN's scorer, reporting nothing is perfect where there is nothing to find, and one empty side scores 0.
-    fn new(right: f64, reported: u64, found: f64, wanted: u64) -> Self {
+    fn new(right: f64, reported: f64, found: f64, wanted: f64) -> Self {
         let (precision, recall) = match (reported, wanted) {
-            (0, 0) => (1.0, 1.0),
-            (0, _) | (_, 0) => (0.0, 0.0),
-            _ => (right / reported as f64, found / wanted as f64),
+            (0.0, 0.0) => (1.0, 1.0),
+            (0.0, _) | (_, 0.0) => (0.0, 0.0),
+            _ => (right / reported, found / wanted),
         };
         let f1 = if precision + recall > 0.0 { 2.0 * precision * recall / (precision + recall) } else { 0.0 };
         Self { f1, precision, recall }
@@ -74,11 +94,12 @@ pub struct Scores {
 impl Scores {
     pub(crate) fn of(pairs: &[&Matching]) -> Self {
         let tally: Tally = pairs.iter().map(|pair| Tally::of(pair)).sum();
+        let r#macro = tally.terms(Measure::Macro).scores();
         Self {
             counts: tally.counts(),
-            r#macro: tally.r#macro(),
-            micro: CharacterLevel::new(micro::level(pairs), tally.granularity()),
-            normalized: tally.normalized(),
+            r#macro,
+            micro: CharacterLevel::new(micro::level(pairs), r#macro.granularity),
+            normalized: tally.terms(Measure::Normalized).scores(),
             case: tally.case_level(),
             document: tally.document_level(),
         }
@@ -87,7 +108,7 @@ impl Scores {
 
 /// Each category's name and the places of its entries, sorted by name.
 pub(crate) fn categories(subset: &Subset) -> Vec<(&str, Vec<usize>)> {
-    let mut members = std::collections::BTreeMap::<&str, Vec<usize>>::new();
+    let mut members = BTreeMap::<&str, Vec<usize>>::new();
     for (place, entry) in subset.entries.iter().enumerate() {
         for category in &entry.categories {
             members.entry(category).or_default().push(place);

@@ -4,7 +4,7 @@ use std::iter::Sum;
 use std::ops::Add;
 
 use super::matching::{Matched, cover};
-use super::{CharacterLevel, Counts, Level, Matching};
+use super::{Counts, Level, Matching, Measure, Terms};
 
 /// The cover, inclusive, at which the case and document levels count an annotation as a whole.
 const THRESHOLD: f64 = 0.5;
@@ -88,29 +88,32 @@ impl Tally {
         }
     }
 
-    pub fn granularity(&self) -> f64 {
-        if self.detected_cases == 0 { 1.0 } else { self.matches as f64 / self.detected_cases as f64 }
-    }
-
-    pub fn r#macro(&self) -> CharacterLevel {
-        CharacterLevel::new(self.level(|sums| (sums.cover, sums.annotations)), self.granularity())
-    }
-
-    pub fn normalized(&self) -> CharacterLevel {
-        CharacterLevel::new(self.level(|sums| (sums.normalized_cover, sums.annotations)), self.granularity())
+    pub fn terms(&self, measure: Measure) -> Terms {
+        let cover = |sums: Sums| match measure {
+            Measure::Macro => sums.cover,
+            Measure::Normalized => sums.normalized_cover,
+        };
+        Terms {
+            cases: self.cases.annotations as f64,
+            detections: self.detections.annotations as f64,
+            case_cover: cover(self.cases),
+            detection_cover: cover(self.detections),
+            detected_cases: self.detected_cases as f64,
+            matches: self.matches as f64,
+        }
     }
 
     pub fn case_level(&self) -> Level {
-        self.level(|sums| (sums.good as f64, sums.annotations))
+        self.level(|sums| (sums.good, sums.annotations))
     }
 
     pub fn document_level(&self) -> Level {
-        self.level(|sums| (sums.pairs_with_good as f64, sums.pairs_with_any))
+        self.level(|sums| (sums.pairs_with_good, sums.pairs_with_any))
     }
 
-    fn level(&self, fraction: impl Fn(&Sums) -> (f64, u64)) -> Level {
+    fn level(&self, fraction: impl Fn(&Sums) -> (u64, u64)) -> Level {
         let ((right, reported), (found, wanted)) = (fraction(&self.detections), fraction(&self.cases));
-        Level::new(right, reported, found, wanted)
+        Level::new(right as f64, reported as f64, found as f64, wanted as f64)
     }
 }
 

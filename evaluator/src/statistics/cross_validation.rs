@@ -4,15 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use plagbench_corpora::{Annotation, Entry, Subset};
-use rand::SeedableRng;
-use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 
-use crate::measures::{Matching, Tally};
-use crate::{CharacterLevel, NoTruth};
+use super::generator;
+use crate::measures::{Matching, Terms};
+use crate::{CharacterLevel, Measure, NoTruth};
 
 const FOLDS: usize = 5;
-const SEED: u64 = 0;
 
 /// The macro scores of several settings on one subset.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,24 +36,26 @@ pub struct CrossValidated {
 impl Tuning {
     /// Each of `settings`, of which there is at least one, has a list of detections for each entry of `subset`.
     pub fn new(subset: &Subset, settings: &[impl AsRef<[Vec<Annotation>]>]) -> Result<Self, NoTruth> {
-        let tally = |setting: &[Vec<Annotation>]| Ok(Matching::all(subset, setting)?.iter().map(Tally::of).collect());
-        let tallies: Vec<Vec<Tally>> =
-            settings.iter().map(|setting| tally(setting.as_ref())).collect::<Result<_, _>>()?;
-        let scores: Vec<CharacterLevel> = tallies.iter().map(|pairs| sum(pairs, |_| true).r#macro()).collect();
+        let mut terms: Vec<Vec<Terms>> = Vec::new();
+        for setting in settings {
+            terms
+                .push(Matching::all(subset, setting.as_ref())?.iter().map(|pair| pair.terms(Measure::Macro)).collect());
+        }
+        let scores: Vec<CharacterLevel> = terms.iter().map(|pairs| sum(pairs, |_| true).scores()).collect();
         let best = best(scores.iter().copied());
-        Ok(Self { scores, best, cross_validated: cross_validate(&subset.entries, &tallies) })
+        Ok(Self { scores, best, cross_validated: cross_validate(&subset.entries, &terms) })
     }
 }
 
-fn cross_validate(entries: &[Entry], tallies: &[Vec<Tally>]) -> Option<CrossValidated> {
+fn cross_validate(entries: &[Entry], terms: &[Vec<Terms>]) -> Option<CrossValidated> {
     // One text can go by several names, but it has one length.
     let by_source = deal(entries, |entry| entry.src_chars).or_else(|| deal(entries, |entry| &entry.pair.src));
     let shares_sources = by_source.is_none();
     let fold_of = by_source.or_else(|| deal(entries, |entry| &entry.pair))?;
-    let pick = |fold| best(tallies.iter().map(|pairs| sum(pairs, |place| fold_of[place] != fold).r#macro()));
+    let pick = |fold| best(terms.iter().map(|pairs| sum(pairs, |place| fold_of[place] != fold).scores()));
     let picks: Vec<usize> = (0..=*fold_of.iter().max()?).map(pick).collect();
-    let held_out: Tally = fold_of.iter().enumerate().map(|(place, &fold)| tallies[picks[fold]][place]).sum();
-    Some(CrossValidated { scores: held_out.r#macro(), picks, shares_sources })
+    let held_out: Terms = fold_of.iter().enumerate().map(|(place, &fold)| terms[picks[fold]][place]).sum();
+    Some(CrossValidated { scores: held_out.scores(), picks, shares_sources })
 }
 
 /// Each entry's fold. Entries with one key stay together, and every fold has a case. `None` if that leaves one fold.
@@ -66,7 +66,7 @@ fn deal<'a, K: Ord>(entries: &'a [Entry], key: impl Fn(&'a Entry) -> K) -> Optio
     }
     let with_cases = |group: Vec<usize>| (group.iter().map(|&place| entries[place].cases.len()).sum(), group);
     let mut groups: Vec<(usize, Vec<usize>)> = groups.into_values().map(with_cases).collect();
-    groups.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
+    groups.shuffle(&mut generator(0));
     groups.sort_by_key(|&(cases, _)| Reverse(cases));
 
     let folds = FOLDS.min(groups.iter().filter(|&&(cases, _)| cases > 0).count());
@@ -85,8 +85,8 @@ fn deal<'a, K: Ord>(entries: &'a [Entry], key: impl Fn(&'a Entry) -> K) -> Optio
     Some(fold_of)
 }
 
-fn sum(pairs: &[Tally], keep: impl Fn(usize) -> bool) -> Tally {
-    pairs.iter().enumerate().filter(|&(place, _)| keep(place)).map(|(_, &tally)| tally).sum()
+fn sum(pairs: &[Terms], keep: impl Fn(usize) -> bool) -> Terms {
+    pairs.iter().enumerate().filter(|&(place, _)| keep(place)).map(|(_, &terms)| terms).sum()
 }
 
 fn best(scores: impl Iterator<Item = CharacterLevel>) -> usize {

@@ -1,0 +1,60 @@
+//! Percentile intervals from resampling pairs with replacement.
+
+use rand::Rng;
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::generator;
+use crate::CharacterLevel;
+use crate::measures::Terms;
+
+/// Each batch of resamples has its own stream, so the thread count changes nothing.
+const BATCH: usize = 250;
+
+/// The central 95% of a statistic's resampled values.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub(crate) struct Interval {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Interval {
+    pub fn of(values: impl Iterator<Item = f64>) -> Self {
+        let mut values: Vec<f64> = values.collect();
+        values.sort_unstable_by(f64::total_cmp);
+        let tail = values.len() / 40;
+        Self { low: values[tail], high: values[values.len() - 1 - tail] }
+    }
+}
+
+/// For each resample, each system's scores. `systems` holds each one's terms for the same pairs.
+pub(crate) fn resample(systems: &[Vec<Terms>], resamples: usize) -> Vec<Vec<CharacterLevel>> {
+    let batch = |index: usize| {
+        let mut generator = generator(index as u64);
+        let mut weights = vec![0; systems[0].len()];
+        (index * BATCH..resamples.min((index + 1) * BATCH)).map(move |_| {
+            draw(&mut weights, &systems[0], &mut generator);
+            systems.iter().map(|pairs| weighted_sum(pairs, &weights).scores()).collect()
+        })
+    };
+    (0..resamples.div_ceil(BATCH)).into_par_iter().flat_map_iter(batch).collect()
+}
+
+/// Sets how often each pair is drawn. A draw that loses every case is repeated: finding nothing would score 1 on it.
+fn draw(weights: &mut [u32], pairs: &[Terms], generator: &mut impl Rng) {
+    loop {
+        weights.fill(0);
+        for _ in 0..pairs.len() {
+            // Spelled out, so that published intervals do not move with the way a `rand` release samples a range.
+            weights[((u64::from(generator.next_u32()) * pairs.len() as u64) >> 32) as usize] += 1;
+        }
+        let of_cases = || pairs.iter().zip(&*weights).filter(|(terms, _)| terms.cases > 0.0);
+        if of_cases().next().is_none() || of_cases().any(|(_, &weight)| weight > 0) {
+            return;
+        }
+    }
+}
+
+fn weighted_sum(pairs: &[Terms], weights: &[u32]) -> Terms {
+    pairs.iter().zip(weights).map(|(&terms, &weight)| terms * f64::from(weight)).sum()
+}

@@ -1,0 +1,6 @@
+mod comparison;
+mod measures;
+mod model;
+mod support;
+mod tables;
+mod tuning;

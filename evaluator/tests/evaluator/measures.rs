@@ -1,0 +1,94 @@
+use plagbench_corpora::run::{Detector, Manifest, Status};
+use plagbench_evaluator::{CharacterLevel, Evaluation, Format, Scores, Signature};
+use serde_json::{Value, json};
+
+use crate::support::{annotation, entry, evaluate, finding, subset};
+
+const CASE: [u64; 4] = [100, 100, 200, 300];
+
+fn score(cases: &[[u64; 4]], detections: &[[u64; 4]]) -> Scores {
+    evaluate(&subset(vec![entry(0, 0, "c", cases)]), &[detections.iter().copied().map(annotation).collect()]).all
+}
+
+#[test]
+fn macro_scores_follow_the_official_rules() {
+    let check = |rule: &str, cases: &[[u64; 4]], detections: &[[u64; 4]], expected: [f64; 3]| {
+        let CharacterLevel { precision, recall, granularity, .. } = score(cases, detections).r#macro;
+        assert_eq!([precision, recall, granularity], expected, "{rule}");
+    };
+    check("nothing to find, nothing found", &[], &[], [1.0, 1.0, 1.0]);
+    check("one false alarm", &[], &[CASE], [0.0, 0.0, 1.0]);
+    check("nothing found", &[CASE], &[], [0.0, 0.0, 1.0]);
+    check("sides are pooled", &[CASE], &[[100, 100, 200, 100]], [1.0, 0.5, 1.0]);
+    check("touching is no match", &[CASE], &[[200, 50, 200, 300]], [0.0, 0.0, 1.0]);
+    check("one side earns nothing", &[CASE], &[[100, 100, 900, 300]], [0.0, 0.0, 1.0]);
+    check("repeats count once", &[CASE, CASE], &[CASE, CASE], [1.0, 1.0, 1.0]);
+    check("pieces raise granularity", &[CASE], &[[100, 50, 200, 300], [150, 50, 200, 300]], [1.0, 1.0, 2.0]);
+    check("empty annotations are left out", &[CASE, [7, 0, 7, 0]], &[CASE, [150, 0, 250, 0]], [1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn micro_scores_count_a_shared_source_passage_once() {
+    let subset = subset(vec![entry(0, 0, "c", &[CASE]), entry(1, 0, "c", &[CASE])]);
+    let scores = evaluate(&subset, &finding(&subset, |place| place == 0)).all;
+    assert_eq!((scores.r#macro.recall, scores.micro.recall), (0.5, 0.8));
+}
+
+#[test]
+fn inputs_that_break_the_official_scripts_have_scores() {
+    let whole = [0, 10_000, 0, 10_000];
+    assert_eq!(score(&[CASE], &[[900, 10, 900, 10]]).micro.plagdet, 0.0);
+    assert_eq!(score(&[whole], &[whole]).normalized.plagdet, 1.0);
+    assert_eq!(score(&[whole], &[CASE]).normalized.plagdet, 0.0);
+    assert_eq!(score(&[CASE], &[whole]).normalized.precision, 0.0);
+    assert_eq!(score(&[[9_000, 5_000, 0, 20_000]], &[[9_000, 5_000, 0, 20_000]]).normalized.plagdet, 1.0);
+    assert_eq!(score(&[], &[]).case.f1, 1.0);
+}
+
+#[test]
+fn json_has_every_category_and_counts_false_alarms_by_pair() {
+    let subset = subset(vec![entry(0, 0, "clean", &[]), entry(1, 1, "clean", &[]), entry(2, 2, "copied", &[CASE])]);
+    let found = [vec![annotation(CASE), annotation([0, 1, 0, 1])], vec![], vec![annotation(CASE)]];
+    let json: Value = serde_json::from_str(&evaluate(&subset, &found).render(Format::Json)).unwrap();
+    for measure in ["macro", "micro", "normalized"] {
+        let perfect = json!({"plagdet": 1.0, "precision": 1.0, "recall": 1.0, "granularity": 1.0});
+        assert_eq!(json["categories"]["copied"][measure], perfect);
+    }
+    assert_eq!(json["all"]["macro"]["plagdet"], 0.5);
+    assert_eq!((&json["all"]["false_alarms"], &json["all"]["clean_pairs"]), (&json!(1), &json!(2)));
+}
+
+#[test]
+fn an_incomplete_run_says_so_in_every_format() {
+    let subset = subset(vec![entry(0, 0, "c", &[CASE])]);
+    let manifest = Manifest {
+        format_version: 1,
+        program_version: "0.0.1".into(),
+        corpus_digest: subset.digest.clone(),
+        selection: subset.selection.clone(),
+        shard: "2/3".parse().ok(),
+        detector: Detector { method: "m".into(), command: None, parameters: [("k".into(), 3.into())].into(), seed: 7 },
+    };
+    let signature = |status| Signature::of_run(&subset, &manifest, [status].into_iter().collect());
+    assert_eq!(
+        signature(Status::Done).to_string(),
+        format!(
+            "corpus:aaaaaaaa-bbbbbbbb|selection:categories=all,pairs=all|shard:2/3|method:m|parameters:k=3|seed:7|\
+             version:0.0.1|scorer:{}",
+            env!("CARGO_PKG_VERSION")
+        )
+    );
+    for format in Format::ALL {
+        for (status, says_so) in [(Status::Done, false), (Status::Failed, true), (Status::Pending, true)] {
+            let text = Evaluation::new(&subset, &[vec![]], signature(status)).unwrap().render(format);
+            assert_eq!(text.contains("incomplete"), says_so, "{text}");
+        }
+    }
+}
+
+#[test]
+fn a_corpus_without_truth_has_no_scores() {
+    let mut subset = subset(vec![entry(0, 0, "c", &[])]);
+    subset.digest.truth = None;
+    assert!(Evaluation::new(&subset, &[vec![]], Signature::of_external(&subset)).is_err());
+}
