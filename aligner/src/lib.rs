@@ -6,9 +6,11 @@ mod parameter;
 mod registry;
 mod span;
 pub mod text;
+mod topic;
 
 pub use aligner::{Aligner, SetupError};
 pub use method::{Alignment, Method, MethodSpec, Preset, Refusal, Stage};
 pub use parameter::{Kind, Parameter, Settings};
 pub use registry::{DEFAULT_METHOD, METHODS};
 pub use span::{ByteSpan, CharSpan, Passage};
+pub use topic::sampler;

@@ -6,4 +6,4 @@ use crate::MethodSpec;
 pub const DEFAULT_METHOD: &str = "topic";
 
 /// Every method, in the order in which `plagbench methods` lists them.
-pub const METHODS: &[MethodSpec] = &[];
+pub const METHODS: &[MethodSpec] = &[crate::topic::SPEC];

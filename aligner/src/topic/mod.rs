@@ -1,0 +1,102 @@
+//! The `topic` method: Le, Pham, Nguyen, Nguyen and Nguyen, *Semantic Text Alignment based on Topic Modeling*.
+//!
+//! One file per stage of the paper. `docs/topic.md` says how we read it where it is unclear.
+
+mod clusters;
+mod explain;
+mod extension;
+mod itemsets;
+mod parameters;
+pub mod sampler;
+#[cfg(test)]
+mod tests;
+mod windows;
+
+use clusters::Clusters;
+use extension::{Extension, Passage};
+use itemsets::{closed_itemsets, highest_support};
+pub(crate) use parameters::{PARAMETERS, PRESETS};
+use sampler::{InstructionSet, Lda};
+use windows::Windows;
+
+use crate::{Alignment, ByteSpan, Method, MethodSpec, Refusal, Settings, Stage};
+
+pub(crate) const SPEC: MethodSpec = MethodSpec {
+    name: "topic",
+    about: "Le et al.'s alignment by topic modelling, as published",
+    parameters: &PARAMETERS,
+    presets: PRESETS,
+    build: |settings, seed| Ok(Box::new(Topic::new(settings, seed)?)),
+};
+
+/// In both texts together. Finding the itemsets compares every window with every other.
+const MAX_WINDOWS: usize = 200_000;
+const MAX_SAMPLER_MB: u64 = 900;
+
+pub(crate) struct Topic {
+    lda: Lda,
+    extension: Extension,
+}
+
+impl Topic {
+    pub fn new(settings: &Settings, seed: u64) -> Result<Self, String> {
+        let (runs, minsup) = (settings.count("runs"), settings.count("minsup"));
+        if minsup > runs {
+            return Err(format!("`minsup` is {minsup} but `runs` is {runs}, so no itemset can be frequent"));
+        }
+        let lda = Lda {
+            topics: settings.count("topics"),
+            alpha: settings.real("alpha"),
+            beta: settings.real("beta"),
+            sweeps: settings.count("sweeps"),
+            runs,
+            seed,
+        };
+        let extension = Extension {
+            window: settings.count("window"),
+            minsup,
+            max_gap_same_meaning: settings.count("max_gap_same_meaning"),
+            max_gap_differ_meaning: settings.count("max_gap_differ_meaning"),
+        };
+        Ok(Self { lda, extension })
+    }
+
+    fn check_size(&self, windows: &Windows) -> Result<(), Refusal> {
+        let count = windows.spans.len();
+        if count > MAX_WINDOWS {
+            return Err(Refusal(format!("the two texts have {count} windows, and the limit is {MAX_WINDOWS}")));
+        }
+        let tokens = windows.bags().map(<[u32]>::len).sum();
+        let megabytes = self.lda.bytes_needed(count, windows.vocabulary.len(), tokens).div_ceil(1_000_000);
+        if megabytes > MAX_SAMPLER_MB {
+            let advice = "lower `window`, `topics` or `runs`";
+            return Err(Refusal(format!("LDA would need {megabytes} MB, and the limit is {MAX_SAMPLER_MB}; {advice}")));
+        }
+        Ok(())
+    }
+}
+
+impl Method for Topic {
+    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+        let minsup = self.extension.minsup;
+        let windows = Windows::new(susp, src, self.extension.window);
+        self.check_size(&windows)?;
+        let documents = windows.documents();
+        let clusters =
+            Clusters::new(&documents, windows.first_src, &self.lda.sample(&documents, InstructionSet::best()));
+        let heaviest = closed_itemsets(&clusters, highest_support(&clusters).max(minsup));
+        let merges = self.extension.extend(&clusters, &heaviest)?;
+        if let Some(stages) = stages {
+            stages.extend([
+                explain::windows(&windows),
+                explain::clusters(&clusters),
+                explain::itemsets(&clusters, minsup),
+                explain::merges(&merges),
+            ]);
+        }
+        let span =
+            |passage: Passage| ByteSpan::new(windows.spans[passage.first].start, windows.spans[passage.last].end);
+        let pairs = merges.iter().map(|merge| merge.differ_meaning);
+        Ok(pairs.map(|pair| Alignment { susp: span(pair.susp), src: span(pair.src) }).collect())
+    }
+}

@@ -1,0 +1,71 @@
+//! Up to eight runs laid out side by side, one per vector lane.
+
+use super::chain::Chain;
+use super::lanes::{Ints, LANES};
+use super::{Documents, Lda};
+
+pub(super) struct Batch<'a> {
+    pub documents: &'a Documents,
+    pub topics: usize,
+    pub alpha: f32,
+    pub beta: f32,
+    /// Beta times the size of the vocabulary.
+    pub beta_sum: f32,
+    /// The topic of each token.
+    pub assigned: Vec<Ints>,
+    /// Tokens by word, then topic.
+    pub by_word: Vec<Ints>,
+    /// Tokens by document, then topic.
+    pub by_document: Vec<Ints>,
+    /// Tokens by topic.
+    pub totals: Vec<Ints>,
+    pub random: [Ints; 4],
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(lda: &Lda, documents: &'a Documents) -> Self {
+        let zeros = |length| vec![Ints::default(); length];
+        Self {
+            documents,
+            topics: lda.topics,
+            alpha: lda.alpha as f32,
+            beta: lda.beta as f32,
+            beta_sum: (lda.beta * documents.vocabulary as f64) as f32,
+            assigned: zeros(documents.tokens.len()),
+            by_word: zeros(documents.vocabulary * lda.topics),
+            by_document: zeros(documents.ranges.len() * lda.topics),
+            totals: zeros(lda.topics),
+            random: Default::default(),
+        }
+    }
+
+    /// Puts `chains` in the first lanes. Spare lanes get copies, so that every lane holds a valid state.
+    pub fn load(&mut self, chains: &[Chain]) {
+        let chains: [&Chain; LANES] = std::array::from_fn(|lane| &chains[lane % chains.len()]);
+        self.random = std::array::from_fn(|part| Ints(chains.map(|chain| chain.random[part].cast_signed())));
+        for counts in [&mut self.by_word, &mut self.by_document, &mut self.totals] {
+            counts.fill(Ints::default());
+        }
+        for (document, range) in self.documents.ranges.iter().enumerate() {
+            for token in range.clone() {
+                let word = self.documents.tokens[token] as usize;
+                for (lane, chain) in chains.iter().enumerate() {
+                    let topic = usize::from(chain.topics[token]);
+                    self.assigned[token].0[lane] = topic as i32;
+                    self.by_word[word * self.topics + topic].0[lane] += 1;
+                    self.by_document[document * self.topics + topic].0[lane] += 1;
+                    self.totals[topic].0[lane] += 1;
+                }
+            }
+        }
+    }
+
+    pub fn store(&self, chains: &mut [Chain]) {
+        for (lane, chain) in chains.iter_mut().enumerate() {
+            chain.random = self.random.map(|part| part.0[lane].cast_unsigned());
+            for (topic, assigned) in chain.topics.iter_mut().zip(&self.assigned) {
+                *topic = assigned.0[lane] as u8;
+            }
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Latent Dirichlet allocation by exact collapsed Gibbs sampling, several independent runs at a time.
+//!
+//! `docs/sampler.md` explains the design. The module is public so that it can be benchmarked alone.
+
+mod batch;
+mod chain;
+mod kernel;
+mod lanes;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+
+use batch::Batch;
+use chain::Chain;
+pub use kernel::InstructionSet;
+use lanes::LANES;
+
+/// A topic fits in a byte, with one value to spare for "none".
+pub const MAX_TOPICS: usize = u8::MAX as usize;
+
+/// Bags of words. Words are numbered from 0, without holes.
+#[derive(Clone, Debug, Default)]
+pub struct Documents {
+    tokens: Vec<u32>,
+    ranges: Vec<Range<usize>>,
+    vocabulary: usize,
+}
+
+impl Documents {
+    pub fn push(&mut self, words: &[u32]) {
+        self.ranges.push(self.tokens.len()..self.tokens.len() + words.len());
+        self.tokens.extend_from_slice(words);
+        self.vocabulary = words.iter().fold(self.vocabulary, |size, &word| size.max(word as usize + 1));
+    }
+
+    /// The words of all documents, one document after another.
+    pub fn tokens(&self) -> &[u32] {
+        &self.tokens
+    }
+
+    /// Where each document lies in [`Self::tokens`].
+    pub fn ranges(&self) -> &[Range<usize>] {
+        &self.ranges
+    }
+}
+
+/// The model, and how long to sample from it.
+#[derive(Clone, Copy, Debug)]
+pub struct Lda {
+    /// From 1 to [`MAX_TOPICS`].
+    pub topics: usize,
+    pub alpha: f64,
+    pub beta: f64,
+    pub sweeps: usize,
+    pub runs: usize,
+    pub seed: u64,
+}
+
+impl Lda {
+    /// For each run, the topic of each token after the last sweep.
+    ///
+    /// A run's result depends neither on the instruction set nor on how many other runs there are.
+    pub fn sample(&self, documents: &Documents, instructions: InstructionSet) -> Vec<Vec<u8>> {
+        let mut chains: Vec<Chain> = (0..self.runs).map(|run| Chain::start(self, run, documents)).collect();
+        let mut batch = Batch::new(self, documents);
+        // Ten runs in eight lanes would leave six idle on a second pass. So the runs take turns, a slice of their
+        // sweeps at a time, in as few slices as fill every lane.
+        let fills_lanes = |slices: &usize| self.runs < LANES || (slices * self.runs).is_multiple_of(LANES);
+        let slices = (1..LANES).find(fills_lanes).unwrap_or(LANES);
+        for (turns_per_run, sweeps) in [(slices, self.sweeps / slices), (self.sweeps % slices, 1)] {
+            let mut turns = turns_per_run * self.runs;
+            while turns > 0 && sweeps > 0 {
+                let playing = turns.min(self.runs).min(LANES);
+                batch.load(&chains[..playing]);
+                instructions.sweep(&mut batch, sweeps);
+                batch.store(&mut chains[..playing]);
+                chains.rotate_left(playing);
+                turns -= playing;
+            }
+        }
+        chains.into_iter().map(|chain| chain.topics).collect()
+    }
+
+    /// The memory that documents of this size and [`Self::sample`] take together.
+    pub fn bytes_needed(&self, documents: usize, vocabulary: usize, tokens: usize) -> u64 {
+        let vector = size_of::<lanes::Ints>() as u64;
+        let per_token = vector + (size_of::<u32>() + self.runs) as u64;
+        (documents + vocabulary) as u64 * self.topics as u64 * vector + tokens as u64 * per_token
+    }
+}
