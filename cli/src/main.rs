@@ -1,6 +1,7 @@
 //! The `plagbench` command: one file per subcommand under `cmd/`.
 
 mod cmd;
+mod corpus_arg;
 mod method_arg;
 mod output;
 

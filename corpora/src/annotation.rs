@@ -24,6 +24,31 @@ pub struct Annotation {
     pub src: Span,
 }
 
+impl Annotation {
+    /// Whether both sides mark something, and all of it is inside texts of these lengths.
+    pub(crate) fn fits(self, susp_chars: u64, src_chars: u64) -> bool {
+        [(self.susp, susp_chars), (self.src, src_chars)]
+            .iter()
+            .all(|&(span, chars)| span.length > 0 && span.end() <= chars)
+    }
+}
+
+/// One of the two documents of a pair.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Side {
+    Susp,
+    Src,
+}
+
+impl fmt::Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Susp => "suspicious",
+            Self::Src => "source",
+        })
+    }
+}
+
 /// The file names, without any folder, of a suspicious document and a source.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Pair {
@@ -32,6 +57,13 @@ pub struct Pair {
 }
 
 impl Pair {
+    pub fn name(&self, side: Side) -> &str {
+        match side {
+            Side::Susp => &self.susp,
+            Side::Src => &self.src,
+        }
+    }
+
     /// PAN's name for the XML file of this pair.
     pub fn xml_name(&self) -> String {
         format!("{}-{}.xml", stem(&self.susp), stem(&self.src))
@@ -44,6 +76,6 @@ impl fmt::Display for Pair {
     }
 }
 
-fn stem(name: &str) -> &str {
+pub(crate) fn stem(name: &str) -> &str {
     name.rsplit_once('.').map_or(name, |(stem, _)| stem)
 }

@@ -64,6 +64,7 @@ pub struct Entry {
     pub pair: Pair,
     /// The selected categories that list the pair, sorted. Empty where the corpus has none.
     pub categories: Vec<String>,
+    /// Sorted and distinct, and otherwise as published: a case may be empty on one side, or end past its text.
     pub cases: Vec<Annotation>,
     pub susp_chars: u64,
     pub src_chars: u64,
@@ -82,5 +83,16 @@ pub struct Subset {
 impl Subset {
     pub fn has_truth(&self) -> bool {
         self.digest.truth.is_some()
+    }
+
+    /// What the user should know about the selected truth.
+    pub fn notes(&self) -> Vec<String> {
+        let cases = || self.entries.iter().flat_map(|entry| entry.cases.iter().map(move |case| (entry, case)));
+        let flawed = cases().filter(|(entry, case)| !case.fits(entry.susp_chars, entry.src_chars)).count();
+        let note = format!(
+            "cases that are empty on one side or end past their text, scored as they stand: {flawed} \
+             (`plagbench corpus check` lists them)"
+        );
+        Vec::from_iter((flawed > 0).then_some(note))
     }
 }

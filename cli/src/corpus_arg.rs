@@ -1,0 +1,65 @@
+//! The arguments that name a corpus and choose pairs from it.
+
+use std::num::NonZeroUsize;
+use std::path::Path;
+
+use plagbench_corpora::{Corpus, ErrorKind, PairFilter, Selection, Subset};
+
+use crate::output::{self, Usage};
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Pairs {
+    /// Clean pairs too
+    All,
+    /// Only pairs with at least one case
+    WithCases,
+}
+
+#[derive(clap::Args)]
+pub struct SelectionArgs {
+    /// Take only this category's pairs; may be repeated
+    #[arg(long, value_name = "NAME")]
+    category: Vec<String>,
+    /// Which pairs to take [default: all]
+    #[arg(long, value_enum)]
+    pairs: Option<Pairs>,
+    /// Take a sample of N pairs, spread evenly over the categories; always the same one
+    #[arg(long, value_name = "N")]
+    limit: Option<NonZeroUsize>,
+}
+
+impl SelectionArgs {
+    /// Whether the user typed any of the flags.
+    pub fn is_given(&self) -> bool {
+        !self.category.is_empty() || self.pairs.is_some() || self.limit.is_some()
+    }
+
+    pub fn selection(&self) -> Selection {
+        let pairs = match self.pairs {
+            None | Some(Pairs::All) => PairFilter::All,
+            Some(Pairs::WithCases) => PairFilter::WithCases,
+        };
+        Selection { categories: self.category.clone(), pairs, limit: self.limit.map(NonZeroUsize::get) }
+    }
+}
+
+/// Opens the corpus and tells the user how it was read.
+pub fn open(spec: &Path) -> anyhow::Result<Corpus> {
+    let corpus = Corpus::open(spec)?;
+    log_notes(corpus.notes());
+    Ok(corpus)
+}
+
+/// Selects pairs and tells the user of any oddities in their truth.
+pub fn select(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
+    let subset = corpus.select(selection).map_err(|error| match error.kind {
+        ErrorKind::UnknownCategory { .. } => anyhow::Error::new(Usage(error.to_string())),
+        _ => error.into(),
+    })?;
+    log_notes(&subset.notes());
+    Ok(subset)
+}
+
+fn log_notes(notes: &[String]) {
+    notes.iter().for_each(|note| output::log(format_args!("note: {note}")));
+}

@@ -1,0 +1,2 @@
+<document reference="suspicious-document00002.txt">
+</document>

@@ -1,0 +1,2 @@
+<document reference="suspicious-document00008.txt">
+</document>

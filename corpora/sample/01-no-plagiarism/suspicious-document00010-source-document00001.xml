@@ -1,0 +1,2 @@
+<document reference="suspicious-document00010.txt">
+</document>

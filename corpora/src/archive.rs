@@ -1,0 +1,71 @@
+//! Reads a zip in place. Nothing is ever extracted, so no name in it can reach the disk.
+
+use std::fs::File;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+
+use zip::ZipArchive;
+
+use crate::ErrorKind;
+use crate::limits::{MAX_EXPANDED_BYTES, read_up_to};
+
+trait Source: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Source for T {}
+
+/// One file of a zip.
+#[derive(Clone)]
+pub(crate) struct Member {
+    archive: Arc<Mutex<ZipArchive<Box<dyn Source>>>>,
+    index: usize,
+    pub size: u64,
+    is_link: bool,
+}
+
+impl Member {
+    pub fn read(&self, limit: u64) -> Result<Vec<u8>, ErrorKind> {
+        if self.is_link {
+            return Err(ErrorKind::Link);
+        }
+        let mut archive = self.archive.lock().expect("no reader panics");
+        read_up_to(limit, self.size, archive.by_index(self.index).map_err(ErrorKind::unreadable)?)
+    }
+}
+
+/// A zip's files, each with its path.
+pub(crate) type Members = Vec<(String, Member)>;
+
+pub(crate) fn open_file(path: &Path) -> Result<Members, ErrorKind> {
+    members(Box::new(BufReader::new(File::open(path).map_err(ErrorKind::unreadable)?)))
+}
+
+pub(crate) fn open_bytes(bytes: Vec<u8>) -> Result<Members, ErrorKind> {
+    members(Box::new(Cursor::new(bytes)))
+}
+
+fn members(source: Box<dyn Source>) -> Result<Members, ErrorKind> {
+    let not_a_zip = |error: zip::result::ZipError| ErrorKind::NotAZip(error.to_string());
+    let archive = ZipArchive::new(source).map_err(not_a_zip)?;
+    if archive.has_duplicate_names() {
+        return Err(ErrorKind::unreadable("holds two files of the same path; pack it afresh"));
+    }
+    let directory = archive.metadata();
+    let archive = Arc::new(Mutex::new(archive));
+    let mut members = Vec::new();
+    let mut expanded = 0u64;
+    for index in 0..directory.len() {
+        let entry = directory.entry(index).map_err(not_a_zip)?;
+        expanded = expanded.saturating_add(entry.size());
+        if expanded > MAX_EXPANDED_BYTES {
+            return Err(ErrorKind::ExpandsTooFar);
+        }
+        if !entry.is_dir() {
+            // Some Windows programs write backslashes.
+            let name = entry.name().map_err(not_a_zip)?;
+            let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+            let member = Member { archive: archive.clone(), index, size: entry.size(), is_link: entry.is_symlink() };
+            members.push((parts.join("/"), member));
+        }
+    }
+    Ok(members)
+}

@@ -1,0 +1,143 @@
+//! Puts the `pairs` files and the truth together: every pair, with its categories and cases.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use super::layout::{Layout, Listed};
+use super::pairs_file;
+use super::truth::{self, Truth};
+use crate::decode::decode;
+use crate::{Annotation, Error, ErrorKind, Pair};
+
+#[derive(Default)]
+pub(super) struct Record {
+    pub categories: BTreeSet<String>,
+    pub cases: BTreeSet<Annotation>,
+    has_truth_file: bool,
+    /// It has no truth file, and that cannot be taken to mean that it is clean.
+    pub lost_truth: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Catalog {
+    pub pairs: BTreeMap<Pair, Record>,
+    pub has_truth: bool,
+    /// Without a `pairs` file, any source is a candidate for any suspicious document.
+    pub lists_pairs: bool,
+    /// The files that could not be read. Only `corpus check` goes on past them.
+    pub faults: Vec<Error>,
+    pub notes: Vec<String>,
+}
+
+impl Catalog {
+    pub fn read(layout: &mut Layout) -> Self {
+        let mut catalog = Self { lists_pairs: !layout.pairs_files.is_empty(), ..Self::default() };
+        catalog.add_pairs_files(layout);
+        catalog.add_truth(layout);
+        if catalog.has_truth {
+            catalog.judge_missing_truth();
+        }
+        for pair in catalog.pairs.keys() {
+            layout.directory.insert(pair);
+        }
+        catalog
+    }
+
+    fn note(&mut self, count: usize, what: &str) {
+        if count > 0 {
+            self.notes.push(format!("{what}: {count}"));
+        }
+    }
+
+    fn add_pairs_files(&mut self, layout: &mut Layout) {
+        let mut overall = HashSet::new();
+        for Listed { category, file, .. } in &layout.pairs_files {
+            let read = file.read(|bytes| pairs_file::parse(&decode(bytes, None)?, &layout.directory));
+            for pair in read.map_err(|fault| self.faults.push(fault)).unwrap_or_default() {
+                if category.is_none() {
+                    overall.insert(pair.clone());
+                }
+                self.pairs.entry(pair).or_default().categories.extend(category.clone());
+            }
+        }
+        if !overall.is_empty() {
+            let added = self.pairs.len() - overall.len();
+            self.note(added, "pairs that only their category's `pairs` file lists, and that take part all the same");
+        }
+        for pair in self.pairs.keys() {
+            layout.directory.insert(pair);
+        }
+    }
+
+    fn add_truth(&mut self, layout: &Layout) {
+        let listing: HashSet<Option<&String>> = layout.pairs_files.iter().map(|file| file.category.as_ref()).collect();
+        let mut files = Vec::new();
+        for (listed, read) in truth::read_all(layout, &mut self.notes) {
+            files.extend(read.map(|truth| (listed, truth)).map_err(|fault| self.faults.push(fault)));
+        }
+
+        let listed_pairs = self.pairs.len();
+        for (Listed { category, .. }, truth) in &files {
+            if !listing.contains(&None) && !listing.contains(&category.as_ref()) {
+                for pair in truth.cases.iter().map(|(pair, _)| pair).chain(&truth.pair) {
+                    self.pairs.entry(pair.clone()).or_default();
+                }
+            }
+        }
+        if self.pairs.len() > listed_pairs {
+            let note = "no `pairs` file, so the pairs come from the truth: clean pairs are absent, \
+                        except any that a truth file is named after";
+            self.notes.push(if self.lists_pairs { format!("some truth has {note}") } else { note.to_owned() });
+        }
+
+        let unlisted = files.iter().map(|(listed, truth)| self.add_truth_file(listed, truth)).sum();
+        self.note(unlisted, "cases left out because no `pairs` file lists their pair");
+        let unusable = files.iter().map(|(_, truth)| truth.unusable).sum();
+        self.note(unusable, "cases left out because they have no source passage, or are empty on both sides");
+        self.has_truth = self.pairs.values().any(|record| record.has_truth_file);
+    }
+
+    /// Returns how many of its cases belong to no pair of the corpus.
+    fn add_truth_file(&mut self, listed: &Listed, truth: &Truth) -> usize {
+        let mut unlisted = 0;
+        for (pair, case) in &truth.cases {
+            if let Some(record) = self.pairs.get_mut(pair) {
+                record.cases.insert(*case);
+                record.categories.extend(listed.category.clone());
+                record.has_truth_file = true;
+            } else if truth.pair.as_ref().is_some_and(|named| self.pairs.contains_key(named)) {
+                let cause = format!("a case refers to `{pair}`, which is not the pair in the file's name");
+                self.faults.push(ErrorKind::BadAnnotation(cause).at(&listed.file.path));
+                break;
+            } else {
+                unlisted += 1;
+            }
+        }
+        if let Some(pair) = &truth.pair {
+            if let Some(record) = self.pairs.get_mut(pair) {
+                record.categories.extend(listed.category.clone());
+                record.has_truth_file = true;
+            }
+        } else {
+            let first = Pair { susp: truth.susp.clone(), src: String::new() };
+            for (_, record) in self.pairs.range_mut(first..).take_while(|(pair, _)| pair.susp == truth.susp) {
+                record.has_truth_file = true;
+            }
+        }
+        unlisted
+    }
+
+    /// Some corpora give clean pairs no file. In one that does, a pair without a file may have lost its cases, unless
+    /// its category is all clean.
+    fn judge_missing_truth(&mut self) {
+        let clean_pairs_have_files = self.pairs.values().any(|record| record.has_truth_file && record.cases.is_empty());
+        let with_cases = self.pairs.values().filter(|record| !record.cases.is_empty());
+        let with_cases: BTreeSet<String> = with_cases.flat_map(|record| &record.categories).cloned().collect();
+        let mut taken_as_clean = 0;
+        for record in self.pairs.values_mut().filter(|record| !record.has_truth_file) {
+            let among_clean = !record.categories.is_empty() && record.categories.is_disjoint(&with_cases);
+            record.lost_truth = clean_pairs_have_files && !among_clean;
+            taken_as_clean += usize::from(!record.lost_truth);
+        }
+        self.note(taken_as_clean, "pairs taken as clean because they have no truth file");
+    }
+}

@@ -1,0 +1,61 @@
+//! Tells what each file of a corpus is, from where it lies.
+
+use std::collections::HashMap;
+
+use super::locate::side_of;
+use crate::Side;
+use crate::names::Directory;
+use crate::tree::{self, File, Tree};
+
+/// A `pairs` file or an XML file.
+pub(super) struct Listed {
+    /// The path within the corpus.
+    pub name: String,
+    pub category: Option<String>,
+    pub file: File,
+}
+
+#[derive(Default)]
+pub(super) struct Layout {
+    /// More than one file where several subfolders use the name.
+    pub texts: HashMap<(Side, String), Vec<File>>,
+    pub directory: Directory,
+    pub pairs_files: Vec<Listed>,
+    pub xml_files: Vec<Listed>,
+}
+
+impl Layout {
+    pub fn of(tree: Tree) -> Self {
+        let mut layout = Self::default();
+        for (name, file) in tree.files {
+            let (folder, own_name) = tree::split(&name);
+            let side = folder.split('/').next().and_then(side_of);
+            let category = folder.split_terminator('/').find(|folder| !is_truth_folder(folder) && !is_part(folder));
+            let category = category.filter(|_| side.is_none()).map(str::to_owned);
+            match (side, tree::has_extension(own_name, "xml")) {
+                // PAN-PC describes each source in an XML file that holds no case.
+                (Some(Side::Src), true) => {}
+                (_, true) => layout.xml_files.push(Listed { name, category, file }),
+                (Some(side), false) => {
+                    match side {
+                        Side::Susp => layout.directory.susp.insert(own_name),
+                        Side::Src => layout.directory.src.insert(own_name),
+                    }
+                    layout.texts.entry((side, own_name.to_owned())).or_default().push(file);
+                }
+                (None, false) if tree::is_pairs(own_name) => layout.pairs_files.push(Listed { name, category, file }),
+                (None, false) => {}
+            }
+        }
+        layout
+    }
+}
+
+pub(super) fn is_truth_folder(folder: &str) -> bool {
+    let folder = folder.to_lowercase();
+    folder == "xml" || ["truth", "truths", "annotation", "annotations"].iter().any(|end| folder.ends_with(end))
+}
+
+fn is_part(folder: &str) -> bool {
+    folder.strip_prefix("part").is_some_and(|number| number.parse::<u32>().is_ok())
+}

@@ -1,0 +1,148 @@
+//! Gets from what the user typed to the files of one corpus.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use crate::named::{self, NamedCorpus, Origin};
+use crate::run::MANIFEST_FILE;
+use crate::tree::{self, Tree};
+use crate::{Error, ErrorKind, Side};
+
+static SAMPLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/sample");
+
+pub(super) struct Location {
+    /// Its root holds the two folders of texts.
+    pub tree: Tree,
+    /// Set where the user named one category's folder.
+    pub category: Option<String>,
+}
+
+/// A path comes before a name, unless it holds no corpus.
+pub(super) fn locate(spec: &Path) -> Result<Location, Error> {
+    let named = spec.to_str().and_then(named::find);
+    match (by_path(spec), named) {
+        (Err(Error { kind: ErrorKind::NotFound | ErrorKind::NoCorpus | ErrorKind::NotAZip(_), .. }), Some(named)) => {
+            Ok(Location { tree: by_name(named)?, category: None })
+        }
+        (Err(Error { kind: ErrorKind::NotFound, .. }), None) if spec.iter().count() == 1 => {
+            Err(ErrorKind::UnknownCorpus(named::names()).at(spec))
+        }
+        (found, _) => found,
+    }
+}
+
+/// The side whose texts a folder of this name holds.
+pub(super) fn side_of(folder: &str) -> Option<Side> {
+    match folder.to_lowercase().replace(['_', ' '], "-").as_str() {
+        "susp" | "suspicious" | "suspicious-document" | "suspicious-documents" => Some(Side::Susp),
+        "src" | "source" | "sources" | "source-document" | "source-documents" => Some(Side::Src),
+        _ => None,
+    }
+}
+
+fn by_name(named: &NamedCorpus) -> Result<Tree, Error> {
+    match named.origin {
+        Origin::BuiltIn => Ok(Tree::embedded(named.name, &SAMPLE)),
+        Origin::ByHand { archive } => Err(ErrorKind::ByHand(archive).at(named.name)),
+        Origin::Fetched { download, part } => {
+            let archive = download.cached()?;
+            if !archive.exists() {
+                return Err(ErrorKind::NotFetched(download.name).at(named.name));
+            }
+            let mut tree = Tree::open(&archive)?;
+            tree.open_zips()?;
+            tree.files.retain(|name, _| name.contains(part));
+            only_corpus(tree)
+        }
+    }
+}
+
+fn by_path(path: &Path) -> Result<Location, Error> {
+    let mut tree = Tree::open(path)?;
+    if roots(&tree).is_empty() {
+        if let Some((parent, category)) = as_category(&tree) {
+            return Ok(Location { tree: with_truth_beside(only_corpus(Tree::open(&parent)?)?, &parent)?, category });
+        }
+        tree.open_zips()?;
+    }
+    Ok(Location { tree: with_truth_beside(only_corpus(tree)?, path)?, category: None })
+}
+
+/// The corpus around a folder that holds one category's pairs or truth, and the category's name.
+fn as_category(tree: &Tree) -> Option<(PathBuf, Option<String>)> {
+    tree.files.keys().find(|name| tree::is_pairs(name) || tree::has_extension(name, "xml"))?;
+    let folder = spelled_out(&tree.root);
+    let parent = folder.parent().map(|parent| if parent == "" { Path::new(".") } else { parent })?;
+    // Listing first spares a walk through some large folder that is no corpus.
+    if let Ok(entries) = parent.read_dir() {
+        entries.flatten().find(|entry| side_of(&entry.file_name().to_string_lossy()) == Some(Side::Susp))?;
+    }
+    let is_corpus = Tree::open(parent).is_ok_and(|parent| roots(&parent) == [""]);
+    is_corpus.then(|| (parent.to_owned(), folder.file_name().map(|name| name.to_string_lossy().into_owned())))
+}
+
+/// The folders that hold texts of both sides.
+fn all_roots(tree: &Tree) -> BTreeSet<&str> {
+    let folders: BTreeSet<&str> = tree.files.keys().map(|name| tree::split(name).0).collect();
+    let mut holders = BTreeSet::new();
+    for folder in folders {
+        for (end, _) in folder.match_indices('/') {
+            let (parent, name) = tree::split(&folder[..end]);
+            holders.extend(side_of(name).map(|side| (parent, side)));
+        }
+    }
+    let is_root = |&&(parent, side): &&(&str, Side)| side == Side::Susp && holders.contains(&(parent, Side::Src));
+    holders.iter().filter(is_root).map(|&(parent, _)| parent).collect()
+}
+
+/// The roots that lie inside no other.
+fn roots(tree: &Tree) -> Vec<&str> {
+    let mut roots = Vec::from_iter(all_roots(tree));
+    roots.dedup_by(|inner, outer| inner.starts_with(*outer));
+    roots
+}
+
+/// The one corpus in `tree`, without the runs and other corpora that are kept inside it.
+fn only_corpus(tree: Tree) -> Result<Tree, Error> {
+    let root = match roots(&tree)[..] {
+        [] => return Err(ErrorKind::NoCorpus.at(&tree.root)),
+        [root] => root.to_owned(),
+        ref several => {
+            return Err(
+                ErrorKind::SeveralCorpora(several.iter().map(|root| tree.path_of(root)).collect()).at(&tree.root)
+            );
+        }
+    };
+    let mut tree = tree.subtree(&root);
+    let runs = tree.files.keys().map(|name| tree::split(name)).filter(|&(_, name)| name == MANIFEST_FILE);
+    let foreign = runs.map(|(folder, _)| folder).chain(all_roots(&tree)).filter(|folder| !folder.is_empty());
+    let foreign: Vec<String> = foreign.map(str::to_owned).collect();
+    tree.files.retain(|name, _| !foreign.iter().any(|folder| name.starts_with(folder)));
+    Ok(tree)
+}
+
+/// Adds `NAME_truth` from beside the corpus `NAME`, or from beside what wraps it, up to `given`.
+fn with_truth_beside(mut tree: Tree, given: &Path) -> Result<Tree, Error> {
+    let wrappers = tree.root.ancestors().take_while(|wrapper| wrapper.starts_with(given)).map(spelled_out);
+    for wrapper in wrappers.collect::<Vec<_>>() {
+        let Some(name) = wrapper.file_name().map(|name| name.to_string_lossy()) else { continue };
+        for suffix in ["_truth", "_truth.zip", "-truth", "-truth.zip"] {
+            match Tree::open(&wrapper.with_file_name(format!("{}{suffix}", name.trim_end_matches(".zip")))) {
+                Err(Error { kind: ErrorKind::NotFound, .. }) => {}
+                truth => {
+                    tree.files.extend(truth?.files.into_iter().map(|(name, file)| (format!("_truth/{name}"), file)));
+                    return Ok(tree);
+                }
+            }
+        }
+    }
+    Ok(tree)
+}
+
+/// `.` and `..` have no name or parent until they are resolved.
+fn spelled_out(path: &Path) -> PathBuf {
+    let resolved = if path.file_name().is_none() { path.canonicalize().ok() } else { None };
+    resolved.unwrap_or_else(|| path.to_owned())
+}

@@ -1,0 +1,83 @@
+//! Anyone's detection XML: finding it, reading it, and writing our own.
+
+mod claims;
+mod output;
+mod repairs;
+mod resolve;
+mod write;
+
+use std::path::{Path, PathBuf};
+
+pub use output::{Found, read_output};
+pub use repairs::{Repair, Repairs};
+pub use resolve::Resolved;
+pub use write::to_xml;
+
+use crate::run::{DETECTIONS_FOLDER, MANIFEST_FILE, Manifest, PAIRS_FILE, PairRow};
+use crate::tree::{self, Tree};
+use crate::xml::{self, Document};
+use crate::{Error, ErrorKind};
+
+/// One system's detections, as written.
+pub struct Detections {
+    root: PathBuf,
+    /// By path from the root. `None` for an empty file.
+    files: Vec<(String, Option<Document>)>,
+    manifest: Option<Manifest>,
+    pair_rows: Option<Vec<PairRow>>,
+}
+
+impl Detections {
+    /// Opens a run folder, or any folder or zip of detection XML.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let mut tree = Tree::open(path)?;
+        if !tree.files.keys().any(|name| tree::has_extension(name, "xml")) {
+            tree.open_zips()?;
+        }
+        let (mut manifest, mut pair_rows) = (None, None);
+        if let Some(run) = run_folder(&tree)? {
+            tree = tree.subtree(&run);
+            let file = &tree.files[MANIFEST_FILE];
+            manifest = Some(Manifest::parse(&file.path, &file.read(Ok)?)?);
+            if let Some(file) = tree.files.get(PAIRS_FILE) {
+                pair_rows = Some(PairRow::parse_all(&file.path, &file.read(Ok)?)?);
+            }
+            tree = tree.subtree(&format!("{DETECTIONS_FOLDER}/"));
+        }
+        let xml_files = tree.files.into_iter().filter(|(name, _)| tree::has_extension(name, "xml"));
+        let files: Vec<_> =
+            xml_files.map(|(name, file)| Ok((name, file.read(xml::parse)?))).collect::<Result<_, Error>>()?;
+        if files.is_empty() {
+            return Err(ErrorKind::NoDetections.at(path));
+        }
+        Ok(Self { root: tree.root, files, manifest, pair_rows })
+    }
+
+    /// Present for a run folder.
+    pub fn manifest(&self) -> Option<&Manifest> {
+        self.manifest.as_ref()
+    }
+
+    /// Present for a run folder, once the run has stopped.
+    pub fn pair_rows(&self) -> Option<&[PairRow]> {
+        self.pair_rows.as_deref()
+    }
+}
+
+/// The run folder in `tree`. A `run.json` with XML right beside it is some other program's.
+fn run_folder(tree: &Tree) -> Result<Option<String>, Error> {
+    let names = || tree.files.keys().map(|name| tree::split(name));
+    let xml_folders = || names().filter(|(_, name)| tree::has_extension(name, "xml")).map(|(folder, _)| folder);
+    let runs = names().filter(|&(run, name)| name == MANIFEST_FILE && xml_folders().all(|folder| folder != run));
+    let mut systems: Vec<&str> = runs.map(|(run, _)| run).collect();
+    let Some(&run) = systems.first() else { return Ok(None) };
+    systems
+        .extend(xml_folders().filter(|folder| !systems.iter().any(|run| folder.starts_with(run))).collect::<Vec<_>>());
+    systems.dedup();
+    if systems.len() > 1 {
+        return Err(
+            ErrorKind::SeveralSystems(systems.iter().map(|folder| tree.path_of(folder)).collect()).at(&tree.root)
+        );
+    }
+    Ok(Some(run.to_owned()))
+}

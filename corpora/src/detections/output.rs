@@ -1,0 +1,78 @@
+//! Reads what someone's detector wrote for a batch of pairs.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use super::Repairs;
+use super::claims::{Claims, mend};
+use crate::names::Directory;
+use crate::tree::{self, Tree};
+use crate::{Annotation, Error, ErrorKind, Pair, xml};
+
+/// One pair's detections: sorted, distinct, inside the texts and empty on neither side.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Found {
+    pub detections: Vec<Annotation>,
+    pub repairs: Repairs,
+}
+
+/// A result for each pair, given with the lengths of its two texts, so that a bad or missing file fails only its own.
+pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Found, Error>> {
+    let mut directory = Directory::default();
+    pairs.iter().for_each(|(pair, ..)| directory.insert(pair));
+    let files = match Tree::open(folder) {
+        Ok(tree) => tree.files.into_iter().filter(|(name, _)| tree::has_extension(name, "xml")),
+        Err(error) => return vec![Err(error); pairs.len()],
+    };
+    let read = |(name, file): (String, tree::File)| Written {
+        claims: file.read(|bytes| Claims::of(&name, xml::parse(bytes)?.as_ref(), &directory)),
+        pair: directory.pair_of_file(&name),
+        susp: directory.susp_of_file(&name).map(str::to_owned),
+        name,
+    };
+    let files: Vec<Written> = files.map(read).collect();
+    pairs.iter().map(|(pair, susp_chars, src_chars)| gather(folder, &files, pair, (*susp_chars, *src_chars))).collect()
+}
+
+/// An XML file, and what its name says it is about.
+struct Written {
+    name: String,
+    pair: Option<Pair>,
+    susp: Option<String>,
+    claims: Result<Claims, Error>,
+}
+
+impl Written {
+    fn is_about(&self, pair: &Pair) -> bool {
+        match (&self.pair, &self.claims) {
+            (Some(named), _) => named == pair,
+            (None, Ok(claims)) if claims.by_pair.contains_key(pair) => true,
+            // A file of some other name may be about another pair of the same document.
+            (None, Ok(claims)) if self.susp.is_none() => {
+                claims.by_pair.is_empty() && claims.whole_document.as_ref() == Some(&pair.susp)
+            }
+            (None, _) => self.susp.as_ref() == Some(&pair.susp),
+        }
+    }
+}
+
+fn gather(folder: &Path, files: &[Written], pair: &Pair, lengths: (u64, u64)) -> Result<Found, Error> {
+    let own: Vec<&Written> = files.iter().filter(|file| file.is_about(pair)).collect();
+    let unnamed = files.iter().filter(|file| file.pair.is_none() && file.susp.is_none());
+    if own.is_empty() {
+        let cause = unnamed.filter_map(|file| file.claims.as_ref().err()).next().cloned();
+        return Err(cause.unwrap_or_else(|| ErrorKind::NotWritten.at(pair.xml_name())));
+    }
+    let (mut kept, mut repairs) = (BTreeSet::new(), Repairs::default());
+    for file in own {
+        let claims = file.claims.as_ref().map_err(Error::clone)?;
+        // Honouring them would make a pair's result depend on the batch that it came in.
+        if let Some(other) = claims.by_pair.keys().find(|&other| file.pair.is_some() && other != pair) {
+            let cause = format!("has detections for `{other}`, which is not the pair in the file's name");
+            return Err(ErrorKind::BadAnnotation(cause).at(folder.join(&file.name)));
+        }
+        claims.tally(&file.name, &mut repairs);
+        mend(claims.by_pair.get(pair).map_or(&[], Vec::as_slice), lengths, &mut kept, &file.name, &mut repairs);
+    }
+    Ok(Found { detections: Vec::from_iter(kept), repairs })
+}

@@ -1,0 +1,141 @@
+//! Lays one system's detections over the selected pairs of a corpus.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+
+use super::claims::{Claims, mend};
+use super::{Detections, Repair, Repairs};
+use crate::{Annotation, Corpus, Entry, Error, ErrorKind, Pair, PairFilter, Side, Subset, tree};
+
+/// Detections that are ready to be scored.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Resolved {
+    /// For each entry of the subset: sorted, distinct, inside the texts and empty on neither side.
+    pub per_entry: Vec<Vec<Annotation>>,
+    pub repairs: Repairs,
+}
+
+impl Detections {
+    /// Adds to `subset`, as clean pairs, the unlisted pairs that this system raises alarms on. Call it for every
+    /// system before [`Self::resolve`].
+    ///
+    /// It only acts on a corpus without a `pairs` file. There the system had to choose the sources itself, so a wrong
+    /// choice is a false alarm. The digest stays that of the selection.
+    pub fn add_unlisted_pairs(&self, corpus: &Corpus, subset: &mut Subset) -> Result<(), Error> {
+        let mut unlisted = BTreeMap::new();
+        for read in self.claims(corpus) {
+            let (_, claims) = read?;
+            for pair in claims.by_pair.into_keys().filter(|pair| is_false_lead(corpus, subset, pair)) {
+                let length = |side| corpus.shared_text(side, pair.name(side)).map(|text| text.chars().count() as u64);
+                let categories = entries_of(subset, &pair.susp).iter().flat_map(|entry| &entry.categories);
+                let entry = Entry {
+                    categories: Vec::from_iter(categories.cloned().collect::<BTreeSet<_>>()),
+                    cases: Vec::new(),
+                    susp_chars: length(Side::Susp)?,
+                    src_chars: length(Side::Src)?,
+                    pair: pair.clone(),
+                };
+                unlisted.insert(pair, entry);
+            }
+        }
+        subset.entries.extend(unlisted.into_values());
+        subset.entries.sort_by(|a, b| a.pair.cmp(&b.pair));
+        subset.entries.dedup_by(|a, b| a.pair == b.pair);
+        Ok(())
+    }
+
+    /// Detections for pairs of the corpus outside the subset are dropped without a count.
+    pub fn resolve(&self, corpus: &Corpus, subset: &Subset) -> Result<Resolved, Error> {
+        let mut repairs = Repairs::default();
+        let mut by_folder: Vec<BTreeMap<&str, BTreeSet<Annotation>>> = vec![BTreeMap::new(); subset.entries.len()];
+        let mut whole_documents = HashSet::new();
+        let index: HashMap<&Pair, usize> = subset.entries.iter().map(|entry| &entry.pair).zip(0..).collect();
+        for read in self.claims(corpus) {
+            let (name, claims) = read?;
+            repairs.add(Repair::UnknownPair, claims.unknown, name);
+            let mut is_selected =
+                claims.whole_document.as_ref().is_some_and(|susp| !entries_of(subset, susp).is_empty());
+            for (pair, claimed) in &claims.by_pair {
+                if let Some(&at) = index.get(pair) {
+                    let Entry { susp_chars, src_chars, .. } = subset.entries[at];
+                    let kept = by_folder[at].entry(tree::split(name).0).or_default();
+                    mend(claimed, (susp_chars, src_chars), kept, name, &mut repairs);
+                    is_selected = true;
+                } else if corpus.lists_pairs() && !corpus.has_pair(pair) {
+                    repairs.add(Repair::UnknownPair, claimed.len(), name);
+                } else {
+                    assert!(!is_false_lead(corpus, subset, pair), "`add_unlisted_pairs` must come first");
+                }
+            }
+            if is_selected {
+                claims.tally(name, &mut repairs);
+            }
+            whole_documents.extend(claims.whole_document);
+        }
+
+        let mut per_entry = Vec::with_capacity(by_folder.len());
+        for (Entry { pair, .. }, versions) in std::iter::zip(&subset.entries, by_folder) {
+            if versions.is_empty() && !whole_documents.contains(&pair.susp) && corpus.has_pair(pair) {
+                repairs.add(Repair::MissingFile, 1, &pair.xml_name());
+            }
+            if BTreeSet::from_iter(versions.values()).len() > 1 {
+                let folders = versions.keys().map(|folder| self.root.join(folder)).collect();
+                return Err(ErrorKind::SeveralSystems(folders).at(&self.root));
+            }
+            per_entry.push(Vec::from_iter(versions.into_values().next().unwrap_or_default()));
+        }
+        let resolved = Resolved { per_entry, repairs };
+        let pairs = subset.entries.iter().filter(|entry| corpus.has_pair(&entry.pair)).count();
+        match misfit(&resolved, pairs) {
+            Some(cause) => {
+                let details: String = resolved.repairs.notes().iter().map(|note| format!("\n  {note}")).collect();
+                Err(ErrorKind::Mismatch(format!("{cause}{details}")).at(&self.root))
+            }
+            None => Ok(resolved),
+        }
+    }
+
+    fn claims(&self, corpus: &Corpus) -> impl Iterator<Item = Result<(&str, Claims), Error>> {
+        self.files.iter().map(move |(name, document)| {
+            let at = |kind: ErrorKind| kind.at(self.root.join(name));
+            let claims = Claims::of(name, document.as_ref(), corpus.directory()).map_err(at)?;
+            // Where systems choose their sources, leaving out a misspelt one would hide a false alarm.
+            let is_unknown = |pair: &&Pair| !corpus.lists_pairs() && corpus.directory().src.find(&pair.src).is_none();
+            match claims.by_pair.keys().find(is_unknown) {
+                Some(pair) => Err(at(ErrorKind::MissingText { side: Side::Src, name: pair.src.clone() })),
+                None => Ok((name.as_str(), claims)),
+            }
+        })
+    }
+}
+
+/// Whether a system that chose its own sources chose this one wrongly, for a suspicious document of the selection.
+fn is_false_lead(corpus: &Corpus, subset: &Subset, pair: &Pair) -> bool {
+    let selection = &subset.selection;
+    let takes_all = selection.categories.is_empty() && selection.limit.is_none();
+    !corpus.lists_pairs()
+        && !corpus.has_pair(pair)
+        && selection.pairs == PairFilter::All
+        && (takes_all || !entries_of(subset, &pair.susp).is_empty())
+}
+
+fn entries_of<'a>(subset: &'a Subset, susp: &str) -> &'a [Entry] {
+    let from = &subset.entries[subset.entries.partition_point(|entry| entry.pair.susp.as_str() < susp)..];
+    &from[..from.partition_point(|entry| entry.pair.susp == susp)]
+}
+
+/// Why a score would say more about a slip than about the system.
+fn misfit(Resolved { per_entry, repairs }: &Resolved, pairs: usize) -> Option<&'static str> {
+    let kept: usize = per_entry.iter().map(Vec::len).sum();
+    let (missing, unknown) = (repairs.count(Repair::MissingFile), repairs.count(Repair::UnknownPair));
+    let unusable = [Repair::OtherFeature, Repair::EmptySpan, Repair::OutsideText].map(|repair| repairs.count(repair));
+    if missing == pairs {
+        Some("no file is about a selected pair")
+    } else if 2 * missing > pairs && unknown > kept {
+        // PAN's corpora reuse file names, so a few pairs of another corpus match by chance.
+        Some("most are about other pairs, and most selected pairs have no file")
+    } else if kept == 0 && (unusable.iter().any(|&count| count > 0) || repairs.count(Repair::EmptyFile) >= pairs) {
+        Some("none of them can be used")
+    } else {
+        None
+    }
+}

@@ -1,0 +1,19 @@
+//! Writes PAN's detection XML.
+
+use quick_xml::escape::escape;
+
+use crate::{Annotation, Pair};
+
+/// The content of the file [`Pair::xml_name`].
+pub fn to_xml(pair: &Pair, detections: &[Annotation]) -> String {
+    let (susp_name, src_name) = (escape(&pair.susp), escape(&pair.src));
+    let feature = |Annotation { susp, src }: &Annotation| {
+        format!(
+            "  <feature name=\"detected-plagiarism\" this_offset=\"{}\" this_length=\"{}\" \
+             source_reference=\"{src_name}\" source_offset=\"{}\" source_length=\"{}\"/>\n",
+            susp.offset, susp.length, src.offset, src.length
+        )
+    };
+    let features: String = detections.iter().map(feature).collect();
+    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<document reference=\"{susp_name}\">\n{features}</document>\n")
+}

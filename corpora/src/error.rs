@@ -1,0 +1,111 @@
+//! What can be wrong with a corpus or a set of detections.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES};
+use crate::{Pair, Side};
+
+/// A fault, and the file or folder that has it. The path may lead through a zip.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{}: {kind}", path.display())]
+pub struct Error {
+    pub path: PathBuf,
+    pub kind: ErrorKind,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ErrorKind {
+    #[error("no such file or folder")]
+    NotFound,
+    #[error("{0}")]
+    Unreadable(String),
+    #[error("neither a folder nor a readable zip ({0})")]
+    NotAZip(String),
+    #[error("larger than the limit of {} MiB", limit >> 20)]
+    TooLarge { limit: u64 },
+    #[error("expands to more than the limit of {} GiB", MAX_EXPANDED_BYTES >> 30)]
+    ExpandsTooFar,
+    #[error("the zips inside it exceed the limit of {} GiB; unzip it first", MAX_INNER_ZIP_BYTES >> 30)]
+    InnerZipsTooLarge,
+    #[error("holds more than the limit of {MAX_FILES} files")]
+    TooManyFiles,
+    #[error("a symbolic link that is not followed, since it may lead out of its folder; put the file itself there")]
+    Link,
+    #[error("cannot be decoded: {0}; save it as UTF-8 text")]
+    Undecodable(String),
+    #[error("malformed XML in line {line}: {cause}")]
+    MalformedXml { line: usize, cause: String },
+    #[error("{0}")]
+    BadAnnotation(String),
+    #[error("line {line} {cause}")]
+    BadPairsLine { line: usize, cause: String },
+
+    #[error("no such file or folder, and no corpus of that name; the names are: {0}")]
+    UnknownCorpus(String),
+    #[error("not downloaded yet; run `plagbench corpus fetch {0}`")]
+    NotFetched(&'static str),
+    #[error("plagbench cannot download this corpus; get `{0}` from PAN and give its path in place of the name")]
+    ByHand(&'static str),
+    #[error("there is no cache folder for this user; set PLAGBENCH_CACHE to one")]
+    NoCache,
+    #[error(
+        "no corpus here: found no folders `susp` and `src`, or `suspicious-documents` and `source-documents`, \
+         side by side with texts in them"
+    )]
+    NoCorpus,
+    #[error("holds several corpora; name one:{}", lines(.0))]
+    SeveralCorpora(Vec<PathBuf>),
+    #[error("no pairs: list them in a file `pairs`, each line a suspicious document and a source")]
+    NoPairs,
+    #[error("the {side} document `{name}` is missing")]
+    MissingText { side: Side, name: String },
+    #[error("has the same name as {}, so a pair cannot tell them apart", .0.display())]
+    SameName(PathBuf),
+    #[error(
+        "the truth file `{file}` is missing, though other clean pairs have one; restore it, or take the pair `{0}` out \
+         of `pairs`", file = .0.xml_name()
+    )]
+    MissingTruth(Pair),
+    #[error("the pairs `{0}` and `{1}` would share the detection file `{file}`; rename a document", file = .0.xml_name())]
+    SameXmlName(Pair, Pair),
+    #[error("no category `{name}`; the categories are: {known}")]
+    UnknownCategory { name: String, known: String },
+    #[error("has no truth, so the pairs with cases are not known")]
+    NoTruth,
+    #[error("no pair is left by the selection {0}")]
+    EmptySelection(String),
+
+    #[error("holds no detection XML")]
+    NoDetections,
+    #[error("holds the detections of several systems; name one:{}", lines(.0))]
+    SeveralSystems(Vec<PathBuf>),
+    #[error("these detections do not fit the corpus: {0}")]
+    Mismatch(String),
+    #[error("the detector did not write this file")]
+    NotWritten,
+}
+
+impl ErrorKind {
+    pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
+        Error { path: path.into(), kind: self }
+    }
+
+    pub(crate) fn unreadable(cause: impl fmt::Display) -> Self {
+        Self::Unreadable(cause.to_string())
+    }
+}
+
+impl From<crate::run::RunError> for Error {
+    fn from(error: crate::run::RunError) -> Self {
+        use crate::run::RunError::{TooNew, Unreadable};
+        let (Unreadable { path, .. } | TooNew { path, .. }) = &error;
+        let message = error.to_string();
+        let cause = message.trim_start_matches(&path.display().to_string()).trim_start_matches([':', ' ']);
+        ErrorKind::unreadable(cause).at(path)
+    }
+}
+
+fn lines(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| format!("\n  {}", path.display())).collect()
+}

@@ -1,0 +1,198 @@
+//! One view of the files in a folder, a zip or the binary.
+//!
+//! Files are listed once and then only looked up, so a name from `pairs` or XML never becomes a path on the disk.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::archive::{self, Member};
+use crate::decode::read_file;
+use crate::limits::{MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
+use crate::{Error, ErrorKind};
+
+#[derive(Clone)]
+enum Content {
+    Disk(PathBuf),
+    Zipped(Member),
+    Embedded(&'static [u8]),
+    /// Reached by a link that leaves the folder.
+    Outside,
+}
+
+#[derive(Clone)]
+pub(crate) struct File {
+    /// What to call it in a message.
+    pub path: PathBuf,
+    content: Content,
+}
+
+impl File {
+    /// Hands the bytes to `parse`, and names the file in any error.
+    pub fn read<T>(&self, parse: impl FnOnce(Vec<u8>) -> Result<T, ErrorKind>) -> Result<T, Error> {
+        let bytes = match &self.content {
+            Content::Disk(path) => read_file(path),
+            Content::Zipped(member) => member.read(MAX_TEXT_BYTES as u64),
+            Content::Embedded(bytes) => Ok(bytes.to_vec()),
+            Content::Outside => Err(ErrorKind::Link),
+        };
+        bytes.and_then(parse).map_err(|kind| kind.at(&self.path))
+    }
+}
+
+/// Files by their path from `root`, with `/` between folders, and without clutter.
+pub(crate) struct Tree {
+    pub root: PathBuf,
+    pub files: BTreeMap<String, File>,
+}
+
+impl Tree {
+    /// Opens a folder, a zip, or a path that goes on inside a zip.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let on_disk = path.ancestors().find(|ancestor| ancestor.exists());
+        match on_disk {
+            Some(folder) if folder == path && folder.is_dir() => Self::walk(folder),
+            Some(zip) if zip.is_file() => {
+                let mut tree = Self::empty(zip);
+                tree.add_members("", archive::open_file(zip).map_err(|kind| kind.at(zip))?)?;
+                let inner = path.strip_prefix(zip).expect("an ancestor is a prefix");
+                inner.iter().try_fold(tree, |tree, name| tree.enter(&name.to_string_lossy()))
+            }
+            _ => Err(path.metadata().err().map_or(ErrorKind::NotFound, absent).at(path)),
+        }
+    }
+
+    pub fn embedded(name: &str, folder: &'static include_dir::Dir<'static>) -> Self {
+        let mut tree = Self::empty(Path::new(name));
+        let mut folders = vec![folder];
+        while let Some(folder) = folders.pop() {
+            folders.extend(folder.dirs());
+            for file in folder.files() {
+                tree.add(slashed(file.path()), Content::Embedded(file.contents())).expect("it has few files");
+            }
+        }
+        tree
+    }
+
+    /// The files under `folder`, which is empty or ends with `/`.
+    pub fn subtree(self, folder: &str) -> Self {
+        let inside = |(name, file): (String, File)| Some((name.strip_prefix(folder)?.to_owned(), file));
+        Self { root: self.path_of(folder), files: self.files.into_iter().filter_map(inside).collect() }
+    }
+
+    pub fn path_of(&self, name: &str) -> PathBuf {
+        if name.is_empty() { self.root.clone() } else { self.root.join(name.trim_end_matches('/')) }
+    }
+
+    /// Turns each zip among the files into a folder of its name. False where there is none.
+    pub fn open_zips(&mut self) -> Result<bool, Error> {
+        let zips: Vec<String> = self.files.keys().filter(|name| has_extension(name, "zip")).cloned().collect();
+        self.mount(&zips)?;
+        Ok(!zips.is_empty())
+    }
+
+    fn empty(root: &Path) -> Self {
+        Self { root: root.to_owned(), files: BTreeMap::new() }
+    }
+
+    /// People link whole folders into a corpus, so those are followed, but only to files of a corpus's kinds.
+    fn walk(root: &Path) -> Result<Self, Error> {
+        let real = |path: &Path| path.canonicalize().map_err(|error| ErrorKind::unreadable(error).at(path));
+        let mut tree = Self::empty(root);
+        // The real path of each folder down to the current one.
+        let mut folders = vec![real(root)?];
+        let walk = WalkDir::new(root).follow_links(true).min_depth(1).into_iter();
+        for entry in walk.filter_entry(|entry| !is_clutter(&entry.file_name().to_string_lossy())) {
+            let entry = match entry {
+                Ok(entry) => entry,
+                Err(error) if error.path().is_some_and(|path| path != root && path.is_symlink()) => continue,
+                Err(error) => {
+                    let path = error.path().unwrap_or(root).to_owned();
+                    return Err(error.into_io_error().map_or(ErrorKind::Link, ErrorKind::unreadable).at(path));
+                }
+            };
+            folders.truncate(entry.depth());
+            let parent = &folders[entry.depth() - 1];
+            let target = if entry.path_is_symlink() { real(entry.path())? } else { parent.join(entry.file_name()) };
+            if entry.file_type().is_dir() {
+                folders.push(target);
+            } else if entry.file_type().is_file() {
+                let name = slashed(entry.path().strip_prefix(root).expect("the walk starts at the root"));
+                let is_of_a_corpus = has_extension(&name, "txt") || has_extension(&name, "xml") || is_pairs(&name);
+                let is_inside = target.starts_with(&folders[0]) || (target.starts_with(parent) && is_of_a_corpus);
+                tree.add(name, if is_inside { Content::Disk(target) } else { Content::Outside })?;
+            }
+        }
+        Ok(tree)
+    }
+
+    /// Goes into a folder or a zip. The zip's extension may be left off.
+    fn enter(mut self, name: &str) -> Result<Self, Error> {
+        let zip = [name.to_owned(), format!("{name}.zip")].into_iter().find(|zip| self.files.contains_key(zip));
+        if let Some(zip) = &zip {
+            self.mount(std::slice::from_ref(zip))?;
+        }
+        let tree = self.subtree(&format!("{}/", zip.as_deref().unwrap_or(name)));
+        if tree.files.is_empty() { Err(ErrorKind::NotFound.at(tree.root)) } else { Ok(tree) }
+    }
+
+    fn mount(&mut self, zips: &[String]) -> Result<(), Error> {
+        let held = zips.iter().map(|zip| match &self.files[zip].content {
+            Content::Zipped(member) => member.size,
+            _ => 0,
+        });
+        if held.sum::<u64>() > MAX_INNER_ZIP_BYTES {
+            return Err(ErrorKind::InnerZipsTooLarge.at(&self.root));
+        }
+        for zip in zips {
+            let file = self.files.remove(zip).expect("it was listed");
+            let members = match &file.content {
+                Content::Disk(path) => archive::open_file(path),
+                Content::Zipped(member) => member.read(member.size).and_then(archive::open_bytes),
+                Content::Embedded(bytes) => archive::open_bytes(bytes.to_vec()),
+                Content::Outside => Err(ErrorKind::Link),
+            };
+            self.add_members(&format!("{zip}/"), members.map_err(|kind| kind.at(&file.path))?)?;
+        }
+        Ok(())
+    }
+
+    fn add_members(&mut self, folder: &str, members: archive::Members) -> Result<(), Error> {
+        let mut wanted = members.into_iter().filter(|(name, _)| !name.split('/').any(is_clutter));
+        wanted.try_for_each(|(name, member)| self.add(format!("{folder}{name}"), Content::Zipped(member)))
+    }
+
+    fn add(&mut self, name: String, content: Content) -> Result<(), Error> {
+        let path = self.path_of(&name);
+        self.files.insert(name, File { path, content });
+        if self.files.len() > MAX_FILES { Err(ErrorKind::TooManyFiles.at(&self.root)) } else { Ok(()) }
+    }
+}
+
+/// Splits into the folder, which is empty or ends with `/`, and the file's own name.
+pub(crate) fn split(name: &str) -> (&str, &str) {
+    name.split_at(name.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+pub(crate) fn has_extension(name: &str, extension: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
+}
+
+/// Windows editors add `.txt` unasked.
+pub(crate) fn is_pairs(name: &str) -> bool {
+    ["pairs", "pairs.txt"].iter().any(|pairs| split(name).1.eq_ignore_ascii_case(pairs))
+}
+
+/// Hidden names include `..`.
+fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || matches!(name, "__MACOSX" | "lost+found")
+}
+
+fn absent(error: std::io::Error) -> ErrorKind {
+    if error.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::unreadable(error) }
+}
+
+fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace('\\', "/")
+}
