@@ -41,6 +41,16 @@ impl SelectionArgs {
         };
         Selection { categories: self.category.clone(), pairs, limit: self.limit.map(NonZeroUsize::get) }
     }
+
+    /// Like [`Self::selection`], with the categories and pairs of `base` where those flags were not typed.
+    pub fn selection_over(&self, base: &Selection) -> Selection {
+        let typed = self.selection();
+        Selection {
+            categories: if self.category.is_empty() { base.categories.clone() } else { typed.categories },
+            pairs: if self.pairs.is_none() { base.pairs } else { typed.pairs },
+            limit: typed.limit,
+        }
+    }
 }
 
 /// Opens the corpus and tells the user how it was read.
@@ -52,14 +62,18 @@ pub fn open(spec: &Path) -> anyhow::Result<Corpus> {
 
 /// Selects pairs and tells the user of any oddities in their truth.
 pub fn select(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
-    let subset = corpus.select(selection).map_err(|error| match error.kind {
-        ErrorKind::UnknownCategory { .. } => anyhow::Error::new(Usage(error.to_string())),
-        _ => error.into(),
-    })?;
+    let subset = select_quietly(corpus, selection)?;
     log_notes(&subset.notes());
     Ok(subset)
 }
 
-fn log_notes(notes: &[String]) {
+pub fn select_quietly(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
+    corpus.select(selection).map_err(|error| match error.kind {
+        ErrorKind::UnknownCategory { .. } => anyhow::Error::new(Usage(error.to_string())),
+        _ => error.into(),
+    })
+}
+
+pub fn log_notes(notes: &[String]) {
     notes.iter().for_each(|note| output::log(format_args!("note: {note}")));
 }

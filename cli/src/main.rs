@@ -2,8 +2,10 @@
 
 mod cmd;
 mod corpus_arg;
+mod format_arg;
 mod method_arg;
 mod output;
+mod systems;
 
 use std::process::ExitCode;
 
@@ -28,11 +30,19 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Eval(cmd::eval::Args),
+    Compare(cmd::compare::Args),
+    Report(cmd::report::Args),
+    Align(cmd::align::Args),
     Completions(cmd::completions::Args),
 }
 
 fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
+        Command::Eval(args) => cmd::eval::run(args),
+        Command::Compare(args) => cmd::compare::run(args),
+        Command::Report(args) => cmd::report::run(args),
+        Command::Align(args) => cmd::align::run(args),
         Command::Completions(args) => cmd::completions::run(args),
     };
     outcome.unwrap_or_else(|error| output::fail(&error))

@@ -3,6 +3,7 @@
 mod comparison;
 mod evaluation;
 mod measures;
+mod report;
 mod signature;
 mod statistics;
 mod table;
@@ -10,6 +11,7 @@ mod table;
 pub use comparison::{Comparison, System};
 pub use evaluation::Evaluation;
 pub use measures::{CharacterLevel, Counts, Level, Measure, Scores};
+pub use report::{REPORT_START, ReportError, corpus_report, pair_report};
 pub use signature::{Signature, Unfinished};
 pub use statistics::{CrossValidated, Tuning};
 pub use table::{Cell, Format, Table, printable};

@@ -2,10 +2,10 @@
 
 use std::fmt;
 
-use plagbench_corpora::run::{Manifest, Shard, Status};
+use plagbench_corpora::run::{Manifest, Status};
 use plagbench_corpora::{Digest, Selection, Subset};
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 /// The scored pairs for which a run has no result. They are scored as pairs without detections.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,7 +28,6 @@ impl FromIterator<Status> for Unfinished {
 pub struct Signature {
     digest: Digest,
     selection: Selection,
-    shard: Option<Shard>,
     run: Option<Manifest>,
     unfinished: Unfinished,
 }
@@ -37,12 +36,12 @@ impl Signature {
     /// For detections that come without a `run.json`.
     pub fn of_external(subset: &Subset) -> Self {
         let (digest, selection) = (subset.digest.clone(), subset.selection.clone());
-        Self { digest, selection, shard: None, run: None, unfinished: Unfinished::default() }
+        Self { digest, selection, run: None, unfinished: Unfinished::default() }
     }
 
     /// For one of our runs, scored on `subset`.
     pub fn of_run(subset: &Subset, manifest: &Manifest, unfinished: Unfinished) -> Self {
-        Self { shard: manifest.shard, run: Some(manifest.clone()), unfinished, ..Self::of_external(subset) }
+        Self { run: Some(manifest.clone()), unfinished, ..Self::of_external(subset) }
     }
 
     pub fn unfinished(&self) -> Unfinished {
@@ -69,8 +68,15 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "corpus:{}|selection:{}", self.digest, self.selection)?;
-        if let Some(shard) = self.shard {
-            write!(f, "|shard:{shard}")?;
+        if let Some(run) = &self.run {
+            // A sample or a shard was taken from the run's own selection, and only then narrowed.
+            let is_part = run.shard.is_some() || (run.selection.limit.is_some() && self.selection.limit.is_none());
+            if is_part && run.selection != self.selection {
+                write!(f, "|within:{}", run.selection)?;
+            }
+            if let Some(shard) = run.shard {
+                write!(f, "|shard:{shard}")?;
+            }
         }
         match &self.run {
             None => write!(f, "|method:external|version:{VERSION}")?,

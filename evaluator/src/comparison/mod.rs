@@ -27,6 +27,11 @@ pub struct System {
 }
 
 impl System {
+    /// The notes, after a warning if the run is incomplete.
+    pub fn all_notes(&self) -> impl Iterator<Item = String> {
+        self.signature.warning().into_iter().chain(self.notes.iter().cloned())
+    }
+
     pub fn evaluate(&self, subset: &Subset) -> Result<Evaluation, NoTruth> {
         let evaluation = Evaluation::new(subset, &self.detections, self.signature.clone())?;
         Ok(Evaluation { notes: self.notes.clone(), ..evaluation })

@@ -28,17 +28,19 @@ impl Matched {
 
     /// The cover beyond what the lengths of the documents make unavoidable (Belyy, Dubova and Nekrasov 2018).
     pub fn normalized_cover(&self, document_chars: [u64; 2]) -> f64 {
-        let (mut earned, mut possible) = (0.0, 0.0);
+        let (mut earned, mut possible, mut matches_span_all) = (0.0, 0.0, !self.matches.is_empty());
         for (side, document) in SIDES.into_iter().zip(document_chars) {
             let length = side(&self.annotation).length;
             let union = union_size(self.matches.iter().map(side));
-            let least = (union + length).saturating_sub(document);
+            let overlap = overlap(&self.annotation, &self.matches, side);
+            // Only a case that runs past the end of its text can overlap less than is unavoidable.
+            let least = (union + length).saturating_sub(document).min(overlap);
             let weight = ((union.min(length) - least) as f64 + LEAST_WEIGHT) / document.max(1) as f64;
-            earned += weight * (overlap(&self.annotation, &self.matches, side) - least) as f64;
+            earned += weight * (overlap - least) as f64;
             possible += weight * (length - least) as f64;
+            matches_span_all &= union >= document;
         }
-        // Nothing is left to earn only where the matches span the whole documents, and so cover everything.
-        if possible > 0.0 { earned / possible } else { 1.0 }
+        if matches_span_all || possible == 0.0 { 1.0 } else { earned / possible }
     }
 }
 
@@ -66,18 +68,6 @@ impl<'a> Matching<'a> {
 
     pub fn terms(&self, measure: Measure) -> Terms {
         Tally::of(self).terms(measure)
-    }
-
-    /// The documents' lengths, stretched to hold any span that runs past the end.
-    pub fn document_chars(&self) -> [u64; 2] {
-        let reach = |side: Side, chars: u64| {
-            self.cases
-                .iter()
-                .chain(&self.detections)
-                .map(|matched| side(&matched.annotation).end())
-                .fold(chars, u64::max)
-        };
-        [reach(SIDES[0], self.entry.susp_chars), reach(SIDES[1], self.entry.src_chars)]
     }
 }
 

@@ -23,6 +23,8 @@ pub enum Measure {
 }
 
 impl Measure {
+    pub const ALL: [Self; 2] = [Self::Macro, Self::Normalized];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Macro => "macro",

@@ -62,7 +62,7 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn of(pair: &Matching) -> Self {
-        let document_chars = pair.document_chars();
+        let document_chars = [pair.entry.susp_chars, pair.entry.src_chars];
         let is_found = |case: &Matched| case.cover() >= THRESHOLD;
         let is_right = |detection: &Matched| {
             let finds_alone = |case| cover(case, &[detection.annotation]) >= THRESHOLD;

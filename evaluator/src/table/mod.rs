@@ -5,7 +5,6 @@ mod markdown;
 mod terminal;
 
 use std::fmt;
-use std::str::FromStr;
 
 use plagbench_corpora::spreadsheet::text_cell;
 use serde::Serialize;
@@ -34,14 +33,6 @@ impl Format {
             Self::Markdown => "markdown",
             Self::Latex => "latex",
         }
-    }
-}
-
-impl FromStr for Format {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        Self::ALL.into_iter().find(|format| format.name() == name).ok_or_else(|| format!("unknown format `{name}`"))
     }
 }
 

@@ -42,6 +42,7 @@ fn inputs_that_break_the_official_scripts_have_scores() {
     assert_eq!(score(&[whole], &[CASE]).normalized.plagdet, 0.0);
     assert_eq!(score(&[CASE], &[whole]).normalized.precision, 0.0);
     assert_eq!(score(&[[9_000, 5_000, 0, 20_000]], &[[9_000, 5_000, 0, 20_000]]).normalized.plagdet, 1.0);
+    assert_eq!(score(&[[9_000, 5_000, 9_000, 5_000]], &[[100, 9_900, 100, 9_900]]).normalized.recall, 0.0);
     assert_eq!(score(&[], &[]).case.f1, 1.0);
 }
 

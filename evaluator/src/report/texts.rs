@@ -1,0 +1,77 @@
+//! A report's texts, packed in compressed blocks. The browser unpacks only the ones it shows.
+//!
+//! Packing also keeps a text away from the HTML parser, which would change its CR and NUL and so shift the offsets.
+
+use std::collections::HashMap;
+use std::io::Write;
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use plagbench_corpora::{Corpus, Entry, Error, Side};
+use serde::Serialize;
+
+/// Large enough to compress well, small enough to unpack at a click.
+const BLOCK_BYTES: usize = 256 << 10;
+
+/// Where a text lies, in bytes of its unpacked block.
+#[derive(Serialize)]
+pub(super) struct Document {
+    name: String,
+    block: usize,
+    start: usize,
+    end: usize,
+}
+
+#[derive(Default)]
+pub(super) struct Texts<'a> {
+    places: HashMap<(Side, &'a str), usize>,
+    documents: Vec<Document>,
+    /// Gzip, in Base64.
+    blocks: Vec<String>,
+    open_block: String,
+}
+
+impl<'a> Texts<'a> {
+    /// The document's place. It is read and packed only the first time.
+    pub fn add(&mut self, corpus: &Corpus, side: Side, name: &'a str) -> Result<usize, Error> {
+        if let Some(&place) = self.places.get(&(side, name)) {
+            return Ok(place);
+        }
+        let place = self.push(name, &corpus.text(side, name)?);
+        self.places.insert((side, name), place);
+        Ok(place)
+    }
+
+    /// Packs a text and gives its place.
+    pub fn push(&mut self, name: &str, text: &str) -> usize {
+        if self.open_block.len() >= BLOCK_BYTES {
+            self.close_block();
+        }
+        let (block, start) = (self.blocks.len(), self.open_block.len());
+        self.open_block += text;
+        self.documents.push(Document { name: name.to_owned(), block, start, end: start + text.len() });
+        self.documents.len() - 1
+    }
+
+    pub fn finish(mut self) -> (Vec<Document>, Vec<String>) {
+        self.close_block();
+        (self.documents, self.blocks)
+    }
+
+    fn close_block(&mut self) {
+        let mut gzip = GzEncoder::new(Vec::new(), Compression::default());
+        let packed = gzip.write_all(self.open_block.as_bytes()).and_then(|()| gzip.finish());
+        self.blocks.push(BASE64_STANDARD.encode(packed.expect("writing to memory cannot fail")));
+        self.open_block.clear();
+    }
+}
+
+/// The characters of the entries' documents, each counted once.
+pub(super) fn distinct_chars(entries: &[Entry]) -> u64 {
+    let documents = entries.iter().flat_map(|entry| {
+        [((Side::Susp, &entry.pair.susp), entry.susp_chars), ((Side::Src, &entry.pair.src), entry.src_chars)]
+    });
+    documents.collect::<HashMap<_, _>>().into_values().sum()
+}
