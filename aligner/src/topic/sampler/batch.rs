@@ -1,12 +1,12 @@
 //! Up to eight runs laid out side by side, one per vector lane.
 
 use super::chain::Chain;
-use super::lanes::{Ints, LANES};
+use super::lanes::{Floats, Ints, LANES};
 use super::{Documents, Lda};
 
 pub(super) struct Batch<'a> {
     pub documents: &'a Documents,
-    pub topics: usize,
+    pub topics: Vec<Topic>,
     pub alpha: f32,
     pub beta: f32,
     /// Beta times the size of the vocabulary.
@@ -22,12 +22,24 @@ pub(super) struct Batch<'a> {
     pub random: [Ints; 4],
 }
 
+/// What the sweep keeps at hand for a topic while it visits one document.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Topic {
+    pub number: Ints,
+    /// The topic's tokens in this document.
+    pub in_document: Ints,
+    /// Its tokens in the other documents, plus `beta_sum`.
+    pub elsewhere: Floats,
+    /// The latest token's weights, summed up to this topic.
+    pub cumulative: Floats,
+}
+
 impl<'a> Batch<'a> {
     pub fn new(lda: &Lda, documents: &'a Documents) -> Self {
         let zeros = |length| vec![Ints::default(); length];
         Self {
             documents,
-            topics: lda.topics,
+            topics: (0..lda.topics as i32).map(|k| Topic { number: Ints([k; LANES]), ..Topic::default() }).collect(),
             alpha: lda.alpha as f32,
             beta: lda.beta as f32,
             beta_sum: (lda.beta * documents.vocabulary as f64) as f32,
@@ -52,8 +64,8 @@ impl<'a> Batch<'a> {
                 for (lane, chain) in chains.iter().enumerate() {
                     let topic = usize::from(chain.topics[token]);
                     self.assigned[token].0[lane] = topic as i32;
-                    self.by_word[word * self.topics + topic].0[lane] += 1;
-                    self.by_document[document * self.topics + topic].0[lane] += 1;
+                    self.by_word[word * self.topics.len() + topic].0[lane] += 1;
+                    self.by_document[document * self.topics.len() + topic].0[lane] += 1;
                     self.totals[topic].0[lane] += 1;
                 }
             }

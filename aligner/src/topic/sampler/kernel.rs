@@ -2,137 +2,123 @@
 
 use std::cell::Cell;
 
-use super::MAX_TOPICS;
-use super::batch::Batch;
-use super::lanes::{Floats, Ints};
+use super::batch::{Batch, Topic};
+use super::lanes::{Floats, Ints, LANES, Lanes, Portable};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug)]
 pub struct InstructionSet {
-    name: &'static str,
-    /// Sound to call because only [`Self::available`] makes values of this type.
-    sweep: unsafe fn(&mut Batch, usize),
+    pub name: &'static str,
+    pub(super) sweep: fn(&mut Batch),
 }
 
 impl InstructionSet {
     /// Slowest first.
     pub fn available() -> Vec<Self> {
-        let sets = [
-            (true, Self { name: "portable", sweep: sweep_portable }),
+        let portable = Self { name: "portable", sweep: |batch| sweep(Portable, batch) };
+        [
+            vec![portable],
             #[cfg(target_arch = "x86_64")]
-            (is_x86_feature_detected!("avx2"), Self { name: "AVX2", sweep: sweep_avx2 }),
-            #[cfg(target_arch = "x86_64")]
-            (
-                is_x86_feature_detected!("avx512vl") && is_x86_feature_detected!("avx512f"),
-                Self { name: "AVX-512", sweep: sweep_avx512 },
-            ),
-        ];
-        sets.into_iter().filter_map(|(present, set)| present.then_some(set)).collect()
+            super::x86::available(),
+        ]
+        .concat()
     }
 
     pub fn best() -> Self {
         Self::available().pop().expect("the portable path is always there")
     }
-
-    pub fn name(self) -> &'static str {
-        self.name
-    }
-
-    #[allow(unsafe_code)]
-    pub(super) fn sweep(self, batch: &mut Batch, sweeps: usize) {
-        // SAFETY: the function is safe code that needs only the processor features that `available` found.
-        unsafe { (self.sweep)(batch, sweeps) }
-    }
 }
 
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512vl")]
-fn sweep_avx512(batch: &mut Batch, sweeps: usize) {
-    sweep_portable(batch, sweeps);
-}
-
-#[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx2")]
-fn sweep_avx2(batch: &mut Batch, sweeps: usize) {
-    sweep_portable(batch, sweeps);
-}
-
+/// Draws a new topic for every token, in order, in every lane.
+///
+/// No branch depends on a lane, so each count is changed by adding a mask. One pass over the topics both puts a token
+/// back and takes the next one out.
 #[inline(always)]
-fn sweep_portable(batch: &mut Batch, sweeps: usize) {
-    for _ in 0..sweeps {
-        match batch.topics {
-            10 => sweep(batch, 10),
-            topics => sweep(batch, topics),
-        }
-    }
-}
-
-#[inline(always)]
-fn sweep(batch: &mut Batch, topics: usize) {
-    let [alpha, beta, beta_sum] = [batch.alpha, batch.beta, batch.beta_sum].map(Floats::splat);
+pub(super) fn sweep(v: impl Lanes, batch: &mut Batch) {
+    let [alpha, beta, beta_sum] = [batch.alpha, batch.beta, batch.beta_sum].map(|prior| Floats([prior; LANES]));
     let by_word = Cell::from_mut(&mut batch.by_word[..]).as_slice_of_cells();
-    let totals = &mut batch.totals[..topics];
+    let topics = &mut batch.topics[..];
+    let count = topics.len();
     let mut random = batch.random;
-    let elsewhere = &mut [Floats::default(); MAX_TOPICS][..topics];
-    let cumulative = &mut [Floats::default(); MAX_TOPICS][..topics];
-    for (range, in_document) in batch.documents.ranges.iter().zip(batch.by_document.chunks_exact_mut(topics)) {
-        let words = &batch.documents.tokens[range.clone()];
-        let assigned = &mut batch.assigned[range.clone()];
-        if words.is_empty() {
+    for (range, by_topic) in batch.documents.ranges.iter().zip(batch.by_document.chunks_exact_mut(count)) {
+        if range.is_empty() {
             continue;
         }
-        for k in 0..topics {
-            totals[k] = totals[k] - in_document[k];
-            elsewhere[k] = totals[k].to_floats() + beta_sum;
+        // The other documents' counts stand still while this one is visited, which spares updating the totals.
+        for k in 0..count {
+            topics[k].in_document = by_topic[k];
+            batch.totals[k] = v.sub(batch.totals[k], by_topic[k]);
+            topics[k].elsewhere = v.float_add(v.to_floats(batch.totals[k]), beta_sum);
         }
-        let mut threshold = Floats::splat(f32::INFINITY);
-        let mut previous_row = &by_word[..topics];
-        for (i, &word) in words.iter().enumerate() {
-            let row = &by_word[word as usize * topics..][..topics];
-            let old = assigned[i];
-            let mut passed = Ints::default();
-            let mut drawn = Ints::splat(topics as i32);
-            let mut sum = Floats::default();
-            for k in 0..topics {
-                let above = cumulative[k].exceeds(threshold);
-                let enters = above ^ passed;
-                passed = above;
-                drawn = drawn + above;
-                previous_row[k].set(previous_row[k].get() - enters);
-                let leaves = old.equals(Ints::splat(k as i32));
-                row[k].set(row[k].get() + leaves);
-                in_document[k] = in_document[k] + leaves - enters;
-                let count = in_document[k].to_floats();
-                sum = sum + (count + alpha) / (count + elsewhere[k]) * (row[k].get().to_floats() + beta);
-                cumulative[k] = sum;
+        let mut no_token = Ints::default();
+        let mut previous = (Draw::default(), &by_word[..count], &mut no_token);
+        for (&word, assigned) in batch.documents.tokens[range.clone()].iter().zip(&mut batch.assigned[range.clone()]) {
+            let (mut draw, previous_row, previous_assigned) = previous;
+            let previous_row = &previous_row[..count];
+            let row = &by_word[word as usize * count..][..count];
+            let (old, mut sum) = (*assigned, Floats::default());
+            for k in 0..count {
+                let topic = &mut topics[k];
+                let leaves = v.equal(old, topic.number);
+                let enters = draw.enters(v, topic, &previous_row[k]);
+                let in_document = v.add(v.add(topic.in_document, leaves), enters);
+                topic.in_document = in_document;
+                let of_word = v.add(row[k].get(), leaves);
+                row[k].set(of_word);
+
+                let (in_document, of_word) = (v.to_floats(in_document), v.to_floats(of_word));
+                let numerator = v.float_mul(v.float_add(in_document, alpha), v.float_add(of_word, beta));
+                sum = v.float_add(sum, v.float_div(numerator, v.float_add(in_document, topic.elsewhere)));
+                topic.cumulative = sum;
             }
-            if i > 0 {
-                assigned[i - 1] = drawn;
-            }
-            threshold = uniform(&mut random) * sum;
-            previous_row = row;
+            *previous_assigned = draw.topic;
+            previous = (Draw::at(v.float_mul(uniform(v, &mut random), sum)), row, assigned);
         }
-        let mut passed = Ints::default();
-        let mut drawn = Ints::splat(topics as i32);
-        for k in 0..topics {
-            let above = cumulative[k].exceeds(threshold);
-            let enters = above ^ passed;
-            passed = above;
-            drawn = drawn + above;
-            previous_row[k].set(previous_row[k].get() - enters);
-            in_document[k] = in_document[k] - enters;
-            totals[k] = totals[k] + in_document[k];
+        let (mut draw, row, assigned) = previous;
+        for k in 0..count {
+            by_topic[k] = v.add(topics[k].in_document, draw.enters(v, &topics[k], &row[k]));
+            batch.totals[k] = v.add(batch.totals[k], by_topic[k]);
         }
-        assigned[words.len() - 1] = drawn;
+        *assigned = draw.topic;
     }
     batch.random = random;
 }
 
+/// The search for the first topic whose cumulative weight reaches a threshold. The default enters no topic.
+#[derive(Default)]
+struct Draw {
+    threshold: Floats,
+    /// A mask of the lanes that have not found their topic yet.
+    searching: Ints,
+    /// How many topics were passed over.
+    topic: Ints,
+}
+
+impl Draw {
+    #[inline(always)]
+    fn at(threshold: Floats) -> Self {
+        Self { threshold, searching: Ints([-1; LANES]), topic: Ints::default() }
+    }
+
+    /// Takes the topics in order. Gives 1 in the lanes that draw this one, and adds it to the word's count.
+    #[inline(always)]
+    fn enters(&mut self, v: impl Lanes, topic: &Topic, of_word: &Cell<Ints>) -> Ints {
+        let passes = v.float_greater(self.threshold, topic.cumulative);
+        let enters = v.sub(passes, self.searching);
+        self.searching = passes;
+        self.topic = v.sub(self.topic, passes);
+        of_word.set(v.add(of_word.get(), enters));
+        enters
+    }
+}
+
 /// The top 24 bits of xoshiro128+ (Blackman and Vigna), as a number from 0 up to but not including 1.
 #[inline(always)]
-fn uniform(state: &mut [Ints; 4]) -> Floats {
+fn uniform(v: impl Lanes, state: &mut [Ints; 4]) -> Floats {
     let [a, b, c, d] = *state;
-    let (c, mixed) = (c ^ a, d ^ b);
-    *state = [a ^ mixed, b ^ c, c ^ b.shift_left(9), mixed.shift_left(11) ^ mixed.shift_right(21)];
-    (a + d).shift_right(8).to_floats() * Floats::splat(1.0 / (1 << 24) as f32)
+    let output = v.shift_right::<8>(v.add(a, d));
+    let (c, d) = (v.xor(c, a), v.xor(d, b));
+    let rotated = v.xor(v.shift_left::<11>(d), v.shift_right::<21>(d));
+    *state = [v.xor(a, d), v.xor(b, c), v.xor(c, v.shift_left::<9>(b)), rotated];
+    v.float_mul(v.to_floats(output), Floats([1.0 / (1 << 24) as f32; LANES]))
 }

@@ -8,6 +8,8 @@ mod kernel;
 mod lanes;
 #[cfg(test)]
 mod tests;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 use std::ops::Range;
 
@@ -73,7 +75,7 @@ impl Lda {
             while turns > 0 && sweeps > 0 {
                 let playing = turns.min(self.runs).min(LANES);
                 batch.load(&chains[..playing]);
-                instructions.sweep(&mut batch, sweeps);
+                (0..sweeps).for_each(|_| (instructions.sweep)(&mut batch));
                 batch.store(&mut chains[..playing]);
                 chains.rotate_left(playing);
                 turns -= playing;

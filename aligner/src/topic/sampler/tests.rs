@@ -37,12 +37,12 @@ fn scalar_twin(lda: &Lda, run: usize, documents: &Documents) -> Vec<u8> {
             let mut sum = 0.0;
             let add_weight = |[in_document, elsewhere, of_word]: [f32; 3]| {
                 let in_topic = in_document + (elsewhere + beta_sum);
-                sum += (in_document + lda.alpha as f32) / in_topic * (of_word + lda.beta as f32);
+                sum += (in_document + lda.alpha as f32) * (of_word + lda.beta as f32) / in_topic;
                 sum
             };
             let cumulative: Vec<f32> = counts.into_iter().map(add_weight).collect();
             let threshold = (xoshiro128_plus(&mut random) >> 8) as f32 / (1 << 24) as f32 * sum;
-            topics[token] = cumulative.iter().position(|&sum| sum > threshold).unwrap() as u8;
+            topics[token] = cumulative.iter().position(|&sum| sum >= threshold).unwrap() as u8;
         }
     }
     topics
@@ -64,7 +64,7 @@ proptest! {
         let lda = Lda { topics, alpha: priors[0], beta: priors[1], sweeps, runs, seed };
         let expected: Vec<Vec<u8>> = (0..runs).map(|run| scalar_twin(&lda, run, &documents)).collect();
         for instructions in InstructionSet::available() {
-            prop_assert_eq!(&lda.sample(&documents, instructions), &expected, "{}", instructions.name());
+            prop_assert_eq!(&lda.sample(&documents, instructions), &expected, "{}", instructions.name);
         }
     }
 }
