@@ -44,6 +44,8 @@ pub struct MethodSpec {
     pub about: &'static str,
     pub parameters: &'static [Parameter],
     pub presets: &'static [Preset],
-    /// Builds the method from checked settings and a seed, or says which settings contradict each other.
-    pub build: fn(&Settings, u64) -> Result<Box<dyn Method>, String>,
+    pub build: Build,
 }
+
+/// Builds a method from checked settings and a seed, or says which settings contradict each other.
+type Build = fn(&Settings, u64) -> Result<Box<dyn Method>, String>;

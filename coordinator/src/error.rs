@@ -1,0 +1,44 @@
+//! Why a run cannot start or go on.
+
+use std::io;
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("{} holds `{name}` and is not a run that can be resumed; nothing was changed: choose another --out", folder.display())]
+    Occupied { folder: PathBuf, name: String },
+    #[error("{} is in use by another coordinator", .0.display())]
+    Locked(PathBuf),
+    #[error("{} holds another run; nothing was changed: choose another --out, or use its settings:\n  {}", folder.display(), differences.join("\n  "))]
+    OtherRun { folder: PathBuf, differences: Vec<String> },
+    #[error("{} is not a run folder: it has no journal", .0.display())]
+    NoJournal(PathBuf),
+    #[error("{} has format version {found}, which this plagbench does not know: use a newer one", path.display())]
+    Format { path: PathBuf, found: u32 },
+    #[error("cannot use {}: {cause}", path.display())]
+    File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
+    #[error("these runs cannot be merged:\n  {}", .0.join("\n  "))]
+    Unmergeable(Vec<String>),
+    #[error("cannot listen on {address}: {cause}")]
+    Listen { address: SocketAddr, cause: io::Error },
+    #[error("cannot make the run's credentials: {0}")]
+    Credentials(String),
+    #[error("the gRPC server failed: {0:?}")]
+    Server(#[from] tonic::transport::Error),
+    #[error(transparent)]
+    JoinFile(#[from] plagbench_proto::JoinFileError),
+    #[error(transparent)]
+    Corpus(#[from] plagbench_corpora::Error),
+}
+
+/// Names the file in an error.
+pub(crate) trait AtPath<T> {
+    fn at(self, path: &Path) -> Result<T, Error>;
+}
+
+impl<T, E: Into<Box<dyn std::error::Error + Send + Sync>>> AtPath<T> for Result<T, E> {
+    fn at(self, path: &Path) -> Result<T, Error> {
+        self.map_err(|cause| Error::File { path: path.to_owned(), cause: cause.into() })
+    }
+}
