@@ -58,6 +58,10 @@ impl Repairs {
         self.0.get(&repair).map_or(0, |tally| tally.count)
     }
 
+    pub fn counts(&self) -> impl Iterator<Item = (Repair, usize)> {
+        self.0.iter().map(|(&repair, tally)| (repair, tally.count))
+    }
+
     /// One line for each kind, to show to the user.
     pub fn notes(&self) -> Vec<String> {
         self.0

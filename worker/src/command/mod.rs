@@ -1,0 +1,95 @@
+//! Runs someone's own detector on a batch of pairs, in a scratch folder that holds their texts and no truth.
+
+mod process;
+mod template;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{fs, io};
+
+use plagbench_corpora::detections::{self, Repair};
+use plagbench_corpora::{Annotation, ErrorKind, Pair};
+use plagbench_proto::task_report::Outcome;
+use plagbench_proto::{Document, Found, Passage, Task};
+use tempfile::TempDir;
+use tokio::task::spawn_blocking;
+
+pub use template::{Template, TemplateError};
+
+use crate::Error;
+use crate::detectors::{Batch, conclusive};
+
+/// A pair under the names that the detector sees, with the lengths of its texts.
+type Laid = (Pair, u64, u64);
+
+pub(crate) async fn run(template: &Template, ids: &[u32], tasks: Vec<Task>, timeout: Duration) -> Result<Batch, Error> {
+    const NO_PANIC: &str = "reading and writing files does not panic";
+    let (scratch, pairs) = spawn_blocking(|| lay_out(tasks)).await.expect(NO_PANIC).map_err(Error::Scratch)?;
+    let words = template.fill(scratch.path(), &std::env::current_dir().unwrap_or_default());
+    let started = Instant::now();
+    if let Some(failure) = process::run(&words, scratch.path(), timeout).await? {
+        return Ok(Batch::failed(ids, failure));
+    }
+    let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
+    let outcomes = spawn_blocking(move || collect(&scratch.path().join(template::OUT), &pairs, seconds));
+    Ok(Batch::new(ids, outcomes.await.expect(NO_PANIC)))
+}
+
+fn lay_out(tasks: Vec<Task>) -> io::Result<(TempDir, Vec<Laid>)> {
+    let scratch = TempDir::with_prefix("plagbench-")?;
+    for folder in [template::SUSP, template::SRC, template::OUT] {
+        fs::create_dir_all(scratch.path().join(folder))?;
+    }
+    let write = |folder: &str, document: Option<Document>| -> io::Result<(String, u64)> {
+        let Document { name, text } = document.unwrap_or_default();
+        let name = one_word(&name);
+        fs::write(scratch.path().join(folder).join(&name), &text)?;
+        Ok((name, text.chars().count() as u64))
+    };
+    let mut pairs = Vec::new();
+    for task in tasks {
+        let ((susp, susp_chars), (src, src_chars)) =
+            (write(template::SUSP, task.susp)?, write(template::SRC, task.src)?);
+        pairs.push((Pair { susp, src }, susp_chars, src_chars));
+    }
+    fs::write(
+        scratch.path().join(template::PAIRS),
+        pairs.iter().map(|(pair, ..)| format!("{pair}\n")).collect::<String>(),
+    )?;
+    Ok((scratch, pairs))
+}
+
+/// Escapes what would split a line of the `pairs` file, or lead out of the folder.
+fn one_word(name: &str) -> String {
+    let escape = |c: char| {
+        if c.is_whitespace() || matches!(c, '/' | '%') { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
+    };
+    name.chars().map(escape).collect()
+}
+
+fn collect(out: &Path, pairs: &[Laid], seconds: f64) -> Vec<Outcome> {
+    let outcome = |found: Result<detections::Found, plagbench_corpora::Error>| match found {
+        Ok(found) => Outcome::Found(Found {
+            passages: found.detections.into_iter().map(passage).collect(),
+            seconds,
+            repairs: found.repairs.counts().map(|(repair, count)| (repair.to_string(), count as u64)).collect(),
+        }),
+        // No file is PAN's way to say "nothing found". In a batch it may also mean that the detector gave up early.
+        Err(error) if error.kind == ErrorKind::NotWritten && pairs.len() == 1 => Outcome::Found(Found {
+            passages: Vec::new(),
+            seconds,
+            repairs: [(Repair::MissingFile.to_string(), 1)].into(),
+        }),
+        // Without the scratch folder's path, which is gone by the time that anyone reads this.
+        Err(error) => Outcome::Failure(conclusive(format_args!(
+            "{}: {}",
+            error.path.strip_prefix(out).unwrap_or(&error.path).display(),
+            error.kind
+        ))),
+    };
+    detections::read_output(out, pairs).into_iter().map(outcome).collect()
+}
+
+fn passage(Annotation { susp, src }: Annotation) -> Passage {
+    Passage { susp_offset: susp.offset, susp_length: susp.length, src_offset: src.offset, src_length: src.length }
+}
