@@ -3,8 +3,10 @@
 mod cmd;
 mod corpus_arg;
 mod format_arg;
+mod job;
 mod method_arg;
 mod output;
+mod signals;
 mod systems;
 
 use std::process::ExitCode;
@@ -30,10 +32,17 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Run(cmd::run::Args),
     Eval(cmd::eval::Args),
     Compare(cmd::compare::Args),
     Report(cmd::report::Args),
     Align(cmd::align::Args),
+    Tune(cmd::tune::Args),
+    Coordinator(cmd::coordinator::Args),
+    Worker(cmd::worker::Args),
+    Merge(cmd::merge::Args),
+    Credentials(cmd::credentials::Args),
+    Methods(cmd::methods::Args),
     Completions(cmd::completions::Args),
 }
 
@@ -43,6 +52,13 @@ fn main() -> ExitCode {
         Command::Compare(args) => cmd::compare::run(args),
         Command::Report(args) => cmd::report::run(args),
         Command::Align(args) => cmd::align::run(args),
+        Command::Run(args) => cmd::run::run(args),
+        Command::Tune(args) => cmd::tune::run(args),
+        Command::Coordinator(args) => cmd::coordinator::run(args),
+        Command::Worker(args) => cmd::worker::run(args),
+        Command::Merge(args) => cmd::merge::run(args),
+        Command::Credentials(args) => cmd::credentials::run(args),
+        Command::Methods(args) => cmd::methods::run(args),
         Command::Completions(args) => cmd::completions::run(args),
     };
     outcome.unwrap_or_else(|error| output::fail(&error))

@@ -3,5 +3,12 @@
 pub mod align;
 pub mod compare;
 pub mod completions;
+pub mod coordinator;
+pub mod credentials;
 pub mod eval;
+pub mod merge;
+pub mod methods;
 pub mod report;
+pub mod run;
+pub mod tune;
+pub mod worker;
