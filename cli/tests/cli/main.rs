@@ -1,11 +1,16 @@
 //! The binary, driven as users drive it.
 
 mod access;
+mod align;
 mod command;
+mod compare;
 mod completions;
+mod eval;
 mod faults;
 mod merge;
+mod report;
 mod rig;
 mod run;
+mod scored;
 mod support;
 mod tune;

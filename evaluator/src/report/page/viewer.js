@@ -19,7 +19,7 @@ class Viewer {
     const texts = isNew ? await Promise.all(pair.documents.map((at) => codePointsOf(this.data.documents[at]))) : this.texts;
     if (request !== this.latest) return;
 
-    Object.assign(this, { pair, texts, passages: passagesOf(pair, system, this.hasTruth), selected: undefined });
+    Object.assign(this, { pair, texts, passages: passagesOf(pair, system, this.hasTruth) });
     if (isNew) fill(byId("maps"), this.data.systems.map((_, at) => this.mapButton(at)));
     [...byId("maps").children].forEach((button, at) => (button.ariaPressed = at === system));
     const buttons = this.passages.map((passage) => this.passageButton(passage));
@@ -78,12 +78,13 @@ class Viewer {
   clicked(side, target) {
     if (!target.matches("mark")) return;
     const here = this.passages.filter((passage) => holds(passage, side, Number(target.dataset.start)));
-    this.select(here[(here.indexOf(this.selected) + 1) % here.length], [1 - side]);
+    this.clicks = target === this.lastClicked ? this.clicks + 1 : 0;
+    this.lastClicked = target;
+    this.select(here[this.clicks % here.length], [1 - side]);
   }
 
   // Highlights `passage` in both texts, and scrolls `sides` to it.
   select(passage, sides) {
-    this.selected = passage;
     [...byId("passages").children].forEach((button, at) => (button.ariaPressed = this.passages[at] === passage));
     this.panes.forEach((pane, side) => {
       for (const mark of pane.querySelectorAll("mark")) {

@@ -1,0 +1,108 @@
+use std::fs;
+
+use plagbench_corpora::detections::to_xml;
+use plagbench_corpora::{PairFilter, Selection};
+
+use crate::scored::{CASE, desk, pair, selection, write_run};
+use crate::support::Desk;
+
+/// The number of pairs scored, their plagdet and the signature.
+#[track_caller]
+fn scored(desk: &Desk, line: &str) -> (u64, f64, String) {
+    let json = desk.run(&format!("eval corpus {line} --format json")).expect(0, &[]).json();
+    let all = &json["all"];
+    (all["pairs"].as_u64().unwrap(), all["macro"]["plagdet"].as_f64().unwrap(), json["signature"].to_string())
+}
+
+#[test]
+fn anyones_detections_are_scored_with_a_count_of_what_is_missing() {
+    let desk = desk();
+    (4..10).for_each(|n| desk.write(&format!("theirs/{}", pair(n).xml_name()), to_xml(&pair(n), &[CASE])));
+    let json = desk.run("eval corpus theirs --format json").expect(0, &["missing", ": 6"]).json();
+    assert_eq!(json["categories"]["02-copied"]["macro"]["recall"], 0.75);
+    assert!(json["notes"][0].as_str().unwrap().contains("missing"));
+    assert!(desk.run("eval corpus theirs").stdout.contains("missing"));
+    desk.run("eval corpus theirs --category nonesuch").expect(2, &["nonesuch"]);
+}
+
+#[test]
+fn a_run_is_scored_on_its_own_pairs() {
+    let desk = desk();
+    let runs = [
+        ("cases", selection(&[], PairFilter::WithCases, None), None, 8),
+        ("sampled", selection(&[], PairFilter::All, Some(6)), None, 6),
+        ("shard", Selection::default(), Some("2/3"), 4),
+    ];
+    for (name, selection, shard, expected) in runs {
+        write_run(&desk, name, selection, shard, &[CASE]);
+        let (pairs, plagdet, signature) = scored(&desk, name);
+        assert_eq!((pairs, plagdet, signature.contains("shard:2/3")), (expected, 1.0, shard.is_some()), "{name}");
+        assert_eq!(scored(&desk, &format!("{name}/detections")), scored(&desk, name));
+        assert_eq!(scored(&desk, &format!("{name} --category 02-copied")).1, 1.0, "{name}");
+    }
+}
+
+#[test]
+fn flags_narrow_a_run_and_the_signature_follows() {
+    let desk = desk();
+    write_run(&desk, "whole", Selection::default(), None, &[CASE]);
+    write_run(&desk, "part", selection(&["02-copied"], PairFilter::All, None), None, &[CASE]);
+    write_run(&desk, "six", selection(&[], PairFilter::All, Some(6)), None, &[CASE]);
+    assert_eq!(scored(&desk, "whole --category 02-copied"), scored(&desk, "part"));
+    assert_eq!(scored(&desk, "whole --limit 6"), scored(&desk, "six"));
+    assert_eq!(scored(&desk, "whole --limit 4"), scored(&desk, "six --limit 4"));
+    assert_eq!(scored(&desk, "six --pairs all"), scored(&desk, "six"));
+    let (pairs, _, signature) = scored(&desk, "six --pairs with-cases");
+    assert!(pairs == 3 && signature.contains("within:categories=all,pairs=all,limit=6"), "{pairs} {signature}");
+}
+
+#[test]
+fn pairs_that_a_run_did_not_cover_are_refused() {
+    let desk = desk();
+    write_run(&desk, "cases", selection(&[], PairFilter::WithCases, None), None, &[CASE]);
+    write_run(&desk, "six", selection(&["02-copied"], PairFilter::All, Some(6)), None, &[CASE]);
+    desk.run("eval corpus cases --pairs all").expect(1, &["cases", "did not cover 4 of the 12 pairs", "s00.txt"]);
+    desk.run("eval corpus six --limit 7").expect(1, &["did not cover 1 of the 7 pairs"]);
+    desk.run("eval corpus six --category 01-clean").expect(1, &["did not cover 4 of the 4 pairs"]);
+}
+
+#[test]
+fn a_run_on_other_texts_under_the_same_names_is_refused() {
+    let desk = desk();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    desk.write("corpus/src/t05.txt", "Other words under the same file name.");
+    assert_eq!(desk.run("eval corpus run").expect(1, &["run: ", "other texts"]).stdout, "");
+}
+
+#[test]
+fn a_run_made_without_truth_is_scored_once_the_truth_is_there() {
+    let desk = desk();
+    let move_truth = |from: &str, to: &str| {
+        for category in ["01-clean", "02-copied"] {
+            fs::rename(desk.path(from).join(category), desk.path(to).join(category)).unwrap();
+        }
+    };
+    move_truth("corpus", ".");
+    write_run(&desk, "run", Selection::default(), None, &[]);
+    desk.write(&format!("run/detections/{}", pair(4).xml_name()), to_xml(&pair(4), &[CASE]));
+    desk.run("eval corpus run").expect(1, &["no truth"]);
+    move_truth(".", "corpus");
+    assert_eq!(scored(&desk, "run").1, 2.0 / 9.0);
+}
+
+#[test]
+fn an_incomplete_run_is_scored_says_so_and_exits_1() {
+    let desk = desk();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    let unfinished = || {
+        let json = desk.run("eval corpus run --format json").expect(1, &["INCOMPLETE"]).json();
+        [json["failed_pairs"].clone(), json["pending_pairs"].clone()]
+    };
+    fs::remove_file(desk.path("run/detections/s05-t05.xml")).unwrap();
+    assert_eq!(unfinished(), [0, 1], "a lost file");
+    desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace("t05.txt,done", "t05.txt,failed"));
+    assert_eq!(unfinished(), [1, 0], "a failed pair");
+    desk.run("eval corpus run --category 01-clean").expect(0, &[]);
+    fs::remove_file(desk.path("run/pairs.csv")).unwrap();
+    assert_eq!(unfinished(), [0, 1], "a run that was killed");
+}

@@ -1,0 +1,54 @@
+//! A small corpus, and run folders with known detections, for the commands that score.
+
+use plagbench_corpora::detections::to_xml;
+use plagbench_corpora::run::{Detector, FORMAT_VERSION, Manifest, PairRow, Status};
+use plagbench_corpora::{Annotation, Corpus, Pair, PairFilter, Selection, Span};
+
+use crate::support::Desk;
+
+pub const CASE: Annotation = Annotation { susp: Span { offset: 0, length: 10 }, src: Span { offset: 5, length: 10 } };
+
+/// A desk with `corpus`: pairs 0 to 3 in `01-clean`, and 4 to 11, with a case each, in `02-copied`.
+pub fn desk() -> Desk {
+    let desk = Desk::new();
+    for (category, numbers, cases) in [("01-clean", 0..4, &[][..]), ("02-copied", 4..12, &[CASE])] {
+        for pair in numbers.map(pair) {
+            desk.write(&format!("corpus/susp/{}", pair.susp), "Some words that may have been copied.");
+            desk.write(&format!("corpus/src/{}", pair.src), "Some words that may be a source.");
+            let truth = to_xml(&pair, cases).replace("detected-plagiarism", "plagiarism");
+            desk.write(&format!("corpus/{category}/{}", pair.xml_name()), truth);
+        }
+    }
+    desk.write("corpus/pairs", (0..12).map(|n| format!("{}\n", pair(n))).collect::<String>());
+    desk
+}
+
+pub fn pair(number: usize) -> Pair {
+    Pair { susp: format!("s{number:02}.txt"), src: format!("t{number:02}.txt") }
+}
+
+pub fn selection(categories: &[&str], pairs: PairFilter, limit: Option<usize>) -> Selection {
+    Selection { categories: categories.iter().map(|&name| name.to_owned()).collect(), pairs, limit }
+}
+
+/// Writes a finished run that reports `found` on every selected pair that has a case.
+pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&str>, found: &[Annotation]) {
+    let subset = Corpus::open(&desk.path("corpus")).unwrap().select(&selection).unwrap();
+    let manifest = Manifest {
+        format_version: FORMAT_VERSION,
+        program_version: env!("CARGO_PKG_VERSION").into(),
+        corpus_digest: subset.digest,
+        selection: subset.selection,
+        shard: shard.map(|shard| shard.parse().unwrap()),
+        detector: Detector { method: "oracle".into(), command: None, parameters: Default::default(), seed: 1 },
+    };
+    desk.write(&format!("{name}/run.json"), manifest.to_json());
+    let entries = manifest.shard.map_or(subset.entries.clone(), |shard| shard.take(subset.entries));
+    let rows = entries.into_iter().map(|entry| {
+        let found = if entry.cases.is_empty() { &[] } else { found };
+        desk.write(&format!("{name}/detections/{}", entry.pair.xml_name()), to_xml(&entry.pair, found));
+        let Pair { susp, src } = entry.pair;
+        PairRow { susp, src, status: Status::Done, detections: found.len(), seconds: 0.0, error: String::new() }
+    });
+    desk.write(&format!("{name}/pairs.csv"), PairRow::to_csv(rows));
+}
