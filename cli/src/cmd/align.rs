@@ -76,8 +76,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         if args.explain { aligner.explain(&susp, &src) } else { Ok((aligner.align(&susp, &src)?, Vec::new())) }
     })?;
 
-    let (method, parameters) = (aligner.name().to_owned(), aligner.settings().values().clone());
-    let detector = Detector { method, command: None, parameters, seed: args.method.seed };
+    let detector = args.method.detector()?;
     let quoted = || quote(&passages, &susp, &src);
     output::print(&match args.format {
         View::Text(Format::Table) => for_terminal(&quoted(), &stages),
