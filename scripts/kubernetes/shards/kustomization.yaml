@@ -1,0 +1,6 @@
+# One run in shards, whose pods need no network. docs/cluster.md says how to use it.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources: [shards.yaml]
+images:
+  - {name: plagbench, newName: plagbench, newTag: 0.1.0}

@@ -1,0 +1,42 @@
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: {name: plagbench-shards}
+spec:
+  accessModes: [ReadWriteMany]
+  resources: {requests: {storage: 5Gi}}
+---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: plagbench-shards}
+spec:
+  completionMode: Indexed
+  # Keep this equal to the N in --shard below.
+  completions: 4
+  parallelism: 4
+  backoffLimitPerIndex: 3
+  podFailurePolicy:
+    rules:
+      # A pre-empted pod is replaced for as long as it takes, and resumes.
+      - action: Ignore
+        onPodConditions: [{type: DisruptionTarget, status: "True"}]
+  template:
+    spec:
+      restartPolicy: Never
+      automountServiceAccountToken: false
+      securityContext: {runAsNonRoot: true, fsGroup: 65532, seccompProfile: {type: RuntimeDefault}}
+      containers:
+        - name: shard
+          image: plagbench
+          # Kubernetes counts from 0, and shards count from 1. It also turns $$ into $.
+          command:
+            - sh
+            - -c
+            - i=$$((JOB_COMPLETION_INDEX + 1)); exec plagbench run "$@" --shard "$i/4" --out "shard-$i"
+            - sh
+          # Your corpus, such as /data/corpus.zip, and your method.
+          args: [sample, --method=topic]
+          resources: {limits: {cpu: "4", memory: 4Gi}}
+          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+          volumeMounts: [{name: data, mountPath: /data}]
+      volumes:
+        - {name: data, persistentVolumeClaim: {claimName: plagbench-shards}}
