@@ -58,7 +58,9 @@ def main() -> None:
             cpu, peak = measure(Path(work, str(index)), pairs, args.pair_bytes, workers, seconds)
             each = cpu / pairs * 1000
             leases = "one pair each" if seconds else "batches"
-            print(f"| {pairs} | {workers} | {leases} | {cpu:.2f} | {each:.3f} | {each / HYPERQUEUE_MS:.2f} | {peak:.0f} |")
+            print(
+                f"| {pairs} | {workers} | {leases} | {cpu:.2f} | {each:.3f} | {each / HYPERQUEUE_MS:.2f} | {peak:.0f} |"
+            )
 
 
 if __name__ == "__main__":
