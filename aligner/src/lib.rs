@@ -2,8 +2,10 @@
 
 mod aligner;
 mod method;
+mod pan_baseline;
 mod parameter;
 mod registry;
+mod sanchez_perez;
 mod span;
 pub mod text;
 mod topic;

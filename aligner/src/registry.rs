@@ -6,4 +6,5 @@ use crate::MethodSpec;
 pub const DEFAULT_METHOD: &str = "topic";
 
 /// Every method, in the order in which `plagbench methods` lists them.
-pub const METHODS: &[MethodSpec] = &[crate::topic::SPEC];
+pub const METHODS: &[MethodSpec] =
+    &[crate::topic::SPEC, crate::sanchez_perez::SPEC_2014, crate::sanchez_perez::SPEC_2015, crate::pan_baseline::SPEC];

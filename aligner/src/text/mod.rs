@@ -1,7 +1,9 @@
 //! Text handling that several methods share.
 
+mod common_prefix;
 mod sentences;
 mod stop_words;
 
+pub(crate) use common_prefix::common_prefix;
 pub use sentences::sentences;
 pub use stop_words::is_stop_word;
