@@ -60,10 +60,12 @@ pub enum ErrorKind {
     NoPairs,
     #[error("the {side} document `{name}` is missing")]
     MissingText { side: Side, name: String },
+    #[error("changed while the corpus was in use; restore it to resume, or start afresh")]
+    Changed,
     #[error("has the same name as {}, so a pair cannot tell them apart", .0.display())]
     SameName(PathBuf),
     #[error(
-        "the truth file `{file}` is missing, though other clean pairs have one; restore it, or take the pair `{0}` out \
+        "the truth file `{file}` is missing, though even clean pairs have one; restore it, or take the pair `{0}` out \
          of `pairs`", file = .0.xml_name()
     )]
     MissingTruth(Pair),

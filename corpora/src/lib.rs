@@ -16,7 +16,7 @@ mod tree;
 mod xml;
 
 pub use annotation::{Annotation, Pair, Side, Span};
-pub use corpus::Corpus;
+pub use corpus::{Checkup, Corpus, Counts, Flaw, Miscount};
 pub use decode::read_text_file;
 pub use detections::{Detections, Repairs, Resolved};
 pub use error::{Error, ErrorKind};

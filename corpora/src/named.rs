@@ -9,9 +9,11 @@ use crate::{Error, ErrorKind};
 pub struct Download {
     /// What `corpus fetch` calls it.
     pub name: &'static str,
-    pub url: &'static str,
+    /// The address of the folder that holds `file`.
+    pub home: &'static str,
+    pub file: &'static str,
+    /// In lower-case hex.
     pub sha256: &'static str,
-    file: &'static str,
 }
 
 impl Download {
@@ -37,6 +39,12 @@ pub enum Origin {
     },
 }
 
+impl Origin {
+    pub fn download(&self) -> Option<&'static Download> {
+        if let Self::Fetched { download, .. } = self { Some(download) } else { None }
+    }
+}
+
 #[derive(Debug)]
 pub struct NamedCorpus {
     pub name: &'static str,
@@ -46,7 +54,7 @@ pub struct NamedCorpus {
 
 const PAN13: Download = Download {
     name: "pan13",
-    url: "https://zenodo.org/records/3715980/files/pan13-text-alignment-test-and-training.zip",
+    home: "https://zenodo.org/records/3715980/files",
     sha256: "82b48527058ee2610e77360ff0d38d28fa54abfa7fa50e34d84673065524d223",
     file: "pan13-text-alignment-test-and-training.zip",
 };

@@ -29,6 +29,8 @@ pub(crate) struct Feature {
     pub source_reference: Option<String>,
     /// Absent in an intrinsic annotation.
     pub src: Option<RawSpan>,
+    /// Absent where the feature does not say.
+    pub is_verbatim: Option<bool>,
 }
 
 #[derive(Debug, Default)]
@@ -129,8 +131,16 @@ fn add_feature(document: &mut Document, attributes: &Attributes) -> Result<(), S
         susp: attributes.span("this_offset", "this_length")?.ok_or("the feature has no `this_offset`")?,
         source_reference: attributes.text("source_reference"),
         src: attributes.span("source_offset", "source_length")?,
+        is_verbatim: is_verbatim(attributes),
     });
     Ok(())
+}
+
+/// PAN-PC says `obfuscation="none"` also of translations and of rewriting by people.
+fn is_verbatim(attributes: &Attributes) -> Option<bool> {
+    let is = |key, value| attributes.text(key).is_some_and(|found| found.starts_with(value));
+    let is_rewritten = is("type", "translation") || is("type", "simulated") || is("translation", "true");
+    attributes.text("obfuscation").map(|kind| kind == "none" && !is_rewritten)
 }
 
 struct Attributes<'a>(Vec<(&'a str, std::borrow::Cow<'a, str>)>);

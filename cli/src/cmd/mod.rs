@@ -4,6 +4,7 @@ pub mod align;
 pub mod compare;
 pub mod completions;
 pub mod coordinator;
+pub mod corpus;
 pub mod credentials;
 pub mod eval;
 pub mod merge;

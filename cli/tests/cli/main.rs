@@ -5,6 +5,7 @@ mod align;
 mod command;
 mod compare;
 mod completions;
+mod corpus;
 mod eval;
 mod faults;
 mod merge;

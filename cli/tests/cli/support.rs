@@ -61,6 +61,8 @@ impl Desk {
     pub fn command(&self, line: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_plagbench"));
         command.current_dir(self.0.path()).args(line.split_whitespace());
+        // No test touches the user's cache, or downloads from anywhere but a server that it names here itself.
+        command.env("PLAGBENCH_CACHE", self.path("cache")).env("PLAGBENCH_MIRROR", "no address");
         command
     }
 

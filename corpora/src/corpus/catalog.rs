@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::layout::{Layout, Listed};
 use super::pairs_file;
-use super::truth::{self, Truth};
+use super::truth::{self, Case, Truth};
 use crate::decode::decode;
 use crate::{Annotation, Error, ErrorKind, Pair};
 
@@ -12,6 +12,8 @@ use crate::{Annotation, Error, ErrorKind, Pair};
 pub(super) struct Record {
     pub categories: BTreeSet<String>,
     pub cases: BTreeSet<Annotation>,
+    /// The cases that are said to be word-for-word copies.
+    pub verbatim: BTreeSet<Annotation>,
     has_truth_file: bool,
     /// It has no truth file, and that cannot be taken to mean that it is clean.
     pub lost_truth: bool,
@@ -33,7 +35,8 @@ impl Catalog {
         let mut catalog = Self { lists_pairs: !layout.pairs_files.is_empty(), ..Self::default() };
         catalog.add_pairs_files(layout);
         catalog.add_truth(layout);
-        if catalog.has_truth {
+        // A file that could not be read is not missing as well.
+        if catalog.has_truth && catalog.faults.is_empty() {
             catalog.judge_missing_truth();
         }
         for pair in catalog.pairs.keys() {
@@ -78,7 +81,7 @@ impl Catalog {
         let listed_pairs = self.pairs.len();
         for (Listed { category, .. }, truth) in &files {
             if !listing.contains(&None) && !listing.contains(&category.as_ref()) {
-                for pair in truth.cases.iter().map(|(pair, _)| pair).chain(&truth.pair) {
+                for pair in truth.cases.iter().map(|case| &case.pair).chain(&truth.pair) {
                     self.pairs.entry(pair.clone()).or_default();
                 }
             }
@@ -93,15 +96,25 @@ impl Catalog {
         self.note(unlisted, "cases left out because no `pairs` file lists their pair");
         let unusable = files.iter().map(|(_, truth)| truth.unusable).sum();
         self.note(unusable, "cases left out because they have no source passage, or are empty on both sides");
+        let misnamed = files.iter().map(|(_, truth)| truth.other_features).sum();
+        self.note(misnamed, "features with a source passage that are no cases, as they are not named `plagiarism`");
+        if let Some((listed, _)) = files.iter().find(|(_, truth)| truth.other_features > 0)
+            && files.iter().all(|(_, truth)| truth.cases.is_empty())
+        {
+            let cause = "marks a source passage, but no feature of the corpus is named `plagiarism`";
+            self.faults.push(ErrorKind::BadAnnotation(cause.to_owned()).at(&listed.file.path));
+        }
         self.has_truth = self.pairs.values().any(|record| record.has_truth_file);
     }
 
     /// Returns how many of its cases belong to no pair of the corpus.
     fn add_truth_file(&mut self, listed: &Listed, truth: &Truth) -> usize {
         let mut unlisted = 0;
-        for (pair, case) in &truth.cases {
+        let among_copies = listed.category.as_ref().is_some_and(|name| is_called(name, "no-obfuscation"));
+        for Case { pair, spans, is_verbatim } in &truth.cases {
             if let Some(record) = self.pairs.get_mut(pair) {
-                record.cases.insert(*case);
+                record.cases.insert(*spans);
+                record.verbatim.extend(is_verbatim.unwrap_or(among_copies).then_some(spans));
                 record.categories.extend(listed.category.clone());
                 record.has_truth_file = true;
             } else if truth.pair.as_ref().is_some_and(|named| self.pairs.contains_key(named)) {
@@ -127,17 +140,28 @@ impl Catalog {
     }
 
     /// Some corpora give clean pairs no file. In one that does, a pair without a file may have lost its cases, unless
-    /// its category is all clean.
+    /// its category is known to be all clean.
     fn judge_missing_truth(&mut self) {
         let clean_pairs_have_files = self.pairs.values().any(|record| record.has_truth_file && record.cases.is_empty());
-        let with_cases = self.pairs.values().filter(|record| !record.cases.is_empty());
-        let with_cases: BTreeSet<String> = with_cases.flat_map(|record| &record.categories).cloned().collect();
+        let categories_of = |wanted: fn(&Record) -> bool| -> BTreeSet<String> {
+            self.pairs.values().filter(|record| wanted(record)).flat_map(|record| record.categories.clone()).collect()
+        };
+        let with_files = categories_of(|record| record.has_truth_file);
+        let with_cases = categories_of(|record| !record.cases.is_empty());
+        let is_clean = |category: &String| {
+            !with_cases.contains(category) && (with_files.contains(category) || is_called(category, "no-plagiarism"))
+        };
         let mut taken_as_clean = 0;
         for record in self.pairs.values_mut().filter(|record| !record.has_truth_file) {
-            let among_clean = !record.categories.is_empty() && record.categories.is_disjoint(&with_cases);
+            let among_clean = !record.categories.is_empty() && record.categories.iter().all(is_clean);
             record.lost_truth = clean_pairs_have_files && !among_clean;
             taken_as_clean += usize::from(!record.lost_truth);
         }
         self.note(taken_as_clean, "pairs taken as clean because they have no truth file");
     }
+}
+
+/// PAN 2012 writes underscores where later corpora have hyphens.
+fn is_called(category: &str, name: &str) -> bool {
+    category.replace('_', "-").ends_with(name)
 }

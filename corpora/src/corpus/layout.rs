@@ -1,8 +1,7 @@
 //! Tells what each file of a corpus is, from where it lies.
 
-use std::collections::HashMap;
-
 use super::locate::side_of;
+use super::texts;
 use crate::Side;
 use crate::names::Directory;
 use crate::tree::{self, File, Tree};
@@ -17,8 +16,7 @@ pub(super) struct Listed {
 
 #[derive(Default)]
 pub(super) struct Layout {
-    /// More than one file where several subfolders use the name.
-    pub texts: HashMap<(Side, String), Vec<File>>,
+    pub texts: texts::Files,
     pub directory: Directory,
     pub pairs_files: Vec<Listed>,
     pub xml_files: Vec<Listed>,

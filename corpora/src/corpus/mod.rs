@@ -1,39 +1,34 @@
 //! A corpus in any of PAN's layouts: its pairs, truth and texts.
 
 mod catalog;
+mod check;
 mod layout;
 mod locate;
+mod miscount;
 mod pairs_file;
 mod select;
+mod texts;
 mod truth;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
 
 use catalog::Catalog;
+pub use check::{Checkup, Counts, Flaw};
 use layout::Layout;
+pub use miscount::Miscount;
+use texts::Texts;
 
-use crate::decode::decode;
 use crate::names::Directory;
 use crate::{Error, ErrorKind, Pair, Side};
-
-/// Texts are kept until they fill this much. Later ones are read again when they are needed.
-const CACHE_BYTES: usize = 128 << 20;
-
-#[derive(Default)]
-struct Cache {
-    texts: HashMap<(Side, String), Arc<str>>,
-    bytes: usize,
-}
 
 pub struct Corpus {
     root: PathBuf,
     /// Set where the user named one category's folder.
     category: Option<String>,
-    layout: Layout,
+    directory: Directory,
     catalog: Catalog,
-    cache: Mutex<Cache>,
+    texts: Texts,
 }
 
 impl Corpus {
@@ -47,7 +42,8 @@ impl Corpus {
             return Err(ErrorKind::NoPairs.at(root));
         }
         let category = category.filter(|folder| !layout::is_truth_folder(folder));
-        Ok(Self { root, category, layout, catalog, cache: Mutex::default() })
+        let texts = Texts::new(root.clone(), layout.texts);
+        Ok(Self { root, category, directory: layout.directory, catalog, texts })
     }
 
     /// What the user should know about how the corpus was read.
@@ -55,32 +51,17 @@ impl Corpus {
         &self.catalog.notes
     }
 
-    /// The decoded text. `name` is spelled as in a [`Pair`].
+    /// The decoded text, as it was when first read. `name` is spelled as in a [`Pair`].
     pub fn text(&self, side: Side, name: &str) -> Result<String, Error> {
-        self.shared_text(side, name).map(|text| text.as_ref().to_owned())
+        self.texts.text(side, name).map(|text| text.as_ref().to_owned())
     }
 
-    pub(crate) fn shared_text(&self, side: Side, name: &str) -> Result<Arc<str>, Error> {
-        let cache = || self.cache.lock().expect("no holder panics");
-        let key = (side, name.to_owned());
-        if let Some(text) = cache().texts.get(&key) {
-            return Ok(text.clone());
-        }
-        let text: Arc<str> = match self.layout.texts.get(&key).map_or(&[][..], Vec::as_slice) {
-            [] => return Err(ErrorKind::MissingText { side, name: key.1 }.at(&self.root)),
-            [file] => file.read(|bytes| decode(bytes, None))?.into(),
-            [first, second, ..] => return Err(ErrorKind::SameName(second.path.clone()).at(&first.path)),
-        };
-        let mut cache = cache();
-        if cache.bytes + text.len() <= CACHE_BYTES {
-            cache.bytes += text.len();
-            cache.texts.insert(key, text.clone());
-        }
-        Ok(text)
+    pub(crate) fn length(&self, side: Side, name: &str) -> Result<u64, Error> {
+        Ok(self.texts.fingerprint(side, name)?.chars)
     }
 
     pub(crate) fn directory(&self) -> &Directory {
-        &self.layout.directory
+        &self.directory
     }
 
     pub(crate) fn has_pair(&self, pair: &Pair) -> bool {

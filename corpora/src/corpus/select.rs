@@ -19,19 +19,26 @@ impl Corpus {
         }
         let selection = Selection { categories: self.spell_categories(&selection.categories)?, ..selection.clone() };
         let mut entries = self.choose(&selection)?;
-        let mut xml_names = HashMap::new();
-        for Entry { pair, .. } in &entries {
-            if self.catalog.pairs[pair].lost_truth {
-                return Err(ErrorKind::MissingTruth(pair.clone()).at(&self.root));
-            }
-            // Many file systems ignore letter case.
-            if let Some(other) = xml_names.insert(pair.xml_name().to_lowercase(), pair) {
-                return Err(ErrorKind::SameXmlName(other.clone(), pair.clone()).at(&self.root));
-            }
+        if let Some(obstacle) = self.obstacles(entries.iter().map(|entry| &entry.pair)).next() {
+            return Err(obstacle);
         }
         let texts = self.measure_texts(&mut entries)?;
         let truth = self.catalog.has_truth.then(|| digest_truth(&entries));
         Ok(Subset { selection, digest: Digest { texts, truth }, entries })
+    }
+
+    /// What keeps these pairs from being run or scored together, their texts aside.
+    pub(super) fn obstacles<'a>(&self, pairs: impl Iterator<Item = &'a Pair>) -> impl Iterator<Item = Error> {
+        let mut xml_names = HashMap::new();
+        pairs.filter_map(move |pair| {
+            // Many file systems ignore letter case.
+            let kind = match xml_names.insert(pair.xml_name().to_lowercase(), pair) {
+                Some(other) => ErrorKind::SameXmlName(other.clone(), pair.clone()),
+                None if self.catalog.pairs[pair].lost_truth => ErrorKind::MissingTruth(pair.clone()),
+                None => return None,
+            };
+            Some(kind.at(&self.root))
+        })
     }
 
     fn spell_categories(&self, typed: &[String]) -> Result<Vec<String>, Error> {
@@ -80,22 +87,14 @@ impl Corpus {
 
     /// Fills in the lengths, and returns the digest of the texts.
     fn measure_texts(&self, entries: &mut [Entry]) -> Result<String, Error> {
-        let mut seen = HashMap::new();
         let mut digest = Sha256::new();
         for Entry { pair, susp_chars, src_chars, .. } in entries {
             for (side, length) in [(Side::Susp, susp_chars), (Side::Src, src_chars)] {
                 let name = pair.name(side);
-                let (chars, hash) = match seen.get(&(side, name)) {
-                    Some(&known) => known,
-                    None => {
-                        let text = self.shared_text(side, name)?;
-                        (text.chars().count() as u64, Sha256::digest(text.as_bytes()))
-                    }
-                };
-                seen.insert((side, name), (chars, hash));
-                *length = chars;
+                let text = self.texts.fingerprint(side, name)?;
+                *length = text.chars;
                 add_name(&mut digest, name);
-                digest.update(hash);
+                digest.update(text.sha256);
             }
         }
         Ok(hex(digest))

@@ -7,31 +7,30 @@ use crate::names::Directory;
 use crate::xml::{self, Document, Label, RawSpan};
 use crate::{Annotation, Error, ErrorKind, MAX_TEXT_BYTES, Pair, Span, tree};
 
+pub(super) struct Case {
+    pub pair: Pair,
+    pub spans: Annotation,
+    /// Absent where the file does not say.
+    pub is_verbatim: Option<bool>,
+}
+
 /// What one truth file says.
 pub(super) struct Truth {
     /// The pair that the file is named after.
     pub pair: Option<Pair>,
     pub susp: String,
     /// As published, also where a span is empty or ends past its text: the official scores count them so.
-    pub cases: Vec<(Pair, Annotation)>,
+    pub cases: Vec<Case>,
     /// Cases that no text alignment can find: they have no source, or no character on either side.
     pub unusable: usize,
+    pub other_features: usize,
 }
 
 /// Each truth file with its content. Folders of detections inside the corpus are passed over, with a note.
 pub(super) fn read_all<'a>(layout: &'a Layout, notes: &mut Vec<String>) -> Vec<(&'a Listed, Result<Truth, Error>)> {
     let parsed: Vec<_> = layout.xml_files.iter().map(|listed| (listed, listed.file.read(xml::parse))).collect();
-    let folders_with = |label| -> BTreeSet<&str> {
-        let holders = parsed.iter().filter(|(_, read)| matches!(read, Ok(Some(document)) if document.has(label)));
-        holders.map(|(listed, _)| tree::split(&listed.name).0).collect()
-    };
-    let with_cases = folders_with(Label::Plagiarism);
-    let mut outputs = &folders_with(Label::Detected) - &with_cases;
-    // The official scorer takes `detected-plagiarism` for truth too, and so do we where there is no other.
-    if with_cases.is_empty() {
-        let has_pairs = |folder: &str| layout.pairs_files.iter().any(|pairs| tree::split(&pairs.name).0 == folder);
-        outputs.retain(|&folder| !folder.split('/').any(is_truth_folder) && (folder.is_empty() || !has_pairs(folder)));
-    }
+    let readable = parsed.iter().filter_map(|(listed, read)| Some((&*listed.name, read.as_ref().ok()?.as_ref()?)));
+    let outputs = detection_folders(layout, &Vec::from_iter(readable));
     notes.extend(
         outputs.iter().map(|folder| format!("the XML in `./{folder}` is detections, and is not taken for truth")),
     );
@@ -45,6 +44,23 @@ pub(super) fn read_all<'a>(layout: &'a Layout, notes: &mut Vec<String>) -> Vec<(
         Some((listed, truth.transpose()?))
     });
     interpreted.collect()
+}
+
+fn detection_folders<'a>(layout: &Layout, files: &[(&'a str, &Document)]) -> BTreeSet<&'a str> {
+    let with = |label| files.iter().filter(move |(_, document)| document.has(label)).map(|(name, _)| tree::split(name));
+    let (with_cases, names_with_cases): (BTreeSet<&str>, BTreeSet<&str>) = with(Label::Plagiarism).unzip();
+    let mut outputs: BTreeSet<&str> = with(Label::Detected).map(|(folder, _)| folder).collect();
+    let is_for_truth = |folder: &str| {
+        let has_pairs = layout.pairs_files.iter().any(|pairs| tree::split(&pairs.name).0 == folder);
+        folder.split('/').any(is_truth_folder) || (has_pairs && !folder.is_empty())
+    };
+    // The official scorer takes `detected-plagiarism` for truth too, and so do we where there is no other.
+    outputs.retain(|folder| !with_cases.is_empty() || !is_for_truth(folder));
+    // A detector that found nothing shows only by calling a pair clean that has cases.
+    let denying = files.iter().map(|(name, _)| tree::split(name)).filter(|(_, name)| names_with_cases.contains(name));
+    let denying: BTreeSet<&str> = denying.map(|(folder, _)| folder).collect();
+    outputs.extend(denying.into_iter().filter(|folder| !is_for_truth(folder)));
+    &outputs - &with_cases
 }
 
 /// `None` for XML that is about something else.
@@ -62,12 +78,13 @@ fn interpret(name: &str, document: Option<Document>, directory: &Directory) -> R
         let Some(src_span) = feature.src else { continue };
         let src = feature.source_reference.as_ref().map(|src| directory.src.spell(src));
         let src = src.or_else(|| Some(pair.as_ref()?.src.clone())).ok_or("a case has no `source_reference`")?;
-        let case = Annotation { susp: span(feature.susp)?, src: span(src_span)? };
-        if case.susp.length + case.src.length > 0 {
-            cases.push((Pair { susp: susp.clone(), src }, case));
+        let spans = Annotation { susp: span(feature.susp)?, src: span(src_span)? };
+        if spans.susp.length + spans.src.length > 0 {
+            cases.push(Case { pair: Pair { susp: susp.clone(), src }, spans, is_verbatim: feature.is_verbatim });
         }
     }
-    Ok(Some(Truth { pair, susp, unusable: document.features.len() - cases.len(), cases }))
+    let unusable = document.features.len() - cases.len();
+    Ok(Some(Truth { pair, susp, cases, unusable, other_features: document.other_features }))
 }
 
 fn span(RawSpan { offset, length }: RawSpan) -> Result<Span, String> {

@@ -25,7 +25,7 @@ impl Detections {
         for read in self.claims(corpus) {
             let (_, claims) = read?;
             for pair in claims.by_pair.into_keys().filter(|pair| is_false_lead(corpus, subset, pair)) {
-                let length = |side| corpus.shared_text(side, pair.name(side)).map(|text| text.chars().count() as u64);
+                let length = |side| corpus.length(side, pair.name(side));
                 let categories = entries_of(subset, &pair.susp).iter().flat_map(|entry| &entry.categories);
                 let entry = Entry {
                     categories: Vec::from_iter(categories.cloned().collect::<BTreeSet<_>>()),

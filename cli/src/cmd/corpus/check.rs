@@ -1,0 +1,52 @@
+//! `plagbench corpus check`.
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use plagbench_corpora::{Checkup, Counts, Flaw};
+use plagbench_evaluator::{Cell, Format, Table, printable};
+
+use crate::{corpus_arg, output};
+
+pub fn run(corpus: &Path) -> anyhow::Result<ExitCode> {
+    let checkup = corpus_arg::open(corpus)?.check();
+    // The list may be long, so the summary comes last, where it stays in view.
+    output::print(&(list_flaws(&checkup) + &summary(&checkup).render(Format::Table)))?;
+    Ok(if checkup.flaws.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+fn list_flaws(checkup: &Checkup) -> String {
+    let mut out = String::new();
+    for (flaw, places) in &checkup.flaws {
+        out += &format!("{flaw}:\n");
+        out.extend(places.iter().map(|place| format!("  {}\n", printable(place))));
+        out.push('\n');
+    }
+    out
+}
+
+fn summary(checkup: &Checkup) -> Table {
+    let mut table = Table::new(["category", "pairs", "with cases", "cases", "verbatim"]);
+    let categories = checkup.categories.iter().map(|(name, counts)| (name.as_str(), counts));
+    for (name, &Counts { pairs, pairs_with_cases, cases, verbatim_cases }) in categories.chain([("all", &checkup.all)])
+    {
+        let of_truth = [pairs_with_cases, cases, verbatim_cases];
+        let of_truth = of_truth.map(|count| if checkup.has_truth { count.into() } else { Cell::Empty });
+        table.row([name.into(), pairs.into()].into_iter().chain(of_truth));
+    }
+    for (flaw, places) in &checkup.flaws {
+        table.note(format!("{flaw}: {}", places.len()));
+    }
+    table.note(if checkup.flaws.contains_key(&Flaw::UnusableFile) {
+        "The corpus cannot be run as a whole until those files are put right."
+    } else if !checkup.flaws.is_empty() {
+        "The corpus runs, and these cases are scored as they stand."
+    } else if !checkup.has_truth {
+        "No flaws found. There is no truth, so the corpus runs but cannot be scored."
+    } else if checkup.all.verbatim_cases == 0 {
+        "No flaws found. No case is marked as verbatim, so the offsets were checked only against the texts' lengths."
+    } else {
+        "No flaws found."
+    });
+    table
+}

@@ -1,0 +1,55 @@
+//! `plagbench corpus`.
+
+mod check;
+mod download;
+mod fetch;
+mod list;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+const EXAMPLES: &str = "\
+Examples:
+  plagbench corpus list
+  plagbench corpus fetch pan13
+  plagbench corpus check pan13-train
+  plagbench corpus check my-corpus.zip
+
+Environment:
+  PLAGBENCH_CACHE   the folder that downloads are kept in
+  PLAGBENCH_MIRROR  the address of a folder to download from, in place of the publisher's";
+
+/// List, download and check corpora
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the corpora that go by a name, and how to get each
+    #[command(after_help = EXAMPLES)]
+    List,
+    /// Download a corpus, after which its name works in every command
+    #[command(after_help = EXAMPLES)]
+    Fetch {
+        /// A name from `corpus list`
+        name: String,
+    },
+    /// Count a corpus's pairs and cases, and list its flaws; exits with 1 if it has any
+    #[command(after_help = EXAMPLES)]
+    Check {
+        /// A folder, a zip, or a name such as `sample`
+        corpus: PathBuf,
+    },
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    match args.action {
+        Action::List => list::run().map(|()| ExitCode::SUCCESS),
+        Action::Fetch { name } => fetch::run(&name).map(|()| ExitCode::SUCCESS),
+        Action::Check { corpus } => check::run(&corpus),
+    }
+}

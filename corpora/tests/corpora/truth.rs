@@ -1,0 +1,64 @@
+use crate::support::*;
+
+#[test]
+fn attribute_order_quotes_other_features_and_repeats_change_nothing() {
+    let case = "<feature source_length='27' source_offset='5' this_length='27.0' this_offset=' 16' \
+                source_reference='X' name='plagiarism'></feature>";
+    let about = r#"<!-- made by a script --><feature name="about" title="War & Peace"/>"#;
+    assert_clean(pan13().with(TRUTH, document("a", &[about, case, case].concat())).read());
+}
+
+#[test]
+fn spans_that_are_empty_or_end_past_the_text_stand_as_published_with_a_note() {
+    for spans in [[16, 0, 5, 27], [16, 27, 5, 99]] {
+        let subset = pan13().with(TRUTH, truth(spans)).read().unwrap();
+        assert_eq!(subset.entries[0].cases, [annotation(spans.map(|number| number as u64))]);
+        assert!(subset.notes()[0].contains("as they stand: 1"));
+    }
+}
+
+#[test]
+fn spoilt_truth_is_named_and_never_taken_as_clean() {
+    let whole = truth([16, 27, 5, 27]);
+    for (xml, cause) in [
+        ("", "empty"),
+        (&whole[..60], "malformed XML"),
+        (&whole.replace("</document>", ""), "ends before"),
+        (&whole.replace("16", "sixteen"), "whole number"),
+        (&whole.replace("16", "-1"), "offset -1"),
+        (&whole.replace("x.txt", "z.txt"), "z.txt"),
+        (&whole.replace("\"plagiarism\"", "\"plagarism\""), "`plagiarism`"),
+    ] {
+        assert_refused(pan13().with(TRUTH, xml).read(), &["a-x.xml", cause]);
+    }
+}
+
+#[test]
+fn what_is_left_out_is_counted() {
+    let intrinsic = r#"<feature name="plagiarism" this_offset="0" this_length="5"/>"#;
+    for (xml, note) in [
+        (feature("reuse", "y.txt", [0, 5, 0, 5]), "not named `plagiarism`: 1"),
+        (feature("plagiarism", "y.txt", [3, 0, 3, 0]) + intrinsic, "empty on both sides: 2"),
+    ] {
+        let files = pan13().with("01-no-plagiarism/b-y.xml", document("b.txt", &xml));
+        assert!(files.notes().ends_with(note), "{}", files.notes());
+        assert_clean(files.read());
+    }
+}
+
+#[test]
+fn a_lost_truth_file_is_refused_unless_the_corpus_gives_clean_pairs_none() {
+    let one_folder = pan13().without("/pairs").renamed("01-no-plagiarism", "02-no-obfuscation");
+    assert_refused(one_folder.with("pairs", "a.txt x.txt\nb.txt y.txt\nb.txt x.txt").read(), &["`b-x.xml` is missing"]);
+    assert_refused(pan13().without(TRUTH).read(), &["`a-x.xml` is missing"]);
+    assert_clean(pan13().without("b-y.xml").read());
+    assert!(pan13().without("b-y.xml").notes().contains("taken as clean"));
+}
+
+#[test]
+fn detections_kept_inside_the_corpus_are_not_truth() {
+    let found = document("b.txt", &feature("detected-plagiarism", "y.txt", [0, 5, 0, 5]));
+    assert_clean(pan13().with("out/b-y.xml", &found).with("out/a-x.xml", document("a.txt", "")).read());
+    assert_clean(pan13().with("runs/1/run.json", "{}").with("runs/1/detections/b-y.xml", document("b.txt", "")).read());
+    assert_clean(pan13().with("nothing-found/a-x.xml", document("a.txt", "")).read());
+}
