@@ -1,6 +1,7 @@
 //! Text alignment: two texts in, reused passages out. No files, no async.
 
 mod aligner;
+pub mod learned;
 mod method;
 mod pan_baseline;
 mod parameter;

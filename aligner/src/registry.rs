@@ -3,8 +3,13 @@
 use crate::MethodSpec;
 
 /// The most accurate method.
-pub const DEFAULT_METHOD: &str = "topic";
+pub const DEFAULT_METHOD: &str = "learned";
 
 /// Every method, in the order in which `plagbench methods` lists them.
-pub const METHODS: &[MethodSpec] =
-    &[crate::topic::SPEC, crate::sanchez_perez::SPEC_2014, crate::sanchez_perez::SPEC_2015, crate::pan_baseline::SPEC];
+pub const METHODS: &[MethodSpec] = &[
+    crate::learned::SPEC,
+    crate::topic::SPEC,
+    crate::sanchez_perez::SPEC_2014,
+    crate::sanchez_perez::SPEC_2015,
+    crate::pan_baseline::SPEC,
+];

@@ -1,0 +1,62 @@
+//! The `learned` method: small boosted-tree models find reused sentences, join them, place the borders on both sides
+//! and judge the result. `docs/methods.md` describes it.
+//!
+//! Only integer arithmetic, IEEE operations in a fixed order and `libm` are used, so every processor gives the same
+//! detections.
+
+mod borders;
+mod copies;
+mod echoes;
+mod evidence;
+mod explain;
+mod forest;
+mod index;
+mod pair;
+mod pipeline;
+mod reuse;
+mod runs;
+mod select;
+mod sums;
+mod table;
+mod terms;
+mod units;
+mod verdict;
+mod walk;
+
+use std::sync::LazyLock;
+
+use crate::{Alignment, Kind, Method, MethodSpec, Parameter, Refusal, Stage};
+
+pub use forest::Model;
+pub use pipeline::align;
+pub use table::{End, Judge, Question, Table};
+
+pub(crate) const SPEC: MethodSpec = MethodSpec {
+    name: "learned",
+    about: "Boosted trees over word and phrase overlap, with exact matching; the most accurate",
+    parameters: &[Parameter {
+        name: "threshold",
+        kind: Kind::Real { min: 0.0, max: 1.0 },
+        default: "0.45",
+        about: "the share of a passage that the model must expect to be right; lower finds more, with more false alarms",
+    }],
+    presets: &[],
+    build: |settings, _seed| Ok(Box::new(Learned { threshold: settings.real("threshold") as f32 })),
+};
+
+static MODEL: LazyLock<Model> =
+    LazyLock::new(|| Model::parse(include_bytes!("model.bin")).expect("the built-in model is whole"));
+
+struct Learned {
+    threshold: f32,
+}
+
+impl Method for Learned {
+    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+        let Some(stages) = stages else { return Ok(align(susp, src, self.threshold, &mut &*MODEL)) };
+        let mut witness = explain::Witness::new(&MODEL);
+        let found = align(susp, src, self.threshold, &mut witness);
+        stages.extend(witness.stages(susp, src, self.threshold));
+        Ok(found)
+    }
+}
