@@ -1,4 +1,4 @@
-//! Our half of `scripts/bench-sampler.py`, which times this process from outside.
+//! Our half of `scripts/bench_sampler.py`, which times this process from outside.
 //!
 //! `sampler_speed SUSP SRC` prints the pair's windows and this processor's instruction sets, as JSON.
 //! `sampler_speed SUSP SRC SET TOPICS SWEEPS RUNS` samples from those windows and prints a hash of the last states.
