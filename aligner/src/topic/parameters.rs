@@ -43,7 +43,7 @@ pub(crate) const PARAMETERS: [Parameter; 9] = [
     Parameter {
         name: "max_gap_differ_meaning",
         kind: GAP,
-        default: "30",
+        default: "40",
         about: "passages of different itemsets merge when fewer sentences apart than this",
     },
 ];

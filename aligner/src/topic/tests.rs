@@ -26,6 +26,20 @@ fn the_one_subject_that_both_texts_treat_is_aligned() {
     assert_eq!(found, [expected]);
 }
 
+/// Published scores rest on the sentences, the stop words, the random stream, the arithmetic and the defaults.
+#[test]
+fn the_detections_of_a_seed_never_drift() {
+    let susp = ["owl", "kiln", "fern", "moss", "reed", "salt", "loom", "wasp", "peat"].map(about).concat();
+    let src = ["tide", "clay", "reed", "dune", "hare", "silk", "yew", "owl"].map(about).concat();
+    let found = |seed| {
+        let (found, stages) = Aligner::new("topic", None, &[], seed).unwrap().explain(&susp, &src).unwrap();
+        let spans = |&Passage { susp, src }: &Passage| [susp.offset, susp.length, src.offset, src.length];
+        let checksum = |sum: u32, byte| sum.wrapping_mul(31).wrapping_add(u32::from(byte));
+        (found.iter().map(spans).collect::<Vec<_>>(), stages[1].data.to_string().bytes().fold(0, checksum))
+    };
+    assert_eq!([0, 1].map(found), [(vec![[0, 2458, 955, 2884]], 3510505014), (vec![[0, 3952, 955, 2884]], 397222396)]);
+}
+
 #[test]
 fn texts_without_content_words_align_with_nothing_and_the_stages_say_why() {
     for (susp, src) in [("", ""), ("", "Owls hunt."), ("It is. So it was.", "It is. So it was."), ("\0\0", "\0")] {

@@ -17,9 +17,13 @@ use batch::Batch;
 use chain::Chain;
 pub use kernel::InstructionSet;
 use lanes::LANES;
+use rayon::prelude::*;
 
 /// A topic fits in a byte, with one value to spare for "none".
 pub const MAX_TOPICS: usize = u8::MAX as usize;
+
+/// From this many tokens, the runs are shared among threads. That leaves lanes idle, so it only pays on a long wait.
+const TOKENS_WORTH_THREADS: usize = 50_000;
 
 /// Bags of words. Words are numbered from 0, without holes.
 #[derive(Clone, Debug, Default)]
@@ -62,18 +66,36 @@ pub struct Lda {
 impl Lda {
     /// For each run, the topic of each token after the last sweep.
     ///
-    /// A run's result depends neither on the instruction set nor on how many other runs there are.
+    /// A run's result does not depend on the instruction set, the threads, or how many other runs there are.
     pub fn sample(&self, documents: &Documents, instructions: InstructionSet) -> Vec<Vec<u8>> {
         let mut chains: Vec<Chain> = (0..self.runs).map(|run| Chain::start(self, run, documents)).collect();
+        let batches = self.most_batches(documents.tokens.len());
+        if batches > 1 {
+            let share = self.runs.div_ceil(batches.min(rayon::current_num_threads()));
+            chains.par_chunks_mut(share).for_each(|chains| self.advance(chains, documents, instructions));
+        } else {
+            self.advance(&mut chains, documents, instructions);
+        }
+        chains.into_iter().map(|chain| chain.topics).collect()
+    }
+
+    /// How many batches may be at work at once.
+    fn most_batches(&self, tokens: usize) -> usize {
+        if tokens < TOKENS_WORTH_THREADS { 1 } else { self.runs.div_ceil(LANES) }
+    }
+
+    /// Does all the sweeps of these runs, in one batch.
+    fn advance(&self, chains: &mut [Chain], documents: &Documents, instructions: InstructionSet) {
+        let runs = chains.len();
         let mut batch = Batch::new(self, documents);
         // Ten runs in eight lanes would leave six idle on a second pass. So the runs take turns, a slice of their
         // sweeps at a time, in as few slices as fill every lane.
-        let fills_lanes = |slices: &usize| self.runs < LANES || (slices * self.runs).is_multiple_of(LANES);
+        let fills_lanes = |slices: &usize| runs < LANES || (slices * runs).is_multiple_of(LANES);
         let slices = (1..LANES).find(fills_lanes).unwrap_or(LANES);
         for (turns_per_run, sweeps) in [(slices, self.sweeps / slices), (self.sweeps % slices, 1)] {
-            let mut turns = turns_per_run * self.runs;
+            let mut turns = turns_per_run * runs;
             while turns > 0 && sweeps > 0 {
-                let playing = turns.min(self.runs).min(LANES);
+                let playing = turns.min(runs).min(LANES);
                 batch.load(&chains[..playing]);
                 (0..sweeps).for_each(|_| (instructions.sweep)(&mut batch));
                 batch.store(&mut chains[..playing]);
@@ -81,13 +103,12 @@ impl Lda {
                 turns -= playing;
             }
         }
-        chains.into_iter().map(|chain| chain.topics).collect()
     }
 
-    /// The memory that documents of this size and [`Self::sample`] take together.
+    /// The memory that documents of this size and [`Self::sample`] take together, at most.
     pub fn bytes_needed(&self, documents: usize, vocabulary: usize, tokens: usize) -> u64 {
-        let vector = size_of::<lanes::Ints>() as u64;
-        let per_token = vector + (size_of::<u32>() + self.runs) as u64;
-        (documents + vocabulary) as u64 * self.topics as u64 * vector + tokens as u64 * per_token
+        let vectors = (documents + vocabulary) as u64 * self.topics as u64 + tokens as u64;
+        let batches = (self.most_batches(tokens) * size_of::<lanes::Ints>()) as u64 * vectors;
+        batches + tokens as u64 * (size_of::<u32>() + self.runs) as u64
     }
 }

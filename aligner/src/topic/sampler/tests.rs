@@ -69,6 +69,18 @@ proptest! {
     }
 }
 
+#[test]
+fn threads_that_share_the_runs_change_no_bit() {
+    let words: Vec<u32> = (0..TOKENS_WORTH_THREADS as u32).map(|token| token % 97).collect();
+    let documents = documents(&words.chunks(40).collect::<Vec<_>>());
+    let lda = Lda { topics: 4, alpha: 0.1, beta: 0.1, sweeps: 9, runs: 19, seed: 0 };
+    let [one, two, five] = [1, 2, 5].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| lda.sample(&documents, InstructionSet::best()))
+    });
+    assert!(one == two && one == five);
+}
+
 /// The collapsed joint probability of an assignment, up to a constant, from the Dirichlet integrals.
 fn joint(lda: &Lda, documents: &Documents, assignment: &[usize]) -> f64 {
     // Gamma(prior + n) / Gamma(prior), where n tokens pass the test.
