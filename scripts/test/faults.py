@@ -145,7 +145,7 @@ FAULTS = [kill_a_worker, stop_a_worker, kill_the_coordinator, cut_the_link, fill
 
 def write_corpus(folder: Path) -> None:
     """The sample, with more pairings of its texts."""
-    shutil.copytree(SAMPLE, folder)
+    shutil.copytree(SAMPLE, folder, ignore=shutil.ignore_patterns("01-no-plagiarism"))
     susp, src = (sorted(file.name for file in (folder / side).iterdir()) for side in ("susp", "src"))
     pairs = dict.fromkeys([*(folder / "pairs").read_text().splitlines(), *(f"{a} {b}" for a in susp for b in src)])
     (folder / "pairs").write_text("".join(f"{pair}\n" for pair in list(pairs)[:PAIRS]))
