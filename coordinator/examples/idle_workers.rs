@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use plagbench_proto::coordinator_client::CoordinatorClient;
 use plagbench_proto::task_report::Outcome;
-use plagbench_proto::{Found, Hello, JoinFile, Report, SECRET_HEADER, TaskReport, VERSION, VERSION_HEADER, from_worker, to_worker};
+use plagbench_proto::{
+    Found, Hello, JoinFile, Report, SECRET_HEADER, TaskReport, VERSION, VERSION_HEADER, from_worker, to_worker,
+};
 use tokio::sync::{Barrier, mpsc};
 use tokio::task::JoinSet;
 use tonic::codegen::tokio_stream::wrappers::UnboundedReceiverStream;
@@ -18,7 +20,9 @@ type Fallible = Result<(), Box<dyn std::error::Error + Send + Sync>>;
 #[tokio::main(flavor = "current_thread")]
 async fn main() -> Fallible {
     let arguments: Vec<String> = std::env::args().collect();
-    let [_, join_path, count, seconds] = &arguments[..] else { return Err("usage: idle_workers JOIN_FILE COUNT SECONDS".into()) };
+    let [_, join_path, count, seconds] = &arguments[..] else {
+        return Err("usage: idle_workers JOIN_FILE COUNT SECONDS".into());
+    };
     let (count, seconds) = (count.parse()?, seconds.parse()?);
     let join = loop {
         match JoinFile::read(Path::new(join_path))? {
@@ -27,7 +31,8 @@ async fn main() -> Fallible {
         }
     };
     let all_connected = Arc::new(Barrier::new(count));
-    let workers: JoinSet<Fallible> = (0..count).map(|_| work(join.clone(), Arc::clone(&all_connected), seconds)).collect();
+    let workers: JoinSet<Fallible> =
+        (0..count).map(|_| work(join.clone(), Arc::clone(&all_connected), seconds)).collect();
     workers.join_all().await.into_iter().collect()
 }
 
@@ -48,7 +53,10 @@ async fn work(join: JoinFile, all_connected: Arc<Barrier>, seconds: f64) -> Fall
                 let nothing = || Some(Outcome::Found(Found { seconds, ..Found::default() }));
                 tasks.extend(grant.tasks.iter().map(|task| TaskReport { id: task.id, outcome: nothing() }));
                 if grant.last_part {
-                    outbound.send(from_worker::Message::Report(Report { lease: grant.lease, tasks: std::mem::take(&mut tasks) }).into())?;
+                    outbound.send(
+                        from_worker::Message::Report(Report { lease: grant.lease, tasks: std::mem::take(&mut tasks) })
+                            .into(),
+                    )?;
                 }
             }
             Some(to_worker::Message::Finished(_)) => return Ok(()),

@@ -52,7 +52,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         patience: args.wait,
     };
     // A child shares its terminal with a coordinator, which tells all this.
-    let tell = |message: &str| (!is_child).then(|| output::log(message)).unwrap_or_default();
+    let tell = |message: &str| {
+        if !is_child {
+            output::log(message);
+        }
+    };
     let report = |event| match event {
         Event::Waiting { reason } => tell(&format!("waiting for the coordinator: {reason}")),
         Event::Joined => tell("joined the coordinator"),

@@ -13,5 +13,6 @@ mod report;
 mod rig;
 mod run;
 mod scored;
+mod stored;
 mod support;
 mod tune;

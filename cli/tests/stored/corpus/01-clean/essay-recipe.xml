@@ -1,0 +1,1 @@
+<document reference="essay.txt"/>
