@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::Path;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::limits::{MAX_TEXT_BYTES, read_up_to};
 use crate::{Error, ErrorKind};
@@ -61,13 +61,21 @@ fn legacy(bytes: &[u8], first_invalid: usize) -> Result<String, ErrorKind> {
     if valid >= invalid {
         return Err(ErrorKind::Undecodable(format!("it is UTF-8 that is damaged at byte {first_invalid}")));
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A Western domain makes Windows-1252 win wherever the evidence is thin.
-    let text = strictly(detector.guess(Some(b"uk"), Utf8Detection::Deny), bytes)?;
+    let text = strictly(code_page(bytes), bytes)?;
     let controls = || text.chars().filter(|&c| c.is_control() && !c.is_ascii_whitespace() && c != '\0');
-    if controls().any(|c| !c.is_ascii()) || controls().count() > 1 + bytes.len() / 100 {
+    if controls().any(|c| !c.is_ascii()) || controls().count() > 1 + bytes.len() / 20 {
         return Err(ErrorKind::Undecodable("it is binary, or in no encoding that can be recognised".to_owned()));
     }
     Ok(text)
+}
+
+/// On English text the detector takes a few bullets or no-break spaces for another script, so it is only asked where
+/// there are letters to go by. Windows code pages keep those from 0xC0 up.
+fn code_page(bytes: &[u8]) -> &'static Encoding {
+    if bytes.iter().filter(|&&byte| byte >= 0xC0).count() < (bytes.len() / 100).max(8) {
+        return WINDOWS_1252;
+    }
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    detector.guess(None, Utf8Detection::Deny)
 }

@@ -1,4 +1,4 @@
-use encoding_rs::{Encoding, WINDOWS_1252, WINDOWS_1256};
+use encoding_rs::{Encoding, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1256};
 use plagbench_corpora::{Error, read_text_file};
 
 use crate::support::*;
@@ -44,6 +44,31 @@ fn a_single_western_character_is_enough_for_windows_1252() {
         ["It’s so.", "£5", "a ½ cup", "25°C", "Müller", "naïve", "São", "“Go”", "a—b", "x\u{a0}y", "Ærø", "è", "Ñu"]
     {
         assert_eq!(decoded(legacy(text, WINDOWS_1252)).unwrap(), text);
+    }
+}
+
+#[test]
+fn symbols_and_stray_controls_do_not_make_a_western_text_foreign() {
+    for symbols in ["\u{a0}\u{a0}\u{a0}\u{a0}", "®®®", "• • •", "‘’", "§44", "\u{19}", "\u{a0}"] {
+        let list = format!("One item. {symbols} Another item.\n").repeat(20);
+        for text in [list.clone(), list + "A café."] {
+            assert_eq!(decoded(legacy(&text, WINDOWS_1252)).unwrap(), text);
+        }
+    }
+}
+
+#[test]
+fn other_languages_are_read_from_their_code_pages() {
+    for (text, encoding) in [
+        ("Student poszedł do biblioteki, żeby przeczytać książkę o dziejach miasta, a później wrócił.", WINDOWS_1250),
+        ("Студент пошёл в библиотеку, чтобы прочитать книгу об истории города.", WINDOWS_1251),
+        ("L’élève est allé à la bibliothèque, où il a déjà lu « l’histoire » de la cité.", WINDOWS_1252),
+        ("Lo studente andò in città perché lì c’è più di un caffè.", WINDOWS_1252),
+        ("Der Schüler las ein Buch über die Größe der Städte.", WINDOWS_1252),
+        ("学生は町の歴史についての本を読むために図書館へ行きました。", SHIFT_JIS),
+    ] {
+        let text = format!("{text}\n").repeat(5);
+        assert_eq!(decoded(legacy(&text, encoding)).unwrap(), text);
     }
 }
 
