@@ -81,6 +81,17 @@ impl Corpus {
         checkup
     }
 
+    /// A note if the first verbatim cases show that all scores would be off. It is cheap enough for every command.
+    pub(super) fn spot_check(&self) -> Option<String> {
+        const PAIRS: usize = 20;
+        let mut checkup = Checkup::default();
+        for (pair, record) in self.catalog.pairs.iter().filter(|(_, record)| !record.verbatim.is_empty()).take(PAIRS) {
+            self.check_texts(pair, record, &mut checkup);
+        }
+        let flaw = checkup.flaws.keys().find(|flaw| matches!(flaw, Flaw::NotVerbatim(Some(_))))?;
+        Some(format!("scores will be off: there are {flaw} (`plagbench corpus check` lists them)"))
+    }
+
     fn check_texts(&self, pair: &Pair, record: &Record, checkup: &mut Checkup) {
         let read =
             |side| self.texts.text(side, pair.name(side)).map_err(|fault| checkup.add(Flaw::UnusableFile, fault));

@@ -43,7 +43,9 @@ impl Corpus {
         }
         let category = category.filter(|folder| !layout::is_truth_folder(folder));
         let texts = Texts::new(root.clone(), layout.texts);
-        Ok(Self { root, category, directory: layout.directory, catalog, texts })
+        let mut corpus = Self { root, category, directory: layout.directory, catalog, texts };
+        corpus.catalog.notes.extend(corpus.spot_check());
+        Ok(corpus)
     }
 
     /// What the user should know about how the corpus was read.

@@ -31,6 +31,7 @@ fn a_copy_that_does_not_line_up_gets_its_likely_cause() {
         (shifted([17, 27, 5, 27]), Some(Miscount::ByteOrderMark)),
         (shifted([0, 27, 5, 27]), None),
     ] {
+        assert_eq!(files.notes().contains("scores will be off"), cause.is_some());
         assert_eq!(flaws(files), [Flaw::NotVerbatim(cause)]);
     }
 }
