@@ -9,6 +9,7 @@ pub const DEFAULT_METHOD: &str = "learned";
 pub const METHODS: &[MethodSpec] = &[
     crate::learned::SPEC,
     crate::topic::SPEC,
+    crate::topic::refined::SPEC,
     crate::sanchez_perez::SPEC_2014,
     crate::sanchez_perez::SPEC_2015,
     crate::pan_baseline::SPEC,

@@ -55,7 +55,7 @@ pub(crate) fn to_passages(susp: &str, src: &str, mut found: Vec<Alignment>) -> V
 }
 
 /// Converts all spans in one pass over the text.
-fn to_char_spans(text: &str, spans: Vec<ByteSpan>) -> Vec<CharSpan> {
+pub(crate) fn to_char_spans(text: &str, spans: Vec<ByteSpan>) -> Vec<CharSpan> {
     let mut bytes: Vec<usize> = spans.iter().flat_map(|span| [span.start, span.end]).collect();
     bytes.sort_unstable();
     bytes.dedup();

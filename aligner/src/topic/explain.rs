@@ -67,7 +67,7 @@ pub(super) fn merges(merges: &[Merge]) -> Stage {
 }
 
 /// Gives an empty stage its reason.
-fn or_else(lines: Vec<String>, reason: String) -> Vec<String> {
+pub(super) fn or_else(lines: Vec<String>, reason: String) -> Vec<String> {
     if lines.is_empty() { vec![format!("none: {reason}")] } else { lines }
 }
 

@@ -7,6 +7,7 @@ mod explain;
 mod extension;
 mod itemsets;
 mod parameters;
+pub(crate) mod refined;
 pub mod sampler;
 #[cfg(test)]
 mod tests;
@@ -15,7 +16,7 @@ mod windows;
 use clusters::Clusters;
 use extension::{Extension, Passage};
 use itemsets::{closed_itemsets, highest_support};
-pub(crate) use parameters::{PARAMETERS, PRESETS};
+use parameters::{PARAMETERS, PRESETS};
 use sampler::{InstructionSet, Lda};
 use windows::Windows;
 
@@ -74,13 +75,11 @@ impl Topic {
         }
         Ok(())
     }
-}
 
-impl Method for Topic {
-    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    /// Every stage after the preprocessing.
+    fn align_windows(&self, windows: &Windows, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
         let minsup = self.extension.minsup;
-        let windows = Windows::new(susp, src, self.extension.window);
-        self.check_size(&windows)?;
+        self.check_size(windows)?;
         let documents = windows.documents();
         let clusters =
             Clusters::new(&documents, windows.first_src, &self.lda.sample(&documents, InstructionSet::best()));
@@ -88,7 +87,7 @@ impl Method for Topic {
         let merges = self.extension.extend(&clusters, &heaviest)?;
         if let Some(stages) = stages {
             stages.extend([
-                explain::windows(&windows),
+                explain::windows(windows),
                 explain::clusters(&clusters),
                 explain::itemsets(&clusters, minsup),
                 explain::merges(&merges),
@@ -98,5 +97,11 @@ impl Method for Topic {
             |passage: Passage| ByteSpan::new(windows.spans[passage.first].start, windows.spans[passage.last].end);
         let pairs = merges.iter().map(|merge| merge.differ_meaning);
         Ok(pairs.map(|pair| Alignment { susp: span(pair.susp), src: span(pair.src) }).collect())
+    }
+}
+
+impl Method for Topic {
+    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+        self.align_windows(&Windows::new(susp, src, self.extension.window), stages)
     }
 }

@@ -6,7 +6,14 @@ use crate::{Kind, Parameter, Preset};
 const PRIOR: Kind = Kind::Real { min: 1e-6, max: 1000.0 };
 const GAP: Kind = Kind::Count { min: 0, max: 100_000 };
 
-pub(crate) const PARAMETERS: [Parameter; 9] = [
+pub(super) const SWEEPS: Parameter = Parameter {
+    name: "sweeps",
+    kind: Kind::Count { min: 1, max: 100_000 },
+    default: "2000",
+    about: "Gibbs sweeps in each run",
+};
+
+pub(super) const PARAMETERS: [Parameter; 9] = [
     Parameter {
         name: "window",
         kind: Kind::Count { min: 1, max: 100 },
@@ -21,12 +28,7 @@ pub(crate) const PARAMETERS: [Parameter; 9] = [
     },
     Parameter { name: "alpha", kind: PRIOR, default: "0.1", about: "Dirichlet prior on a window's topics" },
     Parameter { name: "beta", kind: PRIOR, default: "0.1", about: "Dirichlet prior on a topic's words" },
-    Parameter {
-        name: "sweeps",
-        kind: Kind::Count { min: 1, max: 100_000 },
-        default: "2000",
-        about: "Gibbs sweeps in each run",
-    },
+    SWEEPS,
     Parameter { name: "runs", kind: Kind::Count { min: 1, max: 100 }, default: "10", about: "independent runs of LDA" },
     Parameter {
         name: "minsup",
@@ -49,7 +51,7 @@ pub(crate) const PARAMETERS: [Parameter; 9] = [
 ];
 
 /// The settings of the paper's section IV.C.
-pub(crate) const PRESETS: &[Preset] = &[
+pub(super) const PRESETS: &[Preset] = &[
     Preset { name: "summary", values: &[("topics", "10"), ("minsup", "2")] },
     Preset { name: "cheema", values: &[("topics", "10"), ("minsup", "2")] },
     Preset { name: "alvi", values: &[("topics", "30"), ("minsup", "3")] },

@@ -22,21 +22,37 @@ pub(crate) struct Windows {
 }
 
 impl Windows {
-    /// Windows of `size` sentences. None crosses into the other text, and a shorter text is one window.
+    /// Windows of `size` sentences, with the paper's content words.
     pub fn new(susp: &str, src: &str, size: usize) -> Self {
+        Self::of_words([susp, src], size, |text, sentence| content_words(&[susp, src][text][sentence.range()]))
+    }
+
+    /// `words` is given a text's index and a sentence. No window crosses into the other text, and a text that is
+    /// shorter than a window is one window.
+    pub fn of_words<W>(texts: [&str; 2], size: usize, words: impl Fn(usize, ByteSpan) -> W) -> Self
+    where
+        W: Iterator<Item = String>,
+    {
         let mut windows = Self { first_src: 0, spans: vec![], vocabulary: vec![], words: vec![], ranges: vec![] };
         let mut numbers = HashMap::new();
-        windows.slide(susp, size, &mut numbers);
-        windows.first_src = windows.spans.len();
-        windows.slide(src, size, &mut numbers);
+        for (index, text) in texts.into_iter().enumerate() {
+            windows.first_src = windows.spans.len();
+            let sentences = sentences(text).into_iter().map(|sentence| (sentence, words(index, sentence)));
+            windows.slide(sentences, size, &mut numbers);
+        }
         windows
     }
 
-    fn slide(&mut self, text: &str, size: usize, numbers: &mut HashMap<String, u32>) {
+    fn slide(
+        &mut self,
+        sentences: impl Iterator<Item = (ByteSpan, impl Iterator<Item = String>)>,
+        size: usize,
+        numbers: &mut HashMap<String, u32>,
+    ) {
         let mut parts: Vec<(ByteSpan, Range<usize>)> = Vec::new();
-        for sentence in sentences(text) {
+        for (sentence, words) in sentences {
             let start = self.words.len();
-            for word in content_words(&text[sentence.range()]) {
+            for word in words {
                 self.words.push(*numbers.entry(word).or_insert_with_key(|word| {
                     self.vocabulary.push(word.clone());
                     self.vocabulary.len() as u32 - 1

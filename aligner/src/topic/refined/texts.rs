@@ -1,0 +1,143 @@
+//! The two texts as stems, and how surprising it is that they share one.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::ByteSpan;
+use crate::text::is_stop_word;
+use crate::text::words::{Vocabulary, Word, stem};
+
+/// Words added to the texts' own when a frequency is estimated, since two short texts cannot show that a word is rare.
+const UNSEEN_WORDS: f32 = 2000.0;
+/// The most that a function word, and a content word, can surprise.
+const STOP_WORD_SURPRISE: f32 = 4.5;
+const MOST_SURPRISE: f32 = 8.5;
+/// How far a phrase's other occurrences explain this one.
+const HABIT: f32 = 0.3;
+/// The frequency that a content word is taken to have in honest text, beside its frequency in the suspicious text.
+const RARE: f32 = 0.001;
+/// The odds that a summary takes a word from its source's vocabulary.
+const BORROWING_ODDS: f32 = 0.5;
+/// Keeps a very short source from making each of its words look frequent.
+const SOURCE_PADDING: f32 = 300.0;
+/// The places in the source at which a trail may start from one word.
+const MOST_SEEDS: usize = 4;
+
+pub(super) struct Text {
+    pub words: Vec<Word>,
+    pub stems: Vec<u32>,
+}
+
+impl Text {
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    pub fn bytes(&self, words: &Range<usize>) -> ByteSpan {
+        ByteSpan::new(self.words[words.start].start, self.words[words.end - 1].end)
+    }
+
+    /// Up to `length` stems.
+    fn phrase(&self, start: usize, length: usize) -> &[u32] {
+        &self.stems[start..self.len().min(start + length)]
+    }
+}
+
+pub(super) struct Stem {
+    spelling: String,
+    pub is_content: bool,
+    /// In the suspicious text and in the source.
+    pub counts: [f32; 2],
+}
+
+impl Stem {
+    fn count(&self) -> f32 {
+        self.counts[0] + self.counts[1]
+    }
+}
+
+pub(super) struct Texts {
+    pub susp: Text,
+    pub src: Text,
+    pub stems: Vec<Stem>,
+    /// How often both texts have one stem followed by another.
+    bigrams: FxHashMap<[u32; 2], f32>,
+    /// The source's words, sorted by the three stems that start there.
+    by_phrase: Vec<usize>,
+}
+
+impl Texts {
+    pub fn new(susp: &str, src: &str) -> Self {
+        let mut vocabulary = Vocabulary::default();
+        let words = [susp, src].map(|text| vocabulary.words(text));
+        let (mut numbers, mut stems) = (FxHashMap::default(), Vec::new());
+        let number = |form| {
+            let is_content = !is_stop_word(form) && (form.len() > 2 || form.starts_with(char::is_numeric));
+            let spelling = if is_content { stem(form) } else { form };
+            *numbers.entry((spelling, is_content)).or_insert_with(|| {
+                stems.push(Stem { spelling: spelling.to_owned(), is_content, counts: [0.0; 2] });
+                stems.len() as u32 - 1
+            })
+        };
+        let stem_of: Vec<u32> = vocabulary.forms().into_iter().map(number).collect();
+        let [susp, src] =
+            words.map(|words| Text { stems: words.iter().map(|word| stem_of[word.form as usize]).collect(), words });
+        let mut bigrams = FxHashMap::default();
+        for (index, text) in [&susp, &src].into_iter().enumerate() {
+            text.stems.iter().for_each(|&stem| stems[stem as usize].counts[index] += 1.0);
+            text.stems.array_windows().for_each(|&bigram| *bigrams.entry(bigram).or_default() += 1.0);
+        }
+        let mut by_phrase: Vec<usize> = (0..src.len()).collect();
+        by_phrase.sort_by_key(|&word| src.phrase(word, 3));
+        Self { susp, src, stems, bigrams, by_phrase }
+    }
+
+    /// The content stems of the words that start in a span of the suspicious text (0) or the source (1).
+    pub fn content_stems(&self, text: usize, span: ByteSpan) -> impl Iterator<Item = &str> {
+        let text = [&self.susp, &self.src][text];
+        let [start, end] = [span.start, span.end].map(|byte| text.words.partition_point(|word| word.start < byte));
+        let stems = text.stems[start..end].iter().map(|&stem| &self.stems[stem as usize]);
+        stems.filter(|stem| stem.is_content).map(|stem| stem.spelling.as_str())
+    }
+
+    pub fn is_content(&self, stem: u32) -> bool {
+        self.stems[stem as usize].is_content
+    }
+
+    /// In nats, how unlikely a suspicious word is in honest text: alone, and given the word before it.
+    pub fn surprise(&self, word: usize) -> [f32; 2] {
+        let stem = &self.stems[self.susp.stems[word] as usize];
+        let frequency = stem.count() / ((self.susp.len() + self.src.len()) as f32 + UNSEEN_WORDS);
+        let alone = frequency.max(libm::expf(-if stem.is_content { MOST_SURPRISE } else { STOP_WORD_SURPRISE }));
+        let habit = word.checked_sub(1).map_or(0.0, |before| {
+            let bigram = [self.susp.stems[before], self.susp.stems[word]];
+            // Two of the occurrences are the match itself.
+            HABIT * (self.bigrams[&bigram] - 2.0).max(0.0) / self.stems[bigram[0] as usize].count()
+        });
+        [alone, alone + habit].map(|chance| -libm::logf(chance))
+    }
+
+    /// In nats, how much more a suspicious word is at home in the source than in the rest of its own text.
+    pub fn affinity(&self, word: usize) -> f32 {
+        let Stem { is_content, counts: [in_susp, in_src], .. } = self.stems[self.susp.stems[word] as usize];
+        let own = RARE + (in_susp - 1.0) / self.susp.len() as f32;
+        let borrowed = in_src / (self.src.len() as f32 + SOURCE_PADDING);
+        if is_content { libm::logf(1.0 + BORROWING_ODDS * borrowed / own) } else { 0.0 }
+    }
+
+    /// Some places where the source has the longest phrase, of up to three stems, that starts at a suspicious word.
+    pub fn seeds(&self, word: usize) -> &[usize] {
+        let mut places = &self.by_phrase[..];
+        let mut longest = &places[..0];
+        for (offset, stem) in self.susp.phrase(word, 3).iter().enumerate() {
+            let found = |&place: &usize| self.src.stems.get(place + offset);
+            places = &places[places.partition_point(|place| found(place) < Some(stem))..];
+            places = &places[..places.partition_point(|place| found(place) == Some(stem))];
+            if !places.is_empty() {
+                longest = places;
+            }
+        }
+        &longest[..longest.len().min(MOST_SEEDS)]
+    }
+}
