@@ -88,8 +88,9 @@ fn a_rejected_trail_is_explained() {
 
 #[test]
 fn a_sentence_repeated_many_times_is_one_passage() {
-    let text = "Barn owls hunt voles. ".repeat(1000);
-    assert_eq!(found(&refined(&[("sweeps", "5")]), &text, &text), [[text.trim_end(); 2]]);
+    for text in ["Barn owls hunt voles. ".repeat(3000), "owl ".repeat(5000)] {
+        assert!(found(&refined(&[("sweeps", "2")]), &text, &text) == [[text.trim_end(); 2]]);
+    }
 }
 
 proptest! {

@@ -21,8 +21,8 @@ const RARE: f32 = 0.001;
 const BORROWING_ODDS: f32 = 0.5;
 /// Keeps a very short source from making each of its words look frequent.
 const SOURCE_PADDING: f32 = 300.0;
-/// The places in the source at which a trail may start from one word.
-const MOST_SEEDS: usize = 4;
+/// The stems by which the source is indexed.
+pub(super) const PHRASE: usize = 3;
 
 pub(super) struct Text {
     pub words: Vec<Word>,
@@ -38,9 +38,8 @@ impl Text {
         ByteSpan::new(self.words[words.start].start, self.words[words.end - 1].end)
     }
 
-    /// Up to `length` stems.
-    fn phrase(&self, start: usize, length: usize) -> &[u32] {
-        &self.stems[start..self.len().min(start + length)]
+    fn phrase(&self, start: usize) -> &[u32] {
+        &self.stems[start..self.len().min(start + PHRASE)]
     }
 }
 
@@ -63,7 +62,7 @@ pub(super) struct Texts {
     pub stems: Vec<Stem>,
     /// How often both texts have one stem followed by another.
     bigrams: FxHashMap<[u32; 2], f32>,
-    /// The source's words, sorted by the three stems that start there.
+    /// The source's words, sorted by the phrase that starts there.
     by_phrase: Vec<usize>,
 }
 
@@ -89,7 +88,7 @@ impl Texts {
             text.stems.array_windows().for_each(|&bigram| *bigrams.entry(bigram).or_default() += 1.0);
         }
         let mut by_phrase: Vec<usize> = (0..src.len()).collect();
-        by_phrase.sort_by_key(|&word| src.phrase(word, 3));
+        by_phrase.sort_by_key(|&word| src.phrase(word));
         Self { susp, src, stems, bigrams, by_phrase }
     }
 
@@ -126,18 +125,19 @@ impl Texts {
         if is_content { libm::logf(1.0 + BORROWING_ODDS * borrowed / own) } else { 0.0 }
     }
 
-    /// Some places where the source has the longest phrase, of up to three stems, that starts at a suspicious word.
-    pub fn seeds(&self, word: usize) -> &[usize] {
+    /// The places where the source has the longest phrase, of up to [`PHRASE`] stems, that starts at a suspicious word,
+    /// and that phrase's length.
+    pub fn phrase_places(&self, word: usize) -> (&[usize], usize) {
         let mut places = &self.by_phrase[..];
-        let mut longest = &places[..0];
-        for (offset, stem) in self.susp.phrase(word, 3).iter().enumerate() {
+        let mut longest = (&places[..0], 0);
+        for (offset, stem) in self.susp.phrase(word).iter().enumerate() {
             let found = |&place: &usize| self.src.stems.get(place + offset);
             places = &places[places.partition_point(|place| found(place) < Some(stem))..];
             places = &places[..places.partition_point(|place| found(place) == Some(stem))];
             if !places.is_empty() {
-                longest = places;
+                longest = (places, offset + 1);
             }
         }
-        &longest[..longest.len().min(MOST_SEEDS)]
+        longest
     }
 }

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use super::borders::cut_cost;
 use super::manners::{Costs, MANNERS, Manner};
-use super::texts::Texts;
+use super::texts::{PHRASE, Texts};
 
 /// What the very next word earns at least, so that a copy of the most repetitive text still counts.
 const LEAST_NEXT: f32 = 0.5;
@@ -16,6 +16,8 @@ const BACKWARD: f32 = 0.5;
 const CUT_WEIGHT: f32 = 2.0;
 /// In words, how far off a nearby word may be.
 const REACH: usize = 20;
+/// The places in the source at which a trail may start, or land, from one word.
+const MOST_SEEDS: usize = 4;
 /// The hypotheses kept in each manner.
 const BEAM: usize = 6;
 
@@ -104,16 +106,21 @@ struct Step<'a> {
     word: usize,
     /// Empty if the source lacks the word.
     seeds: &'a [usize],
+    /// The logarithm of how many places each seed stands for. Without it, no trail starts in repetitive text.
+    repeats: f32,
     surprise: [f32; 2],
     affinity: f32,
 }
 
 impl<'a> Step<'a> {
     fn new(texts: &'a Texts, word: usize) -> Self {
-        match texts.seeds(word) {
-            [] => Self { word, seeds: &[], surprise: [0.0; 2], affinity: 0.0 },
-            seeds => Self { word, seeds, surprise: texts.surprise(word), affinity: texts.affinity(word) },
+        let (places, length) = texts.phrase_places(word);
+        let seeds = &places[..places.len().min(MOST_SEEDS)];
+        if seeds.is_empty() {
+            return Self { word, seeds, repeats: 0.0, surprise: [0.0; 2], affinity: 0.0 };
         }
+        let repeats = if length == PHRASE { libm::logf(places.len() as f32 / seeds.len() as f32) } else { 0.0 };
+        Self { word, seeds, repeats, surprise: texts.surprise(word), affinity: texts.affinity(word) }
     }
 }
 
@@ -134,7 +141,7 @@ impl Search<'_> {
         let anywhere = libm::logf(self.texts.src.len() as f32);
         let jumper = beam.linked.first().map(|&leader| gaining(leader, -costs.jump));
         let from = jumper.filter(|jumper| jumper.score > beam.unlinked.score).unwrap_or(beam.unlinked);
-        let gain = step.surprise[0] - anywhere;
+        let gain = step.surprise[0] - anywhere + step.repeats;
         moves.extend(step.seeds.iter().map(|&src| (gaining(from, gain), src, Some(gain))));
         beam.unlinked = gaining(beam.unlinked, -miss);
 
