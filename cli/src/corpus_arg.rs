@@ -1,7 +1,6 @@
 //! The arguments that name a corpus and choose pairs from it.
 
 use std::num::NonZeroUsize;
-use std::path::Path;
 
 use plagbench_corpora::{Corpus, ErrorKind, PairFilter, Selection, Subset};
 
@@ -29,6 +28,12 @@ pub struct SelectionArgs {
 }
 
 impl SelectionArgs {
+    /// With `category` for `--category`, unless that was typed.
+    pub fn or_category(&self, category: Option<String>) -> Self {
+        let typed = Some(self.category.clone()).filter(|typed| !typed.is_empty());
+        Self { category: typed.unwrap_or_else(|| Vec::from_iter(category)), ..*self }
+    }
+
     /// Whether the user typed any of the flags.
     pub fn is_given(&self) -> bool {
         !self.category.is_empty() || self.pairs.is_some() || self.limit.is_some()
@@ -53,17 +58,10 @@ impl SelectionArgs {
     }
 }
 
-/// Opens the corpus and tells the user how it was read.
-pub fn open(spec: &Path) -> anyhow::Result<Corpus> {
-    let corpus = Corpus::open(spec)?;
-    log_notes(corpus.notes());
-    Ok(corpus)
-}
-
-/// Selects pairs and tells the user of any oddities in their truth.
+/// Selects pairs and tells the user, before any long work, how the corpus was read.
 pub fn select(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
     let subset = select_quietly(corpus, selection)?;
-    log_notes(&subset.notes());
+    log_notes(&subset.notes);
     Ok(subset)
 }
 

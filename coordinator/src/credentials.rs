@@ -104,7 +104,7 @@ pub fn prepare_credentials(join_path: &Path, address: &str) -> Result<PathBuf, E
 pub(crate) fn random_token() -> Result<String, Error> {
     let mut bytes = [0; 32];
     getrandom::fill(&mut bytes).map_err(|cause| Error::Credentials(cause.to_string()))?;
-    Ok(bytes.iter().map(|byte| format!("{byte:02x}")).collect())
+    Ok(hex::encode(bytes))
 }
 
 fn new_join_file(addresses: Vec<String>, run: Option<&str>) -> Result<JoinFile, Error> {

@@ -16,6 +16,8 @@ pub enum Error {
     NoJournal(PathBuf),
     #[error("{} has format version {found}, which this plagbench does not know: use a newer one", path.display())]
     Format { path: PathBuf, found: u32 },
+    #[error("{} is damaged ({cause}); nothing was changed: `eval` can still score the run, but it cannot be resumed or merged", path.display())]
+    Damaged { path: PathBuf, cause: String },
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error("these runs cannot be merged:\n  {}", .0.join("\n  "))]

@@ -2,16 +2,21 @@
 //!
 //! redb suits network file systems: it is one file, used through plain reads, writes and `fsync`, with no memory map.
 
+use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use plagbench_corpora::run::FORMAT_VERSION;
-use redb::{Database, DatabaseError, ReadableDatabase, ReadableTable, TableDefinition};
+use redb::backends::InMemoryBackend;
+use redb::{Database, ReadableDatabase, ReadableTable, StorageBackend, TableDefinition};
 use serde::de::DeserializeOwned;
 
 use crate::error::AtPath;
 use crate::{Error, Outcome, Plan, TaskId};
 
 pub(crate) const JOURNAL_FILE: &str = "journal.redb";
+/// Apart from redb's own lock, because it must be held before the journal exists, and because redb
+/// goes on unlocked on a file system without locks.
+pub(crate) const LOCK_FILE: &str = "journal.lock";
 
 /// JSON values under the keys `format`, `run`, `starts` and `plan`.
 const HEAD: TableDefinition<&str, &[u8]> = TableDefinition::new("head");
@@ -58,22 +63,27 @@ impl Journal {
     /// Opens the journal in `folder`, and recovers it if its coordinator was killed.
     pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
         let path = folder.join(JOURNAL_FILE);
-        let database = opened(folder, Database::builder().set_cache_size(CACHE_BYTES).open(&path))?;
+        checked_copy(&path)?;
+        let database = Database::builder().set_cache_size(CACHE_BYTES).open(&path).at(&path)?;
         let plan = read_plan(&database, &path)?;
         let run = read_head(&database, "run").at(&path)?;
         Ok(Self { path, database, plan, run })
     }
 
-    /// Reads the journal in `folder`. Only one that needs recovery is written to.
+    /// Reads the journal in `folder`. It is not written to.
     pub(crate) fn read(folder: &Path) -> Result<Contents, Error> {
         let path = folder.join(JOURNAL_FILE);
         if !path.is_file() {
             return Err(Error::NoJournal(folder.to_owned()));
         }
-        match Database::builder().set_cache_size(CACHE_BYTES).open_read_only(&path) {
-            Err(DatabaseError::RepairAborted) => read_contents(&Self::open(folder)?.database, &path),
-            database => read_contents(&opened(folder, database)?, &path),
+        let lock = File::open(folder.join(LOCK_FILE));
+        if lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))) {
+            return Err(Error::Locked(folder.to_owned()));
         }
+        let database = checked_copy(&path)?;
+        let plan = read_plan(&database, &path)?;
+        let outcomes = read_outcomes(&database, plan.task_count()).at(&path)?;
+        Ok(Contents { plan, outcomes })
     }
 
     pub fn plan(&self) -> &Plan {
@@ -117,27 +127,41 @@ impl Journal {
     }
 }
 
-fn opened<D>(folder: &Path, database: Result<D, DatabaseError>) -> Result<D, Error> {
-    match database {
-        Err(DatabaseError::DatabaseAlreadyOpen) => Err(Error::Locked(folder.to_owned())),
-        other => other.at(&folder.join(JOURNAL_FILE)),
-    }
+/// The journal in memory, with every checksum tried. redb trusts a file that was closed cleanly, and may panic on one
+/// that was damaged since.
+fn checked_copy(path: &Path) -> Result<Database, Error> {
+    let bytes = fs::read(path).at(path)?;
+    let check = || -> Fallible<Database> {
+        let copy = InMemoryBackend::new();
+        copy.set_len(bytes.len() as u64)?;
+        copy.write(0, &bytes)?;
+        let mut database = Database::builder().set_cache_size(CACHE_BYTES).create_with_backend(copy)?;
+        database.check_integrity()?;
+        read_head::<u32>(&database, "format")?;
+        Ok(database)
+    };
+    let cause = match std::panic::catch_unwind(check) {
+        Ok(Ok(database)) => return Ok(database),
+        Ok(Err(error)) => error.to_string(),
+        Err(_) => "redb gave up on it".to_owned(),
+    };
+    Err(Error::Damaged { path: path.to_owned(), cause })
 }
 
-fn read_head<T: DeserializeOwned>(database: &impl ReadableDatabase, key: &str) -> Fallible<T> {
+fn read_head<T: DeserializeOwned>(database: &Database, key: &str) -> Fallible<T> {
     let head = database.begin_read()?.open_table(HEAD)?;
     let value = head.get(key)?.ok_or_else(|| format!("it has no `{key}`"))?;
     Ok(serde_json::from_slice(value.value())?)
 }
 
-fn read_plan(database: &impl ReadableDatabase, path: &Path) -> Result<Plan, Error> {
+fn read_plan(database: &Database, path: &Path) -> Result<Plan, Error> {
     match read_head(database, "format").at(path)? {
         FORMAT_VERSION => read_head(database, "plan").at(path),
         found => Err(Error::Format { path: path.to_owned(), found }),
     }
 }
 
-fn read_outcomes(database: &impl ReadableDatabase, task_count: usize) -> Fallible<Vec<Option<Outcome>>> {
+fn read_outcomes(database: &Database, task_count: usize) -> Fallible<Vec<Option<Outcome>>> {
     let mut outcomes = vec![None; task_count];
     for row in database.begin_read()?.open_table(OUTCOMES)?.iter()? {
         let (task, outcome) = row?;
@@ -145,10 +169,4 @@ fn read_outcomes(database: &impl ReadableDatabase, task_count: usize) -> Fallibl
         *slot = Some(serde_json::from_slice(outcome.value())?);
     }
     Ok(outcomes)
-}
-
-fn read_contents(database: &impl ReadableDatabase, path: &Path) -> Result<Contents, Error> {
-    let plan = read_plan(database, path)?;
-    let outcomes = read_outcomes(database, plan.task_count()).at(path)?;
-    Ok(Contents { plan, outcomes })
 }

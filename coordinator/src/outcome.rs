@@ -1,8 +1,7 @@
 //! What is recorded for a task. The JSON form is part of the run folder's format.
 
-use std::collections::BTreeMap;
-
 use plagbench_corpora::Annotation;
+use plagbench_corpora::detections::RepairCounts;
 use plagbench_corpora::run::Status;
 use serde::{Deserialize, Serialize};
 
@@ -11,8 +10,11 @@ pub struct Found {
     pub detections: Vec<Annotation>,
     pub seconds: f64,
     /// What had to be mended in a command's output, and how often.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub repairs: BTreeMap<String, u64>,
+    #[serde(default, skip_serializing_if = "RepairCounts::is_empty")]
+    pub repairs: RepairCounts,
+    /// The end of what a command printed, where it wrote no file for the pair.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub output: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

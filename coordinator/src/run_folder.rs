@@ -9,12 +9,9 @@ use plagbench_corpora::run::{DETECTIONS_FOLDER, MANIFEST_FILE, PAIRS_FILE, PairR
 
 use crate::credentials::random_token;
 use crate::error::AtPath;
-use crate::journal::JOURNAL_FILE;
+use crate::journal::{JOURNAL_FILE, LOCK_FILE};
 use crate::{Error, Journal, Outcome, Plan, TaskId};
 
-/// Apart from redb's own lock, because it must be held before the journal exists, and because redb
-/// goes on unlocked on a file system without locks.
-const LOCK_FILE: &str = "journal.lock";
 /// Where a file is written before it takes its name, so that none is ever seen half-written.
 const DRAFT_FILE: &str = "journal.draft";
 
@@ -121,7 +118,13 @@ impl RunFolder {
                 status: Outcome::status(outcome),
                 detections: found.map_or(0, |found| found.detections.len()),
                 seconds: found.map_or(0.0, |found| (found.seconds * 1e6).round() / 1e6),
-                error: outcome.as_ref().and_then(Outcome::error).unwrap_or_default().to_owned(),
+                error: outcome
+                    .as_ref()
+                    .and_then(Outcome::error)
+                    .or(found.map(|found| &*found.output))
+                    .unwrap_or_default()
+                    .to_owned(),
+                repairs: found.map(|found| found.repairs.clone()).unwrap_or_default(),
             }
         });
         self.write(PAIRS_FILE, &PairRow::to_csv(rows))

@@ -71,6 +71,10 @@ pub enum ErrorKind {
     MissingTruth(Pair),
     #[error("the pairs `{0}` and `{1}` would share the detection file `{file}`; rename a document", file = .0.xml_name())]
     SameXmlName(Pair, Pair),
+    #[error("the name of the detection file for `{0}` would be longer than file systems allow; rename a document")]
+    LongXmlName(Pair),
+    #[error("gives other cases for `{pair}` than {}; move the one that is not the truth out of the corpus", other.display())]
+    TwoTruths { pair: Box<Pair>, other: PathBuf },
     #[error("no category `{name}`; the categories are: {known}")]
     UnknownCategory { name: String, known: String },
     #[error("has no truth, so the pairs with cases are not known")]
@@ -84,6 +88,11 @@ pub enum ErrorKind {
     SeveralSystems(Vec<PathBuf>),
     #[error("these detections do not fit the corpus: {0}")]
     Mismatch(String),
+    #[error(
+        "has {found} detections, but the run recorded {recorded}; repeat the run's command to restore it, or copy the \
+         XML out of the run folder to score it as it is"
+    )]
+    Edited { found: usize, recorded: usize },
     #[error("the detector did not write this file")]
     NotWritten,
 }

@@ -1,6 +1,8 @@
-//! Finds the document that a name means, though it has a folder, another letter case or no `.txt`.
+//! Finds the document that a name means, though it has a folder, another letter case or Unicode form, or no `.txt`.
 
 use std::collections::{HashMap, HashSet};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::annotation::stem;
 use crate::{Pair, tree};
@@ -70,5 +72,5 @@ fn file_name(written: &str) -> &str {
 }
 
 fn loose(name: &str) -> String {
-    file_name(name).to_lowercase().trim_end_matches(".txt").to_owned()
+    String::from_iter(file_name(name).nfc()).to_lowercase().trim_end_matches(".txt").to_owned()
 }

@@ -78,21 +78,13 @@ pub struct Subset {
     pub digest: Digest,
     /// Sorted by pair. No two share a [`Pair::xml_name`].
     pub entries: Vec<Entry>,
+    /// What a reader of scores should know about the corpus and its truth.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 impl Subset {
     pub fn has_truth(&self) -> bool {
         self.digest.truth.is_some()
-    }
-
-    /// What the user should know about the selected truth.
-    pub fn notes(&self) -> Vec<String> {
-        let cases = || self.entries.iter().flat_map(|entry| entry.cases.iter().map(move |case| (entry, case)));
-        let flawed = cases().filter(|(entry, case)| !case.fits(entry.susp_chars, entry.src_chars)).count();
-        let note = format!(
-            "cases that are empty on one side or end past their text, scored as they stand: {flawed} \
-             (`plagbench corpus check` lists them)"
-        );
-        Vec::from_iter((flawed > 0).then_some(note))
     }
 }

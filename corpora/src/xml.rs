@@ -39,6 +39,8 @@ pub(crate) struct Document {
     pub features: Vec<Feature>,
     /// Elements that mark a passage of a source under some other name.
     pub other_features: usize,
+    /// Those, and all others that seem to mark a passage. In truth they have their uses; in detections they are slips.
+    pub unread_features: usize,
 }
 
 impl Document {
@@ -102,7 +104,7 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {
                 match &mut document {
                     None => document = Some(Document { reference: attributes.text("reference"), ..Default::default() }),
                     Some(_) if depth == 0 => return syntax("there is a second root element"),
-                    Some(document) => add_feature(document, &attributes).map_err(Fault::Meaning)?,
+                    Some(document) => add_feature(document, element, &attributes).map_err(Fault::Meaning)?,
                 }
                 depth += usize::from(matches!(event, Event::Start(_)));
             }
@@ -117,13 +119,16 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {
     }
 }
 
-fn add_feature(document: &mut Document, attributes: &Attributes) -> Result<(), String> {
+fn add_feature(document: &mut Document, element: &BytesStart, attributes: &Attributes) -> Result<(), String> {
     let name = attributes.text("name").unwrap_or_default().to_lowercase();
     if !name.ends_with("plagiarism") {
         if document.reference.is_none() && attributes.text("reference").is_some() {
             return Err("`reference` belongs on the root element, with one document to a file".to_owned());
         }
         document.other_features += usize::from(attributes.text("source_offset").is_some());
+        let has_offset = attributes.0.iter().any(|(key, _)| key.to_lowercase().contains("offset"));
+        let is_nameless = name.is_empty() && element.name().into_inner() == "feature";
+        document.unread_features += usize::from(has_offset || is_nameless || name.contains("detect"));
         return Ok(());
     }
     document.features.push(Feature {

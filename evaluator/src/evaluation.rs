@@ -15,7 +15,8 @@ pub struct Evaluation {
     /// Sorted by name.
     pub categories: Vec<(String, Scores)>,
     pub signature: Signature,
-    /// What else a reader of the scores should know, such as what was mended in the detections.
+    pub corpus_notes: Vec<String>,
+    /// What was mended in the detections.
     pub notes: Vec<String>,
 }
 
@@ -27,7 +28,8 @@ impl Evaluation {
             (name.to_owned(), Scores::of(&places.iter().map(|&place| &pairs[place]).collect::<Vec<_>>()))
         };
         let categories = categories(subset).into_iter().map(score).collect();
-        Ok(Self { all: Scores::of(&pairs.iter().collect::<Vec<_>>()), categories, signature, notes: Vec::new() })
+        let all = Scores::of(&pairs.iter().collect::<Vec<_>>());
+        Ok(Self { all, categories, signature, corpus_notes: subset.notes.clone(), notes: Vec::new() })
     }
 
     /// Every measure. As CSV, this is a run's `scores.csv`.
@@ -81,14 +83,15 @@ impl Evaluation {
             named("normalized", &character_level),
             named("case", &["f1", "precision", "recall"]),
             named("document", &["f1", "precision", "recall"]),
-            ["status", "signature"].map(str::to_owned).into(),
+            ["status", "notes", "signature"].map(str::to_owned).into(),
         ];
         self.table(columns.concat(), |scores| {
             let Counts { pairs, cases, detections, clean_pairs, false_alarms } = scores.counts;
             let mut cells = Vec::from([pairs, cases, detections, clean_pairs, false_alarms].map(Cell::from));
             cells.extend([scores.r#macro, scores.micro, scores.normalized].into_iter().flat_map(four));
             cells.extend([scores.case, scores.document].into_iter().flat_map(three));
-            cells.extend([self.signature.status().into(), self.signature.to_string().into()]);
+            let notes = Vec::from_iter(self.all_notes()).join("; ");
+            cells.extend([self.signature.status().into(), notes.into(), self.signature.to_string().into()]);
             cells
         })
     }
@@ -108,7 +111,11 @@ impl Evaluation {
         table
     }
 
-    pub(crate) fn all_notes(&self) -> impl Iterator<Item = String> {
+    fn all_notes(&self) -> impl Iterator<Item = String> {
+        self.system_notes().chain(self.corpus_notes.iter().cloned())
+    }
+
+    pub(crate) fn system_notes(&self) -> impl Iterator<Item = String> {
         self.signature.warning().into_iter().chain(self.notes.iter().cloned())
     }
 

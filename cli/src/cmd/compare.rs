@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use plagbench_evaluator::Comparison;
 
-use crate::corpus_arg::{self, SelectionArgs};
+use crate::corpus_arg::SelectionArgs;
 use crate::format_arg::{FormatArgs, MeasureArgs};
 use crate::systems::Systems;
 
@@ -36,8 +36,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.detections.len() < 2 {
         return Err(crate::output::Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()).into());
     }
-    let corpus = corpus_arg::open(&args.corpus)?;
-    let loaded = Systems::load(&corpus, &args.detections, &args.selection)?;
+    let loaded = Systems::load(&args.corpus, &args.detections, &args.selection)?;
     let comparison = Comparison::new(&loaded.subset, &loaded.systems, args.measure.measure)?;
     loaded.print(&comparison.render(args.output.format), args.output.format)
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::corpus_arg::{self, SelectionArgs};
+use crate::corpus_arg::SelectionArgs;
 use crate::format_arg::FormatArgs;
 use crate::systems::Systems;
 
@@ -30,8 +30,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let corpus = corpus_arg::open(&args.corpus)?;
-    let loaded = Systems::load(&corpus, &[args.detections], &args.selection)?;
+    let loaded = Systems::load(&args.corpus, &[args.detections], &args.selection)?;
     let evaluation = loaded.systems[0].evaluate(&loaded.subset)?;
     loaded.print(&evaluation.render(args.output.format), args.output.format)
 }

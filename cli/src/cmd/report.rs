@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use plagbench_evaluator::{REPORT_START, corpus_report};
 
-use crate::corpus_arg::{self, SelectionArgs};
+use crate::corpus_arg::SelectionArgs;
 use crate::format_arg::MeasureArgs;
 use crate::output;
 use crate::systems::{Systems, short_name};
@@ -41,10 +41,14 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let cannot_write = || format!("cannot write {}", args.out.display());
     check_replaceable(&args.out).with_context(cannot_write)?;
-    let corpus = corpus_arg::open(&args.corpus)?;
-    let loaded = Systems::load(&corpus, &args.detections, &args.selection)?;
-    let page =
-        corpus_report(&short_name(&args.corpus), &corpus, &loaded.subset, &loaded.systems, args.measure.measure)?;
+    let loaded = Systems::load(&args.corpus, &args.detections, &args.selection)?;
+    let page = corpus_report(
+        &short_name(&args.corpus),
+        &loaded.corpus,
+        &loaded.subset,
+        &loaded.systems,
+        args.measure.measure,
+    )?;
     args.out.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
     fs::write(&args.out, page).with_context(cannot_write)?;
     loaded.log_notes();

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plagbench_coordinator::{Detectors, Plan};
+use plagbench_corpora::Corpus;
 use plagbench_corpora::run::{Detector, Shard};
 use plagbench_worker::Template;
 
@@ -69,7 +70,7 @@ pub fn coordinate(args: &Args, listen: Option<&ListenArgs>) -> anyhow::Result<Ex
     };
     let job = Job { args: &args.job, listen, batch: args.command.is_some().then_some(args.batch) };
     job.announce()?;
-    let corpus = corpus_arg::open(&args.corpus)?;
+    let corpus = Corpus::open(&args.corpus)?;
     let subset = corpus_arg::select(&corpus, &args.selection.selection())?;
     let (folder, outcomes) = job.run(corpus, &args.corpus, Plan::new(Detectors::Run(detector), subset, args.shard))?;
     job::conclude(&folder, &outcomes, args.format.format)

@@ -1,15 +1,14 @@
 //! The end of a run: its scores, what it lacks, and its exit status.
 
-use std::collections::BTreeMap;
 use std::process::ExitCode;
 
 use anyhow::bail;
 use plagbench_coordinator::{Outcome, RunFolder};
-use plagbench_corpora::detections::Repair;
+use plagbench_corpora::Repairs;
 use plagbench_corpora::run::{DETECTIONS_FOLDER, SCORES_FILE};
 use plagbench_evaluator::{Evaluation, Format, Signature};
 
-use crate::output;
+use crate::{corpus_arg, output};
 
 /// The rest are in `pairs.csv`.
 const MOST_NAMED: usize = 20;
@@ -17,27 +16,15 @@ const MOST_NAMED: usize = 20;
 /// Writes `scores.csv` and prints the scores.
 pub fn conclude(folder: &RunFolder, outcomes: &[Option<Outcome>], format: Format) -> anyhow::Result<ExitCode> {
     let plan = folder.plan();
-    let mut repairs: BTreeMap<&str, u64> = BTreeMap::new();
-    for (repair, count) in outcomes.iter().flatten().filter_map(Outcome::found).flat_map(|found| &found.repairs) {
-        *repairs.entry(repair).or_default() += count;
-    }
-    // Silence on every pair is a detector that writes somewhere else, unless these pairs are only a shard.
-    if plan.shard.is_none() && repairs.get(&*Repair::MissingFile.to_string()) == Some(&(outcomes.len() as u64)) {
-        let error = "the detector wrote no XML file into {out} for any pair";
-        folder.set_all_aside(error)?;
-        bail!("{error}, so there is nothing to score");
-    }
-    for (repair, count) in repairs {
-        output::log(format_args!("note: {repair}: {count}"));
-    }
-
+    let repairs = repairs_of(folder, outcomes)?;
     if plan.subset.entries.is_empty() {
         output::log("this shard has no pairs");
     } else if plan.subset.has_truth() {
         let signature =
             Signature::of_run(&plan.subset, &plan.manifest(0), outcomes.iter().map(Outcome::status).collect());
         let detections: Vec<_> = outcomes.iter().map(|outcome| Outcome::detections(outcome).to_vec()).collect();
-        let evaluation = Evaluation::new(&plan.subset, &detections, signature)?;
+        let evaluation =
+            Evaluation { notes: repairs.notes(), ..Evaluation::new(&plan.subset, &detections, signature)? };
         folder.write(SCORES_FILE, evaluation.render(Format::Csv).as_bytes())?;
         output::print(&if format == Format::Table {
             evaluation.summary().render(format)
@@ -52,6 +39,28 @@ pub fn conclude(folder: &RunFolder, outcomes: &[Option<Outcome>], format: Format
         ));
     }
     Ok(exit_status(folder, outcomes))
+}
+
+/// Tells what was mended in a command's output. If that leaves nothing to score, every pair is set aside.
+fn repairs_of(folder: &RunFolder, outcomes: &[Option<Outcome>]) -> anyhow::Result<Repairs> {
+    let (mut repairs, mut kept, mut printed) = (Repairs::default(), 0, None);
+    for (entry, outcome) in std::iter::zip(&folder.plan().subset.entries, outcomes) {
+        let Some(found) = outcome.as_ref().and_then(Outcome::found) else { continue };
+        repairs.add_counts(&found.repairs, &entry.pair);
+        kept += found.detections.len();
+        if printed.is_none() && !found.output.is_empty() {
+            printed = Some(format!("with no file for `{}`, its output ends:\n{}", entry.pair, found.output));
+        }
+    }
+    let is_over = !outcomes.is_empty() && !outcomes.contains(&None);
+    if let Some(cause) = repairs.misfit(kept, outcomes.len()).filter(|_| is_over) {
+        let error = format!("the detector's output cannot be scored: {cause}");
+        // Every row of `pairs.csv` gets it, so it is kept short.
+        folder.set_all_aside(error.lines().next().unwrap_or_default())?;
+        bail!("{error}{}", printed.map(|printed| format!("\n{printed}")).unwrap_or_default());
+    }
+    corpus_arg::log_notes(&Vec::from_iter(repairs.notes().into_iter().chain(printed)));
+    Ok(repairs)
 }
 
 /// Names the pairs that were set aside, and counts those not reached. Either makes the job a failure.

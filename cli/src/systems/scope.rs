@@ -30,12 +30,7 @@ pub(super) fn common_subset<'a>(
             ),
         }
     }
-    let subset = match first {
-        Some((_, _, subset)) => subset,
-        None => return corpus_arg::select(corpus, &flags.selection()),
-    };
-    corpus_arg::log_notes(&subset.notes());
-    Ok(subset)
+    first.map_or_else(|| selector.select(&flags.selection()), |(_, _, subset)| Ok(subset))
 }
 
 /// Selecting reads every text, and the runs of a comparison mostly share their selection.
@@ -63,7 +58,7 @@ fn scope_of(selector: &mut Selector, run: &Manifest, flags: &SelectionArgs) -> a
     ensure!(
         own.digest.texts == run.corpus_digest.texts,
         "this run was made on other texts: its digest is {:.8}, and that of {} in this corpus is {:.8}; \
-         name the corpus that the run was made on",
+         name the corpus that the run was made on, or run again if its pairs or their truth have changed",
         run.corpus_digest.texts,
         run.selection,
         own.digest.texts,

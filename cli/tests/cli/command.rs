@@ -18,7 +18,9 @@ fn a_crash_a_hang_or_bad_xml_fails_only_its_own_pair() {
         &[
             "set aside s1.txt r1.txt",
             "the detector's own words",
-            "set aside s3.txt r3.txt: s3-r3.xml",
+            "set aside s3.txt r3.txt: out/s3-r3.xml",
+            "ran out of ink",
+            "lost for words",
             "time limit",
             "XML file is missing",
         ],
@@ -33,10 +35,28 @@ fn a_crash_a_hang_or_bad_xml_fails_only_its_own_pair() {
 }
 
 #[test]
-fn a_detector_that_writes_nothing_gets_no_score() {
-    let desk = rig(&["MUTE", "MUTE"]);
-    assert_eq!(finish(desk.with_detector("run corpus --out a")).expect(1, &["wrote no XML"]).stdout, "");
-    desk.run("eval corpus a").expect(1, &[]);
+fn a_detector_that_writes_nothing_usable_gets_no_score_even_in_a_shard() {
+    for (order, words) in
+        [("MUTE", ["no selected pair has an XML", "lost for words"]), ("RENAME", ["none of", "named"])]
+    {
+        for shard in ["", "--shard 1/2"] {
+            let desk = rig(&[order, order]);
+            let line = format!("run corpus --out a {shard}");
+            assert_eq!(finish(desk.with_detector(&line)).expect(1, &words).stdout, "");
+            assert!(desk.run("eval corpus a").expect(1, &[]).stdout.contains("INCOMPLETE"));
+            desk.write("detector.sh", desk.read("detector.sh").replace(order, "NEVER"));
+            finish(desk.with_detector(&line)).expect(0, &[]);
+        }
+    }
+}
+
+#[test]
+fn what_was_mended_stays_with_the_run() {
+    let desk = rig(&["", "MUTE", "RENAME"]);
+    let notes = finish(desk.with_detector("run corpus --out a --format json")).expect(0, &[]).json()["notes"].clone();
+    assert!(notes[0].as_str().unwrap().contains("s1-r1.xml") && notes[1].as_str().unwrap().contains("s2-r2.xml"));
+    assert_eq!(desk.run("eval corpus a --format json").expect(0, &[]).json()["notes"], notes);
+    assert!(desk.read("a/pairs.csv").contains("lost for words"));
 }
 
 #[test]

@@ -24,7 +24,7 @@ fn an_incomplete_run_is_named_in_every_format() {
     let desk = desk();
     write_run(&desk, "whole", Selection::default(), None, &[CASE]);
     write_run(&desk, "cut", Selection::default(), None, &[CASE]);
-    desk.write("cut/pairs.csv", desk.read("cut/pairs.csv").replace("t05.txt,done", "t05.txt,pending"));
+    std::fs::remove_file(desk.path("cut/detections/s05-t05.xml")).unwrap();
     for format in ["table", "json", "csv", "markdown", "latex"] {
         let outcome = desk.run(&format!("compare corpus whole cut --format {format}")).expect(1, &[]);
         assert!(outcome.stdout.contains("incomplete:failed=0,"), "{outcome:?}");

@@ -1,7 +1,7 @@
 use std::fs;
 
 use plagbench_corpora::detections::to_xml;
-use plagbench_corpora::{PairFilter, Selection};
+use plagbench_corpora::{Pair, PairFilter, Selection};
 
 use crate::scored::{CASE, desk, pair, selection, write_run};
 use crate::support::Desk;
@@ -49,6 +49,7 @@ fn flags_narrow_a_run_and_the_signature_follows() {
     write_run(&desk, "part", selection(&["02-copied"], PairFilter::All, None), None, &[CASE]);
     write_run(&desk, "six", selection(&[], PairFilter::All, Some(6)), None, &[CASE]);
     assert_eq!(scored(&desk, "whole --category 02-copied"), scored(&desk, "part"));
+    assert_eq!(desk.run("eval corpus/02-copied whole").expect(0, &[]).stdout, desk.run("eval corpus part").stdout);
     assert_eq!(scored(&desk, "whole --limit 6"), scored(&desk, "six"));
     assert_eq!(scored(&desk, "whole --limit 4"), scored(&desk, "six --limit 4"));
     assert_eq!(scored(&desk, "six --pairs all"), scored(&desk, "six"));
@@ -85,6 +86,7 @@ fn a_run_made_without_truth_is_scored_once_the_truth_is_there() {
     move_truth("corpus", ".");
     write_run(&desk, "run", Selection::default(), None, &[]);
     desk.write(&format!("run/detections/{}", pair(4).xml_name()), to_xml(&pair(4), &[CASE]));
+    desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace("t04.txt,done,0", "t04.txt,done,1"));
     desk.run("eval corpus run").expect(1, &["no truth"]);
     move_truth(".", "corpus");
     assert_eq!(scored(&desk, "run").1, 2.0 / 9.0);
@@ -103,6 +105,43 @@ fn an_incomplete_run_is_scored_says_so_and_exits_1() {
     desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace("t05.txt,done", "t05.txt,failed"));
     assert_eq!(unfinished(), [1, 0], "a failed pair");
     desk.run("eval corpus run --category 01-clean").expect(0, &[]);
-    fs::remove_file(desk.path("run/pairs.csv")).unwrap();
+    desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace("done", "pending").replace("failed", "pending"));
     assert_eq!(unfinished(), [0, 1], "a run that was killed");
+    desk.write("run/detections/s06-t06.xml", "");
+    assert_eq!(unfinished(), [0, 2], "a file that was cut short");
+}
+
+#[test]
+fn other_detections_in_a_run_folder_do_not_get_its_signature() {
+    let desk = desk();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    desk.write("run/detections/s05-t05.xml", to_xml(&pair(5), &[]));
+    desk.run("eval corpus run").expect(1, &["s05-t05.xml", "has 0 detections, but the run recorded 1"]);
+}
+
+#[test]
+fn notes_on_the_corpus_go_wherever_the_scores_go() {
+    let desk = desk();
+    fs::remove_file(desk.path("corpus/pairs")).unwrap();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    desk.run("report corpus run --out report.html").expect(0, &[]);
+    let lines =
+        ["eval corpus run --format json", "eval corpus run --format csv", "compare corpus run run --format latex"];
+    for output in lines.map(|line| desk.run(line).stdout).into_iter().chain([desk.read("report.html")]) {
+        assert!(output.contains("clean pairs are absent"), "{output}");
+    }
+}
+
+#[test]
+fn a_wrongly_chosen_source_is_a_false_alarm_unless_a_run_was_spared_the_choice() {
+    let desk = desk();
+    fs::remove_file(desk.path("corpus/pairs")).unwrap();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    let unlisted = Pair { susp: pair(4).susp, src: pair(5).src };
+    for pair in (4..12).map(pair).chain([unlisted]) {
+        desk.write(&format!("theirs/{}", pair.xml_name()), to_xml(&pair, &[CASE]));
+    }
+    assert_eq!(scored(&desk, "theirs").1, 16.0 / 17.0);
+    let json = desk.run("compare corpus run theirs --format json").expect(0, &["not given their pair: 1"]).json();
+    assert_eq!([0, 1].map(|system| json["all"]["scores"][system]["plagdet"].clone()), [1.0, 1.0]);
 }

@@ -42,3 +42,41 @@ fn an_incomplete_shard_makes_an_incomplete_run() {
     finish(desk.with_detector("run corpus --shard 2/2 --out s2")).expect(1, &[]);
     assert!(desk.run("merge s1 s2 --out merged").expect(1, &["set aside s1.txt"]).stdout.contains("INCOMPLETE"));
 }
+
+#[test]
+fn an_earlier_merge_of_other_results_is_not_passed_off_as_this_one() {
+    let desk = rig(&["", ""]);
+    finish(desk.with_detector("run corpus --shard 1/1 --out old")).expect(0, &[]);
+    desk.write("detector.sh", desk.read("detector.sh").replace("this_length='5'", "this_length='4'"));
+    finish(desk.with_detector("run corpus --shard 1/1 --out new")).expect(0, &[]);
+    for _ in 0..2 {
+        desk.run("merge old --out merged").expect(0, &[]);
+    }
+    desk.run("merge new --out merged").expect(1, &["s0.txt r0.txt", "nothing was changed"]);
+}
+
+#[test]
+fn a_damaged_journal_is_named_and_changes_no_result() {
+    let desk = rig(&["", ""]);
+    let run = || finish(desk.with_detector("run corpus --shard 1/1 --out a"));
+    run().expect(0, &[]);
+    let (sound, results) = (fs::read(desk.path("a/journal.redb")).unwrap(), desk.results("a"));
+    let zeroed =
+        (0..sound.len()).step_by(4096).map(|page| [&sound[..page], &[0; 4096], &sound[page + 4096..]].concat());
+    let mut altered = sound.clone();
+    for at in (0..sound.len()).filter(|&at| sound[at..].starts_with(b"\"length\":5")) {
+        altered[at + 9] = b'4';
+    }
+    assert_ne!(altered, sound);
+    for (number, damaged) in zeroed.chain([altered, Vec::new()]).enumerate() {
+        desk.write("a/journal.redb", damaged);
+        for outcome in [desk.run(&format!("merge a --out m{number}")), run()] {
+            if outcome.code == Some(0) {
+                assert!(outcome.stdout.contains("1.0000     1.0000  1.0000"), "{}", outcome.stdout);
+            } else {
+                outcome.expect(1, &["journal.redb is damaged"]);
+            }
+        }
+        assert_eq!(desk.results("a"), results);
+    }
+}

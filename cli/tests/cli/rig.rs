@@ -16,8 +16,9 @@ while read -r susp src; do
     case $(cat "$3/$susp") in
         *CRASH*) echo "the detector's own words" >&2; exit 3;;
         *HANG*) sleep 600 & echo $! >> "$home/sleepers"; wait;;
-        *GARBLE*) echo "<document" > "$xml"; continue;;
-        *MUTE*) continue;;
+        *GARBLE*) echo "ran out of ink"; echo "<document" > "$xml"; continue;;
+        *RENAME*) echo "<document reference='$susp'><feature name='reuse' this_offset='0'/></document>" > "$xml"; continue;;
+        *MUTE*) echo "lost for words"; continue;;
         *KILL*) kill -s KILL $PPID; exit;;
         *GATE*) echo $PPID >> "$home/workers"; until [ -e "$home/open" ]; do sleep 0.02; done;;
     esac

@@ -48,7 +48,15 @@ pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&s
         let found = if entry.cases.is_empty() { &[] } else { found };
         desk.write(&format!("{name}/detections/{}", entry.pair.xml_name()), to_xml(&entry.pair, found));
         let Pair { susp, src } = entry.pair;
-        PairRow { susp, src, status: Status::Done, detections: found.len(), seconds: 0.0, error: String::new() }
+        PairRow {
+            susp,
+            src,
+            status: Status::Done,
+            detections: found.len(),
+            seconds: 0.0,
+            error: String::new(),
+            repairs: [].into(),
+        }
     });
     desk.write(&format!("{name}/pairs.csv"), PairRow::to_csv(rows));
 }

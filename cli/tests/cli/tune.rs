@@ -20,11 +20,16 @@ fn the_best_flags_give_the_top_rows_score_and_the_grid_resumes() {
 
 #[test]
 fn a_grid_over_seeds_gives_a_spread_and_picks_no_seed() {
-    let ranking = Desk::new().run(&format!("{TUNE} --grid seed=1,2,3")).expect(0, &[]).json();
+    let desk = Desk::new();
+    let ranking = desk.run(&format!("{TUNE} --grid seed=1,2,3")).expect(0, &[]).json();
     let (rows, spread) = (ranking["rows"].as_array().unwrap(), &ranking["spread"][0]);
-    assert_eq!((&spread["max"], &spread["min"]), (&rows[0]["plagdet"], &rows[2]["plagdet"]));
+    for (seed, row) in (1..).zip(rows) {
+        assert_eq!((&row["rank"], &row["seed"], &row["mean"]), (&1.into(), &seed.into(), &spread["mean"]));
+    }
+    assert_eq!(spread["max"].as_f64(), rows.iter().filter_map(|row| row["plagdet"].as_f64()).reduce(f64::max));
     assert!(spread["standard_deviation"].as_f64().unwrap() > 0.0);
     assert_eq!(ranking["best"], "--method topic --set sweeps=20");
+    assert!(desk.read("grid/ranking.csv").contains("mean,cross_validated,signature"));
 }
 
 #[test]

@@ -92,6 +92,7 @@ impl Catalog {
             self.notes.push(if self.lists_pairs { format!("some truth has {note}") } else { note.to_owned() });
         }
 
+        self.compare_truth_files(&files);
         let unlisted = files.iter().map(|(listed, truth)| self.add_truth_file(listed, truth)).sum();
         self.note(unlisted, "cases left out because no `pairs` file lists their pair");
         let unusable = files.iter().map(|(_, truth)| truth.unusable).sum();
@@ -105,6 +106,28 @@ impl Catalog {
             self.faults.push(ErrorKind::BadAnnotation(cause.to_owned()).at(&listed.file.path));
         }
         self.has_truth = self.pairs.values().any(|record| record.has_truth_file);
+    }
+
+    /// A backup, or a detector's output, must not add its annotations to a pair's cases.
+    fn compare_truth_files(&mut self, files: &[(&Listed, Truth)]) {
+        let mut first = BTreeMap::new();
+        for (listed, truth) in files {
+            let mut own: BTreeMap<&Pair, BTreeSet<Annotation>> = BTreeMap::new();
+            for case in &truth.cases {
+                own.entry(&case.pair).or_default().insert(case.spans);
+            }
+            for (pair, cases) in own {
+                let (other, agreed) = first.entry(pair).or_insert_with(|| (&listed.file.path, cases.clone()));
+                if *agreed != cases {
+                    let kind = ErrorKind::TwoTruths { pair: Box::new(pair.clone()), other: other.to_path_buf() };
+                    self.faults.push(kind.at(&listed.file.path));
+                }
+            }
+        }
+        let is_denied =
+            |truth: &Truth| truth.cases.is_empty() && truth.pair.as_ref().is_some_and(|pair| first.contains_key(pair));
+        let denied = files.iter().filter(|(_, truth)| is_denied(truth)).count();
+        self.note(denied, "truth files that call a pair clean, overruled by another that gives it cases");
     }
 
     /// Returns how many of its cases belong to no pair of the corpus.

@@ -51,7 +51,9 @@ impl Layout {
 
 pub(super) fn is_truth_folder(folder: &str) -> bool {
     let folder = folder.to_lowercase();
-    folder == "xml" || ["truth", "truths", "annotation", "annotations"].iter().any(|end| folder.ends_with(end))
+    let ends_with = |word| folder.trim_end_matches('s').ends_with(word);
+    // PAN numbers its categories, and `04-manual-annotation` is one.
+    folder == "xml" || ends_with("truth") || (ends_with("annotation") && !folder.starts_with(char::is_numeric))
 }
 
 fn is_part(folder: &str) -> bool {

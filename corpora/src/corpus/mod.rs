@@ -53,6 +53,11 @@ impl Corpus {
         &self.catalog.notes
     }
 
+    /// Opens up the whole corpus where the user named one category's folder, and gives that category.
+    pub fn take_category(&mut self) -> Option<String> {
+        self.category.take()
+    }
+
     /// The decoded text, as it was when first read. `name` is spelled as in a [`Pair`].
     pub fn text(&self, side: Side, name: &str) -> Result<String, Error> {
         self.texts.text(side, name).map(|text| text.as_ref().to_owned())

@@ -10,6 +10,7 @@ use crate::{Digest, Entry, Error, ErrorKind, Pair, PairFilter, Selection, Side, 
 
 /// Changing it changes every `--limit` sample.
 const SAMPLE_SEED: &str = "plagbench sample 1";
+const MAX_NAME_BYTES: usize = 255;
 
 impl Corpus {
     /// Reads and checks every selected text, so that bad input shows before any long work.
@@ -24,7 +25,8 @@ impl Corpus {
         }
         let texts = self.measure_texts(&mut entries)?;
         let truth = self.catalog.has_truth.then(|| digest_truth(&entries));
-        Ok(Subset { selection, digest: Digest { texts, truth }, entries })
+        let notes = self.notes().iter().cloned().chain(note_on_flawed_cases(&entries)).collect();
+        Ok(Subset { selection, digest: Digest { texts, truth }, entries, notes })
     }
 
     /// What keeps these pairs from being run or scored together, their texts aside.
@@ -35,6 +37,7 @@ impl Corpus {
             let kind = match xml_names.insert(pair.xml_name().to_lowercase(), pair) {
                 Some(other) => ErrorKind::SameXmlName(other.clone(), pair.clone()),
                 None if self.catalog.pairs[pair].lost_truth => ErrorKind::MissingTruth(pair.clone()),
+                None if pair.xml_name().len() > MAX_NAME_BYTES => ErrorKind::LongXmlName(pair.clone()),
                 None => return None,
             };
             Some(kind.at(&self.root))
@@ -97,8 +100,16 @@ impl Corpus {
                 digest.update(text.sha256);
             }
         }
-        Ok(hex(digest))
+        Ok(hex::encode(digest.finalize()))
     }
+}
+
+fn note_on_flawed_cases(entries: &[Entry]) -> Option<String> {
+    let flawed =
+        |entry: &Entry| entry.cases.iter().filter(|case| !case.fits(entry.susp_chars, entry.src_chars)).count();
+    let count: usize = entries.iter().map(flawed).sum();
+    let what = "cases that are empty on one side or end past their text, scored as they stand";
+    (count > 0).then(|| format!("{what}: {count} (`plagbench corpus check` lists them)"))
 }
 
 /// Takes from the categories in turn, each in an order fixed by the pairs' names. A larger sample holds a smaller one.
@@ -124,14 +135,10 @@ fn digest_truth(entries: &[Entry]) -> String {
         }
         names.for_each(|name| add_name(&mut digest, name));
     }
-    hex(digest)
+    hex::encode(digest.finalize())
 }
 
 fn add_name(digest: &mut Sha256, name: &str) {
     digest.update((name.len() as u64).to_le_bytes());
     digest.update(name);
-}
-
-fn hex(digest: Sha256) -> String {
-    digest.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }

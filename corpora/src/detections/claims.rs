@@ -23,7 +23,7 @@ pub(super) struct Claims {
     pub whole_document: Option<String>,
     /// Detections for a suspicious document that does not exist.
     pub unknown: usize,
-    is_empty_file: bool,
+    pub is_empty_file: bool,
     other_features: usize,
 }
 
@@ -41,7 +41,7 @@ impl Claims {
             by_pair: named.iter().map(|pair| (pair.clone(), Vec::new())).collect(),
             whole_document: susp.filter(|_| named.is_none()).map(str::to_owned),
             is_empty_file: document.is_none(),
-            other_features: document.map_or(0, |document| document.other_features),
+            other_features: document.map_or(0, |document| document.unread_features),
             ..Self::default()
         };
         let Some(document) = document.filter(|document| !document.features.is_empty()) else { return Ok(claims) };

@@ -2,6 +2,7 @@
 
 mod claims;
 mod output;
+mod reconcile;
 mod repairs;
 mod resolve;
 mod write;
@@ -9,7 +10,7 @@ mod write;
 use std::path::{Path, PathBuf};
 
 pub use output::{Found, read_output};
-pub use repairs::{Repair, Repairs};
+pub use repairs::{Repair, RepairCounts, Repairs};
 pub use resolve::Resolved;
 pub use write::to_xml;
 
@@ -24,23 +25,26 @@ pub struct Detections {
     /// By path from the root. `None` for an empty file.
     files: Vec<(String, Option<Document>)>,
     manifest: Option<Manifest>,
-    pair_rows: Option<Vec<PairRow>>,
+    pair_rows: Vec<PairRow>,
 }
 
 impl Detections {
     /// Opens a run folder, or any folder or zip of detection XML.
     pub fn open(path: &Path) -> Result<Self, Error> {
-        let mut tree = Tree::open(path)?;
+        let mut tree = match run_around(path) {
+            Some(run) => run,
+            None => Tree::open(path)?,
+        };
         if !tree.files.keys().any(|name| tree::has_extension(name, "xml")) {
             tree.open_zips()?;
         }
-        let (mut manifest, mut pair_rows) = (None, None);
+        let (mut manifest, mut pair_rows) = (None, Vec::new());
         if let Some(run) = run_folder(&tree)? {
             tree = tree.subtree(&run);
             let file = &tree.files[MANIFEST_FILE];
             manifest = Some(Manifest::parse(&file.path, &file.read(Ok)?)?);
             if let Some(file) = tree.files.get(PAIRS_FILE) {
-                pair_rows = Some(PairRow::parse_all(&file.path, &file.read(Ok)?)?);
+                pair_rows = PairRow::parse_all(&file.path, &file.read(Ok)?)?;
             }
             tree = tree.subtree(&format!("{DETECTIONS_FOLDER}/"));
         }
@@ -57,11 +61,15 @@ impl Detections {
     pub fn manifest(&self) -> Option<&Manifest> {
         self.manifest.as_ref()
     }
+}
 
-    /// Present for a run folder, once the run has stopped.
-    pub fn pair_rows(&self) -> Option<&[PairRow]> {
-        self.pair_rows.as_deref()
-    }
+/// A run's `detections` folder stands for the run, so that its selection and its checks still hold.
+fn run_around(path: &Path) -> Option<Tree> {
+    let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let run = path.parent().filter(|_| path.ends_with(DETECTIONS_FOLDER))?;
+    // A path into a zip is no folder, and has to be opened to be seen.
+    let may_be_run = !run.is_dir() || run.join(MANIFEST_FILE).is_file();
+    may_be_run.then(|| Tree::open(run).ok())?.filter(|tree| tree.files.contains_key(MANIFEST_FILE))
 }
 
 /// The run folder in `tree`. A `run.json` with XML right beside it is some other program's.

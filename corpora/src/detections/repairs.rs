@@ -5,12 +5,19 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Pair;
+
+/// How often each repair was needed for one pair.
+pub type RepairCounts = BTreeMap<Repair, usize>;
+
+/// Run folders store these by their snake-case names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Repair {
     MissingFile,
     EmptyFile,
     UnknownPair,
+    UnlistedPair,
     MendedName,
     MendedFeatureName,
     OtherFeature,
@@ -26,6 +33,7 @@ impl fmt::Display for Repair {
             Self::MissingFile => "pairs whose XML file is missing, taken as having no detections",
             Self::EmptyFile => "empty XML files, taken as having no detections",
             Self::UnknownPair => "detections left out because their pair is unknown to the corpus",
+            Self::UnlistedPair => "detections left out because the runs beside them were not given their pair",
             Self::MendedName => "detections whose document names were mended",
             Self::MendedFeatureName => "features taken for `detected-plagiarism` though named like truth",
             Self::OtherFeature => "features left out because they are not named `detected-plagiarism`",
@@ -37,16 +45,15 @@ impl fmt::Display for Repair {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Tally {
-    pub count: usize,
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Tally {
+    count: usize,
     /// The first file that it applies to.
-    pub example: String,
+    example: String,
 }
 
 /// Only the repairs that were needed.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Repairs(BTreeMap<Repair, Tally>);
 
 impl Repairs {
@@ -58,8 +65,33 @@ impl Repairs {
         self.0.get(&repair).map_or(0, |tally| tally.count)
     }
 
-    pub fn counts(&self) -> impl Iterator<Item = (Repair, usize)> {
-        self.0.iter().map(|(&repair, tally)| (repair, tally.count))
+    pub fn counts(&self) -> RepairCounts {
+        self.0.iter().map(|(&repair, tally)| (repair, tally.count)).collect()
+    }
+
+    /// Adds what a run recorded for `pair`.
+    pub fn add_counts(&mut self, counts: &RepairCounts, pair: &Pair) {
+        counts.iter().for_each(|(&repair, &count)| self.add(repair, count, &pair.xml_name()));
+    }
+
+    /// Why a score would say more about a slip than about the system, given that `kept` detections on `pairs` pairs
+    /// were usable.
+    pub fn misfit(&self, kept: usize, pairs: usize) -> Option<String> {
+        let (missing, outside) = (self.count(Repair::MissingFile), self.count(Repair::OutsideText));
+        let unusable = outside + self.count(Repair::OtherFeature) + self.count(Repair::EmptySpan);
+        let cause = if missing == pairs {
+            "no selected pair has an XML file"
+        } else if 4 * missing > pairs && self.count(Repair::UnknownPair) > kept {
+            // PAN's corpora reuse file names, so a few pairs of another corpus match by chance.
+            "most are about other pairs, and many selected pairs have no file"
+        } else if kept == 0 && (unusable > 0 || missing + self.count(Repair::EmptyFile) >= pairs) {
+            "none of them can be used"
+        } else if outside > 2 && 4 * outside > kept {
+            "many lie outside their texts, so they are for other texts, or count bytes and not characters"
+        } else {
+            return None;
+        };
+        Some(self.notes().iter().fold(cause.to_owned(), |text, note| format!("{text}\n  {note}")))
     }
 
     /// One line for each kind, to show to the user.

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::claims::{Claims, mend};
 use super::{Detections, Repair, Repairs};
+use crate::run::Status;
 use crate::{Annotation, Corpus, Entry, Error, ErrorKind, Pair, PairFilter, Side, Subset, tree};
 
 /// Detections that are ready to be scored.
@@ -11,12 +12,17 @@ use crate::{Annotation, Corpus, Entry, Error, ErrorKind, Pair, PairFilter, Side,
 pub struct Resolved {
     /// For each entry of the subset: sorted, distinct, inside the texts and empty on neither side.
     pub per_entry: Vec<Vec<Annotation>>,
+    /// For each entry, if the detections are a run's.
+    pub statuses: Vec<Status>,
     pub repairs: Repairs,
 }
 
+/// One pair's detections, by the file that gives them.
+type Versions<'a> = BTreeMap<&'a str, BTreeSet<Annotation>>;
+
 impl Detections {
-    /// Adds to `subset`, as clean pairs, the unlisted pairs that this system raises alarms on. Call it for every
-    /// system before [`Self::resolve`].
+    /// Adds to `subset`, as clean pairs, the unlisted pairs that this system raises alarms on. [`Self::resolve`] leaves
+    /// out, and counts, the detections on any that were not added.
     ///
     /// It only acts on a corpus without a `pairs` file. There the system had to choose the sources itself, so a wrong
     /// choice is a false alarm. The digest stays that of the selection.
@@ -46,24 +52,27 @@ impl Detections {
     /// Detections for pairs of the corpus outside the subset are dropped without a count.
     pub fn resolve(&self, corpus: &Corpus, subset: &Subset) -> Result<Resolved, Error> {
         let mut repairs = Repairs::default();
-        let mut by_folder: Vec<BTreeMap<&str, BTreeSet<Annotation>>> = vec![BTreeMap::new(); subset.entries.len()];
+        let mut by_file: Vec<Versions> = vec![BTreeMap::new(); subset.entries.len()];
         let mut whole_documents = HashSet::new();
         let index: HashMap<&Pair, usize> = subset.entries.iter().map(|entry| &entry.pair).zip(0..).collect();
         for read in self.claims(corpus) {
             let (name, claims) = read?;
+            // A run writes no empty file, so this one was cut short.
+            if claims.is_empty_file && self.manifest.is_some() {
+                continue;
+            }
             repairs.add(Repair::UnknownPair, claims.unknown, name);
             let mut is_selected =
                 claims.whole_document.as_ref().is_some_and(|susp| !entries_of(subset, susp).is_empty());
             for (pair, claimed) in &claims.by_pair {
                 if let Some(&at) = index.get(pair) {
                     let Entry { susp_chars, src_chars, .. } = subset.entries[at];
-                    let kept = by_folder[at].entry(tree::split(name).0).or_default();
-                    mend(claimed, (susp_chars, src_chars), kept, name, &mut repairs);
+                    mend(claimed, (susp_chars, src_chars), by_file[at].entry(name).or_default(), name, &mut repairs);
                     is_selected = true;
                 } else if corpus.lists_pairs() && !corpus.has_pair(pair) {
                     repairs.add(Repair::UnknownPair, claimed.len(), name);
-                } else {
-                    assert!(!is_false_lead(corpus, subset, pair), "`add_unlisted_pairs` must come first");
+                } else if is_false_lead(corpus, subset, pair) {
+                    repairs.add(Repair::UnlistedPair, claimed.len(), name);
                 }
             }
             if is_selected {
@@ -72,26 +81,39 @@ impl Detections {
             whole_documents.extend(claims.whole_document);
         }
 
-        let mut per_entry = Vec::with_capacity(by_folder.len());
-        for (Entry { pair, .. }, versions) in std::iter::zip(&subset.entries, by_folder) {
-            if versions.is_empty() && !whole_documents.contains(&pair.susp) && corpus.has_pair(pair) {
-                repairs.add(Repair::MissingFile, 1, &pair.xml_name());
-            }
-            if BTreeSet::from_iter(versions.values()).len() > 1 {
-                let folders = versions.keys().map(|folder| self.root.join(folder)).collect();
-                return Err(ErrorKind::SeveralSystems(folders).at(&self.root));
-            }
-            per_entry.push(Vec::from_iter(versions.into_values().next().unwrap_or_default()));
+        let mut found = Vec::with_capacity(by_file.len());
+        for (Entry { pair, .. }, versions) in std::iter::zip(&subset.entries, by_file) {
+            let is_missing = versions.is_empty() && !whole_documents.contains(&pair.susp) && corpus.has_pair(pair);
+            found.push(if is_missing { None } else { Some(self.agreed(versions)?) });
         }
-        let resolved = Resolved { per_entry, repairs };
+        let mut resolved = Resolved { per_entry: Vec::new(), statuses: Vec::new(), repairs };
+        if self.manifest.is_some() {
+            self.reconcile(subset, found, &mut resolved)?;
+            return Ok(resolved);
+        }
+        for (entry, found) in std::iter::zip(&subset.entries, found) {
+            resolved.repairs.add(Repair::MissingFile, usize::from(found.is_none()), &entry.pair.xml_name());
+            resolved.per_entry.push(found.unwrap_or_default());
+        }
         let pairs = subset.entries.iter().filter(|entry| corpus.has_pair(&entry.pair)).count();
-        match misfit(&resolved, pairs) {
-            Some(cause) => {
-                let details: String = resolved.repairs.notes().iter().map(|note| format!("\n  {note}")).collect();
-                Err(ErrorKind::Mismatch(format!("{cause}{details}")).at(&self.root))
-            }
+        match resolved.repairs.misfit(resolved.per_entry.iter().map(Vec::len).sum(), pairs) {
+            Some(cause) => Err(ErrorKind::Mismatch(cause).at(&self.root)),
             None => Ok(resolved),
         }
+    }
+
+    /// A pair's detections. Files that differ are two systems', unless one is empty and lies beside the other.
+    fn agreed(&self, mut versions: Versions) -> Result<Vec<Annotation>, Error> {
+        let folder = |name| tree::split(name).0;
+        let with_any: HashSet<&str> =
+            versions.iter().filter(|(_, kept)| !kept.is_empty()).map(|(&name, _)| folder(name)).collect();
+        versions.retain(|&name, kept| !kept.is_empty() || !with_any.contains(folder(name)));
+        if BTreeSet::from_iter(versions.values()).len() == 1 || versions.is_empty() {
+            return Ok(Vec::from_iter(versions.into_values().next().unwrap_or_default()));
+        }
+        let folders: BTreeSet<&str> = versions.keys().map(|&name| folder(name)).collect();
+        let places = if folders.len() > 1 { folders } else { versions.into_keys().collect() };
+        Err(ErrorKind::SeveralSystems(places.iter().map(|place| self.root.join(place)).collect()).at(&self.root))
     }
 
     fn claims(&self, corpus: &Corpus) -> impl Iterator<Item = Result<(&str, Claims), Error>> {
@@ -121,21 +143,4 @@ fn is_false_lead(corpus: &Corpus, subset: &Subset, pair: &Pair) -> bool {
 fn entries_of<'a>(subset: &'a Subset, susp: &str) -> &'a [Entry] {
     let from = &subset.entries[subset.entries.partition_point(|entry| entry.pair.susp.as_str() < susp)..];
     &from[..from.partition_point(|entry| entry.pair.susp == susp)]
-}
-
-/// Why a score would say more about a slip than about the system.
-fn misfit(Resolved { per_entry, repairs }: &Resolved, pairs: usize) -> Option<&'static str> {
-    let kept: usize = per_entry.iter().map(Vec::len).sum();
-    let (missing, unknown) = (repairs.count(Repair::MissingFile), repairs.count(Repair::UnknownPair));
-    let unusable = [Repair::OtherFeature, Repair::EmptySpan, Repair::OutsideText].map(|repair| repairs.count(repair));
-    if missing == pairs {
-        Some("no file is about a selected pair")
-    } else if 2 * missing > pairs && unknown > kept {
-        // PAN's corpora reuse file names, so a few pairs of another corpus match by chance.
-        Some("most are about other pairs, and most selected pairs have no file")
-    } else if kept == 0 && (unusable.iter().any(|&count| count > 0) || repairs.count(Repair::EmptyFile) >= pairs) {
-        Some("none of them can be used")
-    } else {
-        None
-    }
 }

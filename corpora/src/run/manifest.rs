@@ -1,13 +1,13 @@
 //! `run.json`: all that decides a run's detections.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::Path;
-use std::{fmt, fs, io};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{MANIFEST_FILE, RunError, Shard};
+use super::{RunError, Shard};
 use crate::{Digest, Selection};
 
 /// The version of the run folder as a whole.
@@ -56,16 +56,6 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// The manifest of `folder`, or `None` where that is not a run folder.
-    pub fn read(folder: &Path) -> Result<Option<Self>, RunError> {
-        let path = folder.join(MANIFEST_FILE);
-        match fs::read(&path) {
-            Ok(bytes) => Self::parse(&path, &bytes).map(Some),
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
-            Err(error) => Err(RunError::unreadable(&path, error)),
-        }
-    }
-
     /// `path` is for messages.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, RunError> {
         #[derive(Deserialize)]

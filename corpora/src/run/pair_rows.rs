@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::RunError;
+use crate::detections::RepairCounts;
 use crate::spreadsheet::text_cell;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,6 +27,9 @@ pub struct PairRow {
     /// Wall time in the detector. It is the only value in a run's text files that differs between two runs.
     pub seconds: f64,
     pub error: String,
+    /// What was mended in a command's output. The cell holds a JSON object, or nothing.
+    #[serde(deserialize_with = "repairs_from_cell")]
+    pub repairs: RepairCounts,
 }
 
 impl PairRow {
@@ -38,11 +42,17 @@ impl PairRow {
     pub fn to_csv(rows: impl IntoIterator<Item = Self>) -> Vec<u8> {
         const IN_MEMORY: &str = "writing to memory cannot fail";
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        writer.write_record(["susp", "src", "status", "detections", "seconds", "error"]).expect(IN_MEMORY);
+        writer.write_record(["susp", "src", "status", "detections", "seconds", "error", "repairs"]).expect(IN_MEMORY);
         for row in rows {
             let (susp, src, error) = (text_cell(&row.susp), text_cell(&row.src), text_cell(&row.error));
-            writer.serialize((susp, src, row.status, row.detections, row.seconds, error)).expect(IN_MEMORY);
+            let repairs = (!row.repairs.is_empty()).then(|| serde_json::json!(row.repairs).to_string());
+            writer.serialize((susp, src, row.status, row.detections, row.seconds, error, repairs)).expect(IN_MEMORY);
         }
         writer.into_inner().expect(IN_MEMORY)
     }
+}
+
+fn repairs_from_cell<'de, D: Deserializer<'de>>(cell: D) -> Result<RepairCounts, D::Error> {
+    let json = Option::<String>::deserialize(cell)?;
+    serde_json::from_str(json.as_deref().unwrap_or("{}")).map_err(serde::de::Error::custom)
 }

@@ -92,7 +92,7 @@ fn what_would_be_a_silent_zero_is_refused() {
     let whole = document("a.txt", &detected("x.txt", SPANS));
     for (found, words) in [
         (Files::default().with("log.txt", "Done."), &["no detection XML"][..]),
-        (Files::default().with("q-z.xml", document("q.txt", "")), &["no file is about"]),
+        (Files::default().with("q-z.xml", document("q.txt", "")), &["no selected pair has"]),
         (perfect().with("a-x.xml", "").with("b-y.xml", ""), &["none of them", "a-x.xml"]),
         (perfect().with("a-x.xml", whole.replace("detected-plagiarism", "match")), &["none of them", "a-x.xml"]),
         (perfect().with("a-x.xml", whole.replace("27", "0")), &["none of them", "a-x.xml"]),
@@ -116,4 +116,27 @@ fn without_a_pairs_file_a_wrongly_chosen_source_is_a_false_alarm() {
     let resolved =
         resolve_on(texts().with("a.xml", truth(SPANS)), &Files::default().with("a.xml", document("a", &both)));
     assert_eq!(resolved.unwrap().per_entry, [[CASE], [annotation([0, 5, 0, 5])]]);
+}
+
+#[test]
+fn xml_in_a_shape_of_its_own_is_no_silent_zero() {
+    for features in [
+        r#"<feature name="reuse" thisOffset="16" thisLength="27" sourceOffset="5" sourceLength="27"/>"#,
+        "<feature><name>detected-plagiarism</name><this_offset>16</this_offset></feature>",
+    ] {
+        let found = perfect().with("a-x.xml", document("a.txt", features));
+        assert_refused(resolve_on(pan13(), &found), &["none of them can be used", "a-x.xml"]);
+    }
+}
+
+#[test]
+fn two_files_with_other_detections_for_one_pair_are_named() {
+    let stale = perfect().with("a-x (1).xml", document("a.txt", &detected("x.txt", [0, 5, 0, 5])));
+    assert_refused(resolve_on(pan13(), &stale), &["several systems", "a-x (1).xml", "a-x.xml"]);
+}
+
+#[test]
+fn detections_that_mostly_lie_outside_the_texts_are_for_other_texts() {
+    let features = String::from_iter([16, 100, 200, 300].map(|offset| detected("x.txt", [offset, 27, 5, 27])));
+    assert_refused(resolve_on(pan13(), &perfect().with("a-x.xml", document("a.txt", &features))), &["other texts"]);
 }

@@ -102,3 +102,22 @@ fn a_limit_takes_from_the_categories_in_turn_and_a_larger_sample_holds_a_smaller
     assert_eq!((categories.len(), sample(7).len(), sample(99).len()), (4, 7, 12));
     assert!(sample(4).iter().all(|entry| sample(7).contains(entry)));
 }
+
+#[test]
+fn a_numbered_folder_is_a_category_whatever_it_ends_with() {
+    let files = pan13().renamed("02-no-obfuscation", "02-manual-annotation");
+    assert_eq!(outline(files.read())[0], "a.txt x.txt [02-manual-annotation] 1");
+}
+
+#[test]
+fn names_match_in_either_unicode_form() {
+    let files = texts().renamed("susp/a", "susp/e\u{301}").with("pairs", "\u{e9}.txt x.txt\n");
+    assert_eq!(outline(files.read()), ["e\u{301}.txt x.txt [] 0"]);
+}
+
+#[test]
+fn a_pair_whose_detection_file_could_not_be_named_is_refused() {
+    let long = "ك".repeat(70);
+    let files = Files::default().with(&format!("susp/{long}"), "a").with(&format!("src/{long}"), "b");
+    assert_refused(files.with("pairs", format!("{long} {long}")).read(), &["longer than file systems allow"]);
+}

@@ -132,7 +132,7 @@ pub fn outline(subset: Result<Subset, Error>) -> Vec<String> {
 /// Asserts the pairs, truth and digest of [`pan13`].
 #[track_caller]
 pub fn assert_clean(subset: Result<Subset, Error>) {
-    assert_eq!(subset, Ok(pan13().read().unwrap()));
+    assert_eq!(subset.map(|subset| Subset { notes: Vec::new(), ..subset }), Ok(pan13().read().unwrap()));
 }
 
 #[track_caller]

@@ -13,7 +13,7 @@ fn spans_that_are_empty_or_end_past_the_text_stand_as_published_with_a_note() {
     for spans in [[16, 0, 5, 27], [16, 27, 5, 99]] {
         let subset = pan13().with(TRUTH, truth(spans)).read().unwrap();
         assert_eq!(subset.entries[0].cases, [annotation(spans.map(|number| number as u64))]);
-        assert!(subset.notes()[0].contains("as they stand: 1"));
+        assert!(subset.notes[0].contains("as they stand: 1"));
     }
 }
 
@@ -61,4 +61,14 @@ fn detections_kept_inside_the_corpus_are_not_truth() {
     assert_clean(pan13().with("out/b-y.xml", &found).with("out/a-x.xml", document("a.txt", "")).read());
     assert_clean(pan13().with("runs/1/run.json", "{}").with("runs/1/detections/b-y.xml", document("b.txt", "")).read());
     assert_clean(pan13().with("nothing-found/a-x.xml", document("a.txt", "")).read());
+}
+
+#[test]
+fn two_files_that_give_a_pair_other_cases_are_named() {
+    for other in ["02-no-obfuscation/a-x.old.xml", "my-output/a-x.xml"] {
+        assert_refused(pan13().with(other, truth([16, 20, 5, 27])).read(), &[other, TRUTH, "other cases"]);
+    }
+    assert_clean(pan13().with("02-no-obfuscation/a-x (1).xml", truth([16, 27, 5, 27])).read());
+    let accused = document("b.txt", &feature("plagiarism", "y.txt", [0, 5, 0, 5]));
+    assert!(pan13().with("my-output/b-y.xml", accused).notes().contains("overruled"));
 }

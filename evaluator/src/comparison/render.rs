@@ -40,8 +40,9 @@ impl Comparison {
         ));
         table.note("Significant wins: * over every other system, >b over system b.");
         for (name, evaluation) in &self.systems {
-            evaluation.all_notes().for_each(|note| table.note(format!("{name}: {note}")));
+            evaluation.system_notes().for_each(|note| table.note(format!("{name}: {note}")));
         }
+        self.systems[0].1.corpus_notes.iter().for_each(|note| table.note(format!("corpus: {note}")));
         table
     }
 

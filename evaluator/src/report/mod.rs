@@ -49,6 +49,7 @@ pub enum ReportError {
 #[derive(Serialize)]
 struct Data<'a> {
     title: &'a str,
+    notes: &'a [String],
     /// Absent without truth.
     comparison: Option<Value>,
     systems: Vec<Heading<'a>>,
@@ -92,7 +93,7 @@ pub fn corpus_report(
     });
     let comparison = Comparison::new(subset, systems, measure).ok().map(|comparison| comparison.to_json());
     let (documents, blocks) = texts.finish();
-    Ok(page(&Data { title, comparison, systems: headings.collect(), documents, pairs }, &blocks))
+    Ok(page(&Data { title, notes: &subset.notes, comparison, systems: headings.collect(), documents, pairs }, &blocks))
 }
 
 /// The report's side-by-side view alone, for what `detector` found in two texts.
@@ -105,6 +106,7 @@ pub fn pair_report(pair: Pair, [susp, src]: [&str; 2], detector: &Detector, foun
     let signature = format!("{detector}|version:{VERSION}");
     let data = Data {
         title: &format!("{} and {}", entry.pair.susp, entry.pair.src),
+        notes: &[],
         comparison: None,
         systems: vec![Heading { name: &detector.method, signature, complete: true, notes: Vec::new() }],
         documents,

@@ -17,8 +17,6 @@ const FOLDS: usize = 5;
 pub struct Tuning {
     /// In the order of the settings.
     pub scores: Vec<CharacterLevel>,
-    /// The setting with the highest plagdet; of equals, the first.
-    pub best: usize,
     /// Absent where fewer than two pairs have a case.
     pub cross_validated: Option<CrossValidated>,
 }
@@ -27,8 +25,6 @@ pub struct Tuning {
 #[derive(Clone, Debug, PartialEq)]
 pub struct CrossValidated {
     pub scores: CharacterLevel,
-    /// The setting that was picked for each fold.
-    pub picks: Vec<usize>,
     /// Whether folds had to share a source text, because all cases have the same one.
     pub shares_sources: bool,
 }
@@ -42,8 +38,7 @@ impl Tuning {
                 .push(Matching::all(subset, setting.as_ref())?.iter().map(|pair| pair.terms(Measure::Macro)).collect());
         }
         let scores: Vec<CharacterLevel> = terms.iter().map(|pairs| sum(pairs, |_| true).scores()).collect();
-        let best = best(scores.iter().copied());
-        Ok(Self { scores, best, cross_validated: cross_validate(&subset.entries, &terms) })
+        Ok(Self { scores, cross_validated: cross_validate(&subset.entries, &terms) })
     }
 }
 
@@ -55,7 +50,7 @@ fn cross_validate(entries: &[Entry], terms: &[Vec<Terms>]) -> Option<CrossValida
     let pick = |fold| best(terms.iter().map(|pairs| sum(pairs, |place| fold_of[place] != fold).scores()));
     let picks: Vec<usize> = (0..=*fold_of.iter().max()?).map(pick).collect();
     let held_out: Terms = fold_of.iter().enumerate().map(|(place, &fold)| terms[picks[fold]][place]).sum();
-    Some(CrossValidated { scores: held_out.scores(), picks, shares_sources })
+    Some(CrossValidated { scores: held_out.scores(), shares_sources })
 }
 
 /// Each entry's fold. Entries with one key stay together, and every fold has a case. `None` if that leaves one fold.

@@ -18,6 +18,7 @@ pub fn entry(susp: usize, src: usize, category: &str, cases: &[[u64; 4]]) -> Ent
 
 pub fn subset(entries: Vec<Entry>) -> Subset {
     Subset {
+        notes: Vec::new(),
         selection: Selection::default(),
         digest: Digest { texts: "a".repeat(64), truth: Some("b".repeat(64)) },
         entries,

@@ -13,8 +13,8 @@ fn a_setting_that_is_better_everywhere_keeps_its_score() {
     let subset = corpus(&Vec::from_iter(0..20));
     let tuning = Tuning::new(&subset, &[finding(&subset, |n| n % 4 == 0), finding(&subset, |n| n > 0)]).unwrap();
     let held_out = tuning.cross_validated.unwrap();
-    assert_eq!((tuning.best, tuning.scores[1].recall), (1, 0.95));
-    assert_eq!((held_out.scores, held_out.picks), (tuning.scores[1], vec![1; 5]));
+    assert_eq!(tuning.scores[1].recall, 0.95);
+    assert_eq!(held_out.scores, tuning.scores[1]);
 }
 
 #[test]

@@ -7,13 +7,14 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{fs, io};
 
-use plagbench_corpora::detections::{self, Repair};
+use plagbench_corpora::detections::{self, Repair, RepairCounts};
 use plagbench_corpora::{Annotation, ErrorKind, Pair};
 use plagbench_proto::task_report::Outcome;
-use plagbench_proto::{Document, Found, Passage, Task};
+use plagbench_proto::{Document, Failure, Found, Passage, Task};
 use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
+use process::Ending;
 pub use template::{Template, TemplateError};
 
 use crate::Error;
@@ -27,11 +28,12 @@ pub(crate) async fn run(template: &Template, ids: &[u32], tasks: Vec<Task>, time
     let (scratch, pairs) = spawn_blocking(|| lay_out(tasks)).await.expect(NO_PANIC).map_err(Error::Scratch)?;
     let words = template.fill(scratch.path(), &std::env::current_dir().unwrap_or_default());
     let started = Instant::now();
-    if let Some(failure) = process::run(&words, scratch.path(), timeout).await? {
-        return Ok(Batch::failed(ids, failure));
+    let Ending { failure, output } = process::run(&words, scratch.path(), timeout).await?;
+    if let Some(failure) = failure {
+        return Ok(Batch::failed(ids, with_output(failure, &output)));
     }
     let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
-    let outcomes = spawn_blocking(move || collect(&scratch.path().join(template::OUT), &pairs, seconds));
+    let outcomes = spawn_blocking(move || collect(scratch.path(), &pairs, seconds, &output));
     Ok(Batch::new(ids, outcomes.await.expect(NO_PANIC)))
 }
 
@@ -67,27 +69,32 @@ fn one_word(name: &str) -> String {
     name.chars().map(escape).collect()
 }
 
-fn collect(out: &Path, pairs: &[Laid], seconds: f64) -> Vec<Outcome> {
-    let outcome = |found: Result<detections::Found, plagbench_corpora::Error>| match found {
-        Ok(found) => Outcome::Found(Found {
-            passages: found.detections.into_iter().map(passage).collect(),
-            seconds,
-            repairs: found.repairs.counts().map(|(repair, count)| (repair.to_string(), count as u64)).collect(),
-        }),
-        // No file is PAN's way to say "nothing found". In a batch it may also mean that the detector gave up early.
-        Err(error) if error.kind == ErrorKind::NotWritten && pairs.len() == 1 => Outcome::Found(Found {
-            passages: Vec::new(),
-            seconds,
-            repairs: [(Repair::MissingFile.to_string(), 1)].into(),
-        }),
-        // Without the scratch folder's path, which is gone by the time that anyone reads this.
-        Err(error) => Outcome::Failure(conclusive(format_args!(
-            "{}: {}",
-            error.path.strip_prefix(out).unwrap_or(&error.path).display(),
-            error.kind
-        ))),
+fn collect(scratch: &Path, pairs: &[Laid], seconds: f64, output: &str) -> Vec<Outcome> {
+    let done = |detections: Vec<Annotation>, repairs: RepairCounts, output: &str| {
+        let (passages, repairs) =
+            (detections.into_iter().map(passage).collect(), serde_json::json!(repairs).to_string());
+        Outcome::Found(Found { passages, seconds, repairs, output: output.to_owned() })
     };
-    detections::read_output(out, pairs).into_iter().map(outcome).collect()
+    let outcome = |found: Result<detections::Found, plagbench_corpora::Error>| match found {
+        Ok(found) => done(found.detections, found.repairs.counts(), ""),
+        // No file is PAN's way to say "nothing found". In a batch it may also mean that the detector gave up early.
+        Err(error) if error.kind == ErrorKind::NotWritten && pairs.len() == 1 => {
+            done(Vec::new(), [(Repair::MissingFile, 1)].into(), output)
+        }
+        Err(mut error) => {
+            // The scratch folder is gone by the time that anyone reads this.
+            error.path = error.path.strip_prefix(scratch).unwrap_or(&error.path).to_owned();
+            Outcome::Failure(with_output(conclusive(error), output))
+        }
+    };
+    detections::read_output(&scratch.join(template::OUT), pairs).into_iter().map(outcome).collect()
+}
+
+fn with_output(mut failure: Failure, output: &str) -> Failure {
+    if !output.is_empty() {
+        failure.error += &format!("; its output ends:\n{output}");
+    }
+    failure
 }
 
 fn passage(Annotation { susp, src }: Annotation) -> Passage {

@@ -25,8 +25,15 @@ const OUTSIDE_SIGNALS: [i32; 4] = [1, 2, 9, 15];
 /// it then removes the scratch folder, unless a line told it not to, and kills the group.
 const GUARD: &str = r#"trap '' HUP INT TERM; read -r line || rm -rf -- "$1"; kill -s KILL 0"#;
 
-/// Runs `words` in `scratch`. Gives the failure, if it is one.
-pub(super) async fn run(words: &[OsString], scratch: &Path, timeout: Duration) -> Result<Option<Failure>, Error> {
+/// How a program ended.
+pub(super) struct Ending {
+    pub failure: Option<Failure>,
+    /// The end of what it printed.
+    pub output: String,
+}
+
+/// Runs `words` in `scratch`.
+pub(super) async fn run(words: &[OsString], scratch: &Path, timeout: Duration) -> Result<Ending, Error> {
     let cannot_start = |program: &str| {
         let program = program.to_owned();
         move |cause| Error::Start { program, cause }
@@ -47,18 +54,11 @@ pub(super) async fn run(words: &[OsString], scratch: &Path, timeout: Duration) -
     let _ = tokio::time::timeout(Duration::from_millis(200), keep_tail(&mut output, &mut tail)).await;
 
     let failure = match status {
-        Ok(Ok(status)) if status.success() => return Ok(None),
-        Ok(Ok(status)) => ended_badly(status),
-        Ok(Err(error)) => conclusive(error),
-        Err(_) => conclusive(overdue(timeout)),
+        Ok(Ok(status)) => (!status.success()).then(|| ended_badly(status)),
+        Ok(Err(error)) => Some(conclusive(error)),
+        Err(_) => Some(conclusive(overdue(timeout))),
     };
-    let tail = String::from_utf8_lossy(tail.make_contiguous());
-    let error = if tail.trim().is_empty() {
-        failure.error
-    } else {
-        format!("{}; its output ends:\n{}", failure.error, tail.trim_end())
-    };
-    Ok(Some(Failure { error, ..failure }))
+    Ok(Ending { failure, output: String::from_utf8_lossy(tail.make_contiguous()).trim_end().to_owned() })
 }
 
 fn start(words: &[OsString], scratch: &Path, guard: &Guard) -> io::Result<(Child, pipe::Receiver)> {

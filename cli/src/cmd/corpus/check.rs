@@ -3,13 +3,15 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use plagbench_corpora::{Checkup, Counts, Flaw};
+use plagbench_corpora::{Checkup, Corpus, Counts, Flaw};
 use plagbench_evaluator::{Cell, Format, Table, printable};
 
 use crate::{corpus_arg, output};
 
 pub fn run(corpus: &Path) -> anyhow::Result<ExitCode> {
-    let checkup = corpus_arg::open(corpus)?.check();
+    let corpus = Corpus::open(corpus)?;
+    corpus_arg::log_notes(corpus.notes());
+    let checkup = corpus.check();
     // The list may be long, so the summary comes last, where it stays in view.
     output::print(&(list_flaws(&checkup) + &summary(&checkup).render(Format::Table)))?;
     Ok(if checkup.flaws.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })

@@ -65,7 +65,7 @@ fn get(agent: &Agent, url: &str) -> anyhow::Result<Vec<u8>> {
 }
 
 fn checksum(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    hex::encode(Sha256::digest(bytes))
 }
 
 #[cfg(test)]

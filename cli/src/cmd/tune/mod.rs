@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use plagbench_coordinator::{Detectors, Plan};
+use plagbench_corpora::Corpus;
 use plagbench_evaluator::{Format, NoTruth};
 
 use crate::corpus_arg::{self, SelectionArgs};
@@ -51,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let grid = Grid::new(&args.method, &args.grid)?;
     let job = Job { args: &args.job, listen: Some(&args.listen), batch: None };
     job.announce()?;
-    let corpus = corpus_arg::open(&args.corpus)?;
+    let corpus = Corpus::open(&args.corpus)?;
     let plan = Plan::new(
         Detectors::Grid(grid.detectors.clone()),
         corpus_arg::select(&corpus, &args.selection.selection())?,

@@ -2,7 +2,7 @@
 
 use plagbench_coordinator::{Outcome, Plan};
 use plagbench_corpora::Annotation;
-use plagbench_evaluator::{Cell, CharacterLevel, Format, NoTruth, Signature, Table, Tuning, Unfinished};
+use plagbench_evaluator::{Cell, Format, NoTruth, Signature, Table, Tuning, Unfinished};
 use serde_json::{Value, json};
 
 use super::grid::Grid;
@@ -47,7 +47,7 @@ impl<'a> Ranking<'a> {
     }
 
     pub fn render(&self, format: Format) -> String {
-        let table = self.table().render(format);
+        let table = self.table(format).render(format);
         if format != Format::Json {
             return table;
         }
@@ -84,24 +84,31 @@ impl<'a> Ranking<'a> {
         notes
     }
 
-    fn table(&self) -> Table {
+    /// Settings are ranked by their mean, and never a seed: its rows stay together, in the grid's order.
+    fn table(&self, format: Format) -> Table {
         let keys = self.grid.keys.iter().map(String::as_str);
-        let columns =
-            ["rank"].into_iter().chain(keys).chain(["seed", "plagdet", "precision", "recall", "granularity", "failed"]);
+        let mut columns = Vec::from_iter(["rank"].into_iter().chain(keys));
+        columns.extend(["seed", "plagdet", "precision", "recall", "granularity", "failed"]);
+        let (has_mean, has_notes) = (self.tunings.len() > 1, format != Format::Csv);
+        columns.extend(has_mean.then_some("mean"));
+        columns.extend(["cross_validated", "signature"].into_iter().filter(|_| !has_notes));
         let mut table = Table::new(columns);
-        let mut rows: Vec<(usize, CharacterLevel)> =
-            self.tunings.iter().flat_map(|tuning| tuning.scores.iter().copied()).enumerate().collect();
-        rows.sort_by(|(_, a), (_, b)| b.plagdet.total_cmp(&a.plagdet));
-        for (rank, (detector, scores)) in (1_usize..).zip(rows) {
-            let values = self
-                .grid
-                .values(detector % self.grid.settings.len())
-                .iter()
-                .map(|(_, value)| Cell::from(value.as_str()));
-            let scores = [scores.plagdet, scores.precision, scores.recall, scores.granularity].map(Cell::from);
-            let (seed, failed) = (self.grid.detectors[detector].seed, self.signatures[detector].unfinished().failed);
-            table
-                .row([rank.into()].into_iter().chain(values).chain([seed.into()]).chain(scores).chain([failed.into()]));
+        for (rank, setting) in (1_usize..).zip(self.ranked()) {
+            for (seed, tuning) in self.tunings.iter().enumerate() {
+                let (detector, scores) = (seed * self.grid.settings.len() + setting, tuning.scores[setting]);
+                let signature = &self.signatures[detector];
+                let mut cells = vec![Cell::from(rank)];
+                cells.extend(self.grid.values(setting).iter().map(|(_, value)| Cell::from(value.as_str())));
+                cells.push(self.grid.detectors[detector].seed.into());
+                cells.extend([scores.plagdet, scores.precision, scores.recall, scores.granularity].map(Cell::from));
+                cells.push(signature.unfinished().failed.into());
+                cells.extend(has_mean.then(|| mean(&self.plagdets(setting)).into()));
+                if !has_notes {
+                    let held_out = self.cross_validated().filter(|_| rank == 1);
+                    cells.extend([held_out.map_or(Cell::Empty, Cell::from), signature.to_string().into()]);
+                }
+                table.row(cells);
+            }
         }
         self.notes().into_iter().for_each(|note| table.note(note));
         table
@@ -111,10 +118,16 @@ impl<'a> Ranking<'a> {
         self.tunings.iter().map(|tuning| tuning.scores[setting].plagdet).collect()
     }
 
-    /// By the mean over the seeds; of equals, the first.
+    /// The settings by their mean over the seeds; equals in the grid's order.
+    fn ranked(&self) -> Vec<usize> {
+        let means: Vec<f64> = (0..self.grid.settings.len()).map(|setting| mean(&self.plagdets(setting))).collect();
+        let mut settings = Vec::from_iter(0..means.len());
+        settings.sort_by(|&a, &b| means[b].total_cmp(&means[a]));
+        settings
+    }
+
     fn best(&self) -> usize {
-        let score = |setting: &usize| mean(&self.plagdets(*setting));
-        (0..self.grid.settings.len()).min_by(|a, b| score(b).total_cmp(&score(a))).expect("a grid has a setting")
+        self.ranked()[0]
     }
 
     fn cross_validated(&self) -> Option<f64> {

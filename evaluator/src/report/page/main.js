@@ -9,7 +9,8 @@ function showHeader() {
   const cases = comparison ? counted(comparison.systems[0].evaluation.all.cases, "case") : "no truth, so no scores";
   const summary = [counted(systems.length, "system"), counted(pairs.length, "pair"), cases].join(" · ");
   byId("summary").textContent = comparison || pairs.length > 1 ? summary : "";
-  fill(byId("notes"), systems.map(({ name, notes }) => notes.map((note) => html("li", {}, isolated(name), `: ${note}`))));
+  const noted = [{ name: "corpus", notes: data.notes }, ...systems];
+  fill(byId("notes"), noted.map(({ name, notes }) => notes.map((note) => html("li", {}, isolated(name), `: ${note}`))));
   fill(byId("signatures"), systems.map(({ name, signature }) => [html("dt", {}, isolated(name)), html("dd", {}, signature)]));
 }
 
