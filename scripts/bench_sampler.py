@@ -13,7 +13,7 @@ import sys
 import time
 from pathlib import Path
 
-import tomotopy  # type: ignore
+import tomotopy  # type: ignore[import-not-found, import-untyped, unused-ignore]
 
 RUNS = 10
 
