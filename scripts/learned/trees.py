@@ -48,13 +48,12 @@ class Rows:
     labels: Floats
     weights: Floats
     features: Floats
-    names: list[str]
 
     @staticmethod
-    def parse(values: Floats, names: list[str]) -> "Rows":
-        records = values.reshape(-1, 4 + len(names))
+    def parse(values: Floats, width: int) -> "Rows":
+        records = values.reshape(-1, 4 + width)
         folds, tables, labels, weights = np.ascontiguousarray(records[:, :4].T)
-        return Rows(folds, tables, labels, weights, records[:, 4:], names)
+        return Rows(folds, tables, labels, weights, records[:, 4:])
 
 
 def softmax_loss(tables: Floats, labels: Floats, weights: Floats) -> Callable[[Floats, Any], tuple[Floats, Floats]]:
@@ -73,6 +72,9 @@ def softmax_loss(tables: Floats, labels: Floats, weights: Floats) -> Callable[[F
 def fit(question: Question, rows: Rows, held_out: list[int | None]) -> list[bytes]:
     """A forest for each held-out fold. `None` holds out nothing."""
     parameters = PARAMETERS | {"learning_rate": question.learning_rate}
+    if question.choice:
+        # Most places are plainly wrong, and need not all be looked at for every tree.
+        parameters |= {"data_sample_strategy": "goss", "top_rate": 0.12, "other_rate": 0.06}
     weights = None if question.choice else rows.weights
     everything = lgb.Dataset(rows.features, rows.labels, weight=weights, params=parameters).construct()
     forests = []

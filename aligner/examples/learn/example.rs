@@ -32,6 +32,12 @@ impl Example {
         }
     }
 
+    /// The same for the cases that fail a test.
+    pub fn retain(&mut self, keeps: impl Fn(&Alignment) -> bool) {
+        (self.susp.spans, self.src.spans) =
+            self.cases().into_iter().filter(keeps).map(|case| (case.susp, case.src)).unzip();
+    }
+
     /// False where the truth marks more text than there is, as it does when its offsets are those of another text.
     pub fn is_sound(&self) -> bool {
         self.susp.spans.iter().map(|span| span.len()).sum::<usize>() <= self.susp.text.len()

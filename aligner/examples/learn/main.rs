@@ -1,12 +1,14 @@
 //! The Rust half of training `learned`. `scripts/learned/train.py` calls it, and fits the trees.
 //!
 //!     learn rows QUESTION WORK FOLDS CORPUS...
+//!     learn original-rows QUESTION WORK FOLDS CORPUS...
 //!     learn score THRESHOLD WORK FOLDS CORPUS...
 //!
 //! Each pair is aligned with `WORK/fold-N.bin`, the model that has not seen its fold. `rows` writes the labelled
-//! features of one question, given by its number, to `WORK/rows.f32`, and prints the columns' names. `score` prints
-//! scores as JSON, and writes the detections to `WORK/detections`. A corpus written `ORIGINAL=COPY` is a changed
-//! copy of an earlier one: it is scored in the same folds, and not trained on.
+//! features of one question, given by its number, to `WORK/rows.f32`, and prints the columns' names; `original-rows`
+//! leaves out the variants. `score` prints scores as JSON and writes the detections to `WORK/detections`; THRESHOLD
+//! may be `default`. A corpus written `ORIGINAL=COPY` is a changed copy of an earlier one: it is scored in the same
+//! folds, and not trained on.
 
 mod augment;
 mod dataset;
@@ -18,13 +20,14 @@ mod score;
 use std::path::Path;
 use std::{env, fs};
 
+use plagbench_aligner::Aligner;
 use plagbench_aligner::learned::Model;
 
 use crate::dataset::Dataset;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-const USAGE: &str = "usage: learn (rows QUESTION | score THRESHOLD) WORK FOLDS CORPUS...";
+const USAGE: &str = "usage: learn ([original-]rows QUESTION | score THRESHOLD) WORK FOLDS CORPUS...";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = env::args().skip(1).collect();
@@ -37,8 +40,14 @@ fn main() -> Result<()> {
     let models = (0..folds).map(model).collect::<Result<Vec<_>>>()?;
     let dataset = Dataset::load(corpora, folds)?;
     match command.as_str() {
-        "rows" => rows::write(&dataset, &models, value.parse()?, &work.join("rows.f32")),
-        "score" => score::print(&dataset, &models, value.parse()?, &work.join("detections")),
+        "rows" | "original-rows" => {
+            rows::write(&dataset, &models, value.parse()?, command == "rows", &work.join("rows.f32"))
+        }
+        "score" => {
+            let overrides = Vec::from_iter((value != "default").then(|| ("threshold".to_owned(), value.clone())));
+            let threshold = Aligner::new("learned", None, &overrides, 0)?.settings().real("threshold");
+            score::print(&dataset, &models, threshold as f32, &work.join("detections"))
+        }
         _ => Err(USAGE.into()),
     }
 }

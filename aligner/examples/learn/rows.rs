@@ -19,13 +19,14 @@ use crate::example::{Example, overlap};
 /// In bytes. A place this much further from the true border than the best one has 1/e of its label.
 const BORDER_TOLERANCE: f32 = 8.0;
 
-pub fn write(dataset: &Dataset, models: &[Model], question: usize, path: &Path) -> Result<()> {
+pub fn write(dataset: &Dataset, models: &[Model], question: usize, augmented: bool, path: &Path) -> Result<()> {
     let mut file = BufWriter::new(File::create(path)?);
     let mut sheet = Sheet { columns: Vec::new(), values: Vec::new(), tables: 0, random: ChaCha8Rng::seed_from_u64(0) };
     let needs_cases = ![Question::Reuse as usize, Question::Verdict as usize].contains(&question);
     for part in dataset.training_parts() {
         let originals = part.examples.iter().filter(|example| example.is_sound()).cloned();
-        for example in originals.chain(variants(dataset, part).map(|(_, variant)| variant)) {
+        let variants = variants(dataset, part).take_while(|_| augmented).map(|(_, variant)| variant);
+        for example in originals.chain(variants) {
             let Example { susp, src, fold, .. } = &example;
             if needs_cases && susp.spans.is_empty() {
                 continue;
@@ -67,8 +68,8 @@ impl Judge for Recorder<'_> {
         if table.question as usize == self.question && !table.subjects.is_empty() {
             self.record(table);
         }
-        // A firm no leaves the later steps little to do.
-        vec![-20.0; table.subjects.len()]
+        // These answers leave the later steps little to do.
+        vec![if table.question == Question::Link { 20.0 } else { -20.0 }; table.subjects.len()]
     }
 }
 
@@ -88,10 +89,10 @@ impl Recorder<'_> {
         sheet.tables += 1;
         for (row, label) in table.values.chunks(table.width()).zip(labels) {
             // Rows of little interest are sampled, and the kept ones stand in for the rest.
-            if let Some(Label { value, weight, interest }) = label
+            if let Some(Label { value, interest }) = label
                 && sheet.random.random_bool(interest.into())
             {
-                sheet.values.extend([self.fold as f32, sheet.tables as f32, value, weight / interest]);
+                sheet.values.extend([self.fold as f32, sheet.tables as f32, value, 1.0 / interest]);
                 sheet.values.extend(row);
             }
         }
@@ -107,7 +108,7 @@ impl Recorder<'_> {
                 let votes =
                     table.columns.iter().take_while(|(name, _)| *name != "phrases.votes").map(|(_, width)| width);
                 let interest = if nearby { 0.6 } else { (row[votes.sum::<usize>()] / 6.0).powi(2).clamp(0.02, 1.0) };
-                Some(Label { value, weight: 1.0, interest })
+                Some(Label { value, interest })
             }
             Question::Link => {
                 let ByteSpan { start, end } = subject.susp;
@@ -116,13 +117,18 @@ impl Recorder<'_> {
                 let [left, right] = [ByteSpan::new(start, start + reach), ByteSpan::new(end - reach, end)].map(case_at);
                 // Where the units' outer ends are in no case, their inner ends may yet be in one.
                 let within = self.cases.iter().filter(|case| overlap(case.susp, subject.susp) > 20).count();
-                (within > 0).then(|| Label::new(f32::from(left.is_some() && left == right), 1.0))
+                (within > 0).then(|| Label::new(f32::from(left.is_some() && left == right)))
             }
             _ => {
                 let hit = |case: &Alignment| [overlap(case.susp, subject.susp), overlap(case.src, subject.src)];
                 let right: usize = self.cases.iter().map(hit).filter(|hit| !hit.contains(&0)).flatten().sum();
                 let precision = right as f32 / (subject.susp.len() + subject.src.len()) as f32;
-                Some(Label::new(precision.min(1.0), 1.0))
+                // Where the source has a passage twice, the truth names either: that is no lesson.
+                let twin = |case: &Alignment| {
+                    2 * overlap(case.susp, subject.susp) > subject.susp.len()
+                        && 10 * case.src.len().abs_diff(subject.src.len()) < case.src.len()
+                };
+                (right > 0 || !self.cases.iter().any(twin)).then(|| Label::new(precision.min(1.0)))
             }
         }
     }
@@ -141,19 +147,18 @@ impl Recorder<'_> {
         let least = errors.iter().copied().fold(f32::MAX, f32::min);
         let nearness = |error: f32| libm::expf((least - error) / BORDER_TOLERANCE);
         let total: f32 = errors.iter().copied().map(nearness).sum();
-        errors.into_iter().map(|error| Some(Label::new(nearness(error) / total, 1.0))).collect()
+        errors.into_iter().map(|error| Some(Label::new(nearness(error) / total))).collect()
     }
 }
 
 struct Label {
     value: f32,
-    weight: f32,
     /// The probability that the row is kept.
     interest: f32,
 }
 
 impl Label {
-    fn new(value: f32, weight: f32) -> Self {
-        Self { value, weight, interest: 1.0 }
+    fn new(value: f32) -> Self {
+        Self { value, interest: 1.0 }
     }
 }

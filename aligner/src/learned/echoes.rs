@@ -1,26 +1,24 @@
-//! For each suspicious unit, the source unit that it resembles most, and by how much.
+//! How much of each suspicious unit is found again at its lead, and in the whole source.
+
+use std::ops::Range;
 
 use super::index::Index;
-use super::pair::{Match, Pair};
+use super::leads::{Lead, leads};
+use super::pair::{CONTENT, Match, Pair};
 use super::sums::{overlap, share, shares};
-use super::terms::{Bag, LAYERS, STEM};
-
-/// A term with more places in the source than this points nowhere. The limit keeps the time linear.
-const MOST_PLACES: usize = 32;
+use super::terms::{Bag, LAYERS, STEM, Terms};
 
 /// All shares are of the suspicious unit's weight.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Echo {
-    pub src_unit: usize,
-    /// The weight of the terms that point to that unit, each divided among its places.
-    pub votes: f32,
-    /// The same for the best unit that is not near it.
-    pub rival_votes: f32,
+    pub lead: Lead,
     pub in_unit: [f32; LAYERS],
-    /// In that unit and its neighbours.
+    /// In the lead and its neighbours.
     pub in_window: [f32; LAYERS],
     pub in_source: [f32; LAYERS],
-    /// The share of the source unit's stems that the suspicious unit holds.
+    /// The shares of the unit's words, and of its content words, that the window has in the same order.
+    pub in_order: [f32; 2],
+    /// The share of the lead's stems that the suspicious unit holds.
     pub returned: f32,
     /// In words, the longest copy that reaches into the unit.
     pub longest_copy: usize,
@@ -29,76 +27,95 @@ pub(super) struct Echo {
 }
 
 pub(super) fn echoes(pair: &Pair, index: &Index, copies: &[Match], bag: &mut Bag) -> Vec<Echo> {
-    let mut ballot = Ballot { votes: vec![0.0; pair.src.unit_count()], named: Vec::new() };
-    let echo = |unit: usize| {
+    let mut masks = vec![0; pair.term_count];
+    let echo = |(unit, mut lead): (usize, Lead)| {
         let words = pair.susp.around(unit, 0);
         let (terms, weights) = (&pair.susp.terms[words.clone()], pair.susp.weights(words.clone()));
-        let mut in_source = [0.0; LAYERS];
-        for word in terms {
-            for (layer, sum) in in_source.iter_mut().enumerate() {
-                let places = index.places(word.numbers[layer]);
-                if !places.is_empty() {
-                    *sum += word.weights[layer];
-                    ballot.cast(pair, places, word.weights[layer] * [1.0, 1.0, 0.5, 0.25][layer]);
-                }
-            }
-        }
-        let mut echo = ballot.count();
+        let in_source = std::array::from_fn(|layer| {
+            terms.iter().map(|word| word.weights[layer] * f32::from(index.holds(word.numbers[layer]))).sum()
+        });
         let reaching = copies[copies.partition_point(|copy| copy.susp.end <= words.start)..].iter();
-        if let Some(copy) = reaching.take_while(|copy| copy.susp.start < words.end).max_by_key(|copy| copy.susp.len()) {
-            echo.longest_copy = copy.susp.len();
-            echo.copied = overlap(&copy.susp, &words) as f32 / words.len() as f32;
-            // Where the source repeats a sentence, only the copy knows which occurrence is meant.
-            if echo.copied > 0.8 {
-                echo.src_unit = pair.src.unit_of[copy.src.start + words.start.midpoint(words.end) - copy.susp.start];
-            }
+        let copy = reaching.take_while(|copy| copy.susp.start < words.end).max_by_key(|copy| copy.susp.len());
+        let copied = copy.map_or(0, |copy| overlap(&copy.susp, &words)) as f32 / words.len() as f32;
+        // Where the source repeats a sentence, only the copy knows which occurrence is meant.
+        if let Some(copy) = copy.filter(|_| copied > 0.8) {
+            lead.src_unit = pair.src.unit_of[copy.src.start + words.start.midpoint(words.end) - copy.susp.start];
         }
-        let best = pair.src.around(echo.src_unit, 0);
+        let (best, window) = (pair.src.around(lead.src_unit, 0), &pair.src.terms[pair.src.around(lead.src_unit, 1)]);
         let shared = bag.shared(terms, &pair.src.terms[best.clone()]);
         Echo {
+            lead,
             in_unit: shares(shared, weights),
-            in_window: shares(bag.shared(terms, &pair.src.terms[pair.src.around(echo.src_unit, 1)]), weights),
+            in_window: shares(bag.shared(terms, window), weights),
             in_source: shares(in_source, weights),
+            in_order: in_order(terms, window, &mut masks),
             returned: share(shared[STEM], pair.src.weights(best)[STEM]),
-            ..echo
+            longest_copy: copy.map_or(0, |copy| copy.susp.len()),
+            copied,
         }
     };
-    (0..pair.susp.unit_count()).map(echo).collect()
+    leads(pair, index).into_iter().enumerate().map(echo).collect()
 }
 
-struct Ballot {
-    /// By source unit.
-    votes: Vec<f32>,
-    named: Vec<usize>,
+/// Longest common subsequences of stems, with a bit for each word of the unit (Crochemore et al., 2001).
+///
+/// `masks` is by stem, and is left as zeros.
+fn in_order(unit: &[Terms], window: &[Terms], masks: &mut [u64]) -> [f32; 2] {
+    let stem = |word: &Terms| word.numbers[STEM] as usize;
+    let mut counted = [0u64; 2];
+    for (at, word) in unit.iter().enumerate() {
+        masks[stem(word)] |= 1 << at;
+        counted = [counted[0] | 1 << at, counted[1] | u64::from(word.weights[STEM] >= CONTENT) << at];
+    }
+    let shares = counted.map(|counted| {
+        let unmatched = window.iter().fold(u64::MAX, |row, word| {
+            let matches = row & masks[stem(word)] & counted;
+            row.wrapping_add(matches) | (row & !matches)
+        });
+        share(unmatched.count_zeros() as f32, counted.count_ones() as f32)
+    });
+    unit.iter().for_each(|word| masks[stem(word)] = 0);
+    shares
 }
 
-impl Ballot {
-    fn cast(&mut self, pair: &Pair, places: &[u32], weight: f32) {
-        if places.len() > MOST_PLACES {
-            return;
+/// The stretch of the source that most of these units point to, each with the say that `trust` gives it.
+pub(super) fn locate(pair: &Pair, echoes: &[Echo], units: Range<usize>, trust: impl Fn(usize) -> f32) -> Match {
+    let susp = pair.susp.words_of(units.clone());
+    let vote = |unit: usize| {
+        let Echo { lead, copied, .. } = &echoes[unit];
+        (pair.src.around(lead.src_unit, 0), trust(unit) * (lead.votes + 10.0 * copied))
+    };
+    let mut votes: Vec<_> = units.map(vote).collect();
+    votes.sort_by_key(|(words, _)| words.start);
+    // Each source word must be paid for, so that a stray vote cannot stretch a long passage.
+    let price = 0.25 * votes.iter().map(|&(_, weight)| f64::from(weight)).sum::<f64>() / susp.len() as f64;
+    let (mut best, mut most, mut sum, mut first) = (0..=0, -1.0, 0.0, 0);
+    for (last, (words, weight)) in votes.iter().enumerate() {
+        sum -= price * words.start.saturating_sub(votes[last.saturating_sub(1)].0.end) as f64;
+        if sum < 0.0 {
+            (sum, first) = (0.0, last);
         }
-        let weight = weight / (places.len() as f32).sqrt();
-        let mut previous = usize::MAX;
-        for &place in places {
-            let unit = pair.src.unit_of[place as usize];
-            if std::mem::replace(&mut previous, unit) != unit {
-                if self.votes[unit] == 0.0 {
-                    self.named.push(unit);
-                }
-                self.votes[unit] += weight;
-            }
+        sum += f64::from(*weight);
+        if sum > most {
+            (best, most) = (first..=last, sum);
         }
     }
+    Match { susp, src: votes[*best.start()].0.start..votes[*best.end()].0.end }
+}
 
-    /// Names the winner, and clears the ballot.
-    fn count(&mut self) -> Echo {
-        let tally = self.named.iter().map(|&unit| (unit, self.votes[unit]));
-        let (src_unit, votes) = tally.clone().max_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
-        let rivals = tally.filter(|(unit, _)| unit.abs_diff(src_unit) > 2);
-        let rival_votes = rivals.map(|(_, votes)| votes).fold(0.0, f32::max);
-        for unit in self.named.drain(..) {
-            self.votes[unit] = 0.0;
-        }
-        Echo { src_unit, votes, rival_votes, ..Echo::default() }
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn order_is_the_longest_common_subsequence() {
+        // Stems 1 and 2 are no content words.
+        let terms = |stems: &[u32]| -> Vec<Terms> {
+            stems.iter().map(|&stem| Terms { numbers: [stem; LAYERS], weights: [(stem > 2).into(); LAYERS] }).collect()
+        };
+        let mut masks = [0; 9];
+        let unit = terms(&[1, 3, 4, 2, 5, 1, 6, 1]);
+        assert_eq!(in_order(&unit, &terms(&[6, 1, 8, 4, 3, 2, 1, 7, 5, 1]), &mut masks), [5.0 / 8.0, 2.0 / 4.0]);
+        assert_eq!(masks, [0; 9]);
     }
 }

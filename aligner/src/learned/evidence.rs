@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::copies::copies;
-use super::echoes::{Echo, echoes};
+use super::echoes::{Echo, echoes, locate};
 use super::index::Index;
 use super::pair::{Match, Pair};
 use super::reuse;
@@ -31,24 +31,6 @@ impl<'a> Evidence<'a> {
 
     /// The stretch of the source that most of a run of suspicious units points to.
     pub fn locate(&self, units: Range<usize>) -> Match {
-        let susp = self.pair.susp.words_of(units.clone());
-        let vote = |unit: usize| {
-            let echo = &self.echoes[unit];
-            (self.pair.src.around(echo.src_unit, 0), self.reuse[unit] * (echo.votes + 10.0 * echo.copied))
-        };
-        let mut votes: Vec<_> = units.map(vote).collect();
-        votes.sort_by_key(|(words, _)| words.start);
-        let (mut best, mut most, mut sum, mut first) = (0..=0, -1.0, 0.0, 0);
-        for (last, (words, weight)) in votes.iter().enumerate() {
-            sum += f64::from(*weight);
-            while words.start - votes[first].0.start > susp.len() * 3 / 2 {
-                sum -= f64::from(votes[first].1);
-                first += 1;
-            }
-            if sum > most {
-                (best, most) = (first..=last, sum);
-            }
-        }
-        Match { susp, src: votes[*best.start()].0.start..votes[*best.end()].0.end }
+        locate(self.pair, &self.echoes, units, |unit| self.reuse[unit])
     }
 }

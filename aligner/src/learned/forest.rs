@@ -105,3 +105,28 @@ fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
     *bytes = rest;
     Some(*first)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn one_tree() -> Vec<u8> {
+        let nodes: [(u8, f32); 5] = [(1, 0.5), (LEAF, -1.0), (0, 2.0), (LEAF, 3.0), (LEAF, 7.0)];
+        let nodes = nodes.into_iter().flat_map(|(feature, value)| [feature].into_iter().chain(value.to_le_bytes()));
+        [2, 0, 1, 0].into_iter().chain(nodes).collect()
+    }
+
+    #[test]
+    fn only_values_above_a_threshold_go_right() {
+        let forest = Forest::parse(&mut &one_tree()[..]).unwrap();
+        for (values, score) in [([9.0, 0.5], -1.0), ([2.0, 0.6], 3.0), ([2.1, 0.6], 7.0)] {
+            assert_eq!(forest.score(&std::array::from_fn(|at| values[at % 2])), score);
+        }
+    }
+
+    #[test]
+    fn a_model_that_is_cut_short_is_refused() {
+        let bytes = one_tree();
+        assert!((1..bytes.len()).all(|len| Model::parse(&bytes[..len]).is_none()));
+    }
+}

@@ -28,6 +28,10 @@ impl Index {
         Self { starts, places }
     }
 
+    pub fn holds(&self, term: u32) -> bool {
+        self.starts[term as usize] < self.starts[term as usize + 1]
+    }
+
     /// The words at which the term starts, in order.
     pub fn places(&self, term: u32) -> &[u32] {
         &self.places[self.starts[term as usize] as usize..self.starts[term as usize + 1] as usize]

@@ -11,12 +11,16 @@ mod evidence;
 mod explain;
 mod forest;
 mod index;
+mod join;
+mod leads;
 mod pair;
 mod pipeline;
 mod reuse;
 mod runs;
+mod seams;
 mod select;
 mod sums;
+mod survey;
 mod table;
 mod terms;
 mod units;
@@ -37,8 +41,8 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     parameters: &[Parameter {
         name: "threshold",
         kind: Kind::Real { min: 0.0, max: 1.0 },
-        default: "0.45",
-        about: "the share of a passage that the model must expect to be right; lower finds more, with more false alarms",
+        default: "0.4",
+        about: "the share of a passage that the model must expect to be right; lower gives more detections",
     }],
     presets: &[],
     build: |settings, _seed| Ok(Box::new(Learned { threshold: settings.real("threshold") as f32 })),

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::sums::{Sums, share, widen};
 use super::terms::{BIGRAM, COUPLE, Form, LAYERS, NO_TERM, QUAD, STEM, Terms, describe};
@@ -137,18 +137,25 @@ impl Text {
     }
 }
 
-/// Each stem's inverse frequency over the units of both texts, scaled to be 1 for a stem in two units.
+/// Each stem's inverse frequency over the distinct units of both texts, scaled to be 1 for a stem in two units.
 fn rarity(words: &[Vec<Word>; 2], starts: &[Vec<usize>; 2], forms: &[Form], stem_count: usize) -> Vec<f32> {
     let units = words.iter().zip(starts).flat_map(|(words, starts)| starts.windows(2).map(|at| &words[at[0]..at[1]]));
     let (mut frequency, mut last_unit) = (vec![0u32; stem_count], vec![usize::MAX; stem_count]);
-    for (unit, words) in units.enumerate() {
+    // A passage that is repeated does not make its words common.
+    let mut seen = FxHashSet::default();
+    let digest = |words: &[Word]| {
+        words
+            .iter()
+            .fold(0u64, |sum, word| (sum ^ u64::from(word.form)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    };
+    for (unit, words) in units.filter(|words| seen.insert(digest(words))).enumerate() {
         for word in words {
             let stem = forms[word.form as usize].stem as usize;
             frequency[stem] += u32::from(std::mem::replace(&mut last_unit[stem], unit) != unit);
         }
     }
     // The added units keep a few occurrences in a short pair from looking common.
-    let total = (starts[0].len() + starts[1].len() + 20) as f32;
+    let total = (seen.len() + 20) as f32;
     let scale = libm::logf(total / 2.0);
     let rarity = |units: u32| if units <= 2 { 1.0 } else { (libm::logf(total / units as f32) / scale).max(0.05) };
     frequency.into_iter().map(rarity).collect()

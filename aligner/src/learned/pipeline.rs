@@ -4,8 +4,10 @@ use std::ops::Range;
 
 use super::borders::adjust;
 use super::evidence::Evidence;
+use super::join::join;
 use super::pair::{Match, Pair};
-use super::runs::runs;
+use super::runs::{SUSPECT, runs};
+use super::seams::unpick;
 use super::select::{Candidate, select};
 use super::table::{Judge, Question};
 use super::verdict;
@@ -30,7 +32,10 @@ pub fn align(susp: &str, src: &str, threshold: f32, judge: &mut dyn Judge) -> Ve
     let verdicts = verdict::table(&evidence, &matches, &mut scratch.bag).probabilities(judge);
     let candidates: Vec<_> =
         matches.into_iter().zip(verdicts).map(|(found, verdict)| Candidate { found, verdict }).collect();
-    select(&evidence, &candidates, threshold).iter().map(|found| pair.bytes(found)).collect()
+    join(&pair, select(&evidence, &candidates, threshold), &mut scratch.bag)
+        .iter()
+        .map(|found| unpick(&pair, &evidence.copies, found, [susp, src]))
+        .collect()
 }
 
 /// Finds the passages in a run of units.
@@ -42,8 +47,8 @@ fn follow(
     judge: &mut dyn Judge,
     matches: &mut Vec<Match>,
 ) {
-    let Some(first) = run.clone().find(|&unit| evidence.reuse[unit] >= super::runs::SUSPECT) else { return };
-    let last = run.clone().rfind(|&unit| evidence.reuse[unit] >= super::runs::SUSPECT).unwrap_or(first);
+    let Some(first) = run.clone().find(|&unit| evidence.reuse[unit] >= SUSPECT) else { return };
+    let last = run.clone().rfind(|&unit| evidence.reuse[unit] >= SUSPECT).unwrap_or(first);
     let found = [Question::Extent, Question::SuspBorder, Question::SrcBorder]
         .into_iter()
         .fold(evidence.locate(first..last + 1), |found, question| adjust(evidence, &found, question, scratch, judge));

@@ -1,11 +1,10 @@
 //! Chooses the alignments to report, so that no suspicious word is in two.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use super::evidence::Evidence;
 use super::pair::Match;
-use super::sums::overlap;
+use super::sums::{hull, overlap};
 
 /// A copy of so many words is reported whatever the model says.
 const SURE_COPY: usize = 60;
@@ -18,11 +17,15 @@ pub(super) struct Candidate {
 
 pub(super) fn select(evidence: &Evidence, candidates: &[Candidate], threshold: f32) -> Vec<Match> {
     let mut accepted: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.verdict >= threshold).collect();
-    let worth = |candidate: &Candidate| candidate.verdict * (candidate.found.susp.len() as f32).sqrt();
+    let worth =
+        |candidate: &Candidate| candidate.verdict * candidate.verdict * (candidate.found.susp.len() as f32).sqrt();
     accepted.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut chosen = Chosen::default();
-    for candidate in accepted {
-        chosen.add(candidate.found.clone(), candidate.found.susp.len() / 2);
+    for Candidate { found, .. } in accepted {
+        let taken: usize = chosen.rivals(found).iter().map(|rival| overlap(&rival.susp, &found.susp)).sum();
+        if 2 * taken < found.susp.len() {
+            chosen.add(found.clone(), 0);
+        }
     }
     let pair = evidence.pair;
     for copy in &evidence.copies {
@@ -40,11 +43,16 @@ pub(super) fn select(evidence: &Evidence, candidates: &[Candidate], threshold: f
 struct Chosen(BTreeMap<usize, Match>);
 
 impl Chosen {
+    /// The alignments that overlap `found` in the suspicious text.
+    fn rivals(&self, found: &Match) -> Vec<Match> {
+        let before = self.0.range(..found.susp.end).rev().map(|(_, rival)| rival);
+        before.take_while(|rival| rival.susp.end > found.susp.start).cloned().collect()
+    }
+
     /// Joins `found` to the alignments that it overlaps in both texts, and cuts it back from those that it overlaps
     /// in the suspicious text alone. It is dropped if it adds no more than `slack` words to any one of them.
     fn add(&mut self, mut found: Match, slack: usize) {
-        let before = self.0.range(..found.susp.end).rev().map(|(_, rival)| rival);
-        let rivals: Vec<Match> = before.take_while(|rival| rival.susp.end > found.susp.start).cloned().collect();
+        let rivals = self.rivals(&found);
         if rivals.iter().any(|rival| overlap(&rival.susp, &found.susp) + slack >= found.susp.len()) {
             return;
         }
@@ -66,8 +74,4 @@ impl Chosen {
             self.0.insert(found.susp.start, found);
         }
     }
-}
-
-fn hull(one: &Range<usize>, other: &Range<usize>) -> Range<usize> {
-    one.start.min(other.start)..one.end.max(other.end)
 }

@@ -41,3 +41,8 @@ pub(super) fn widen(range: Range<usize>, by: usize, len: usize) -> Range<usize> 
 pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> usize {
     one.end.min(other.end).saturating_sub(one.start.max(other.start))
 }
+
+/// The least range that holds both.
+pub(super) fn hull(one: &Range<usize>, other: &Range<usize>) -> Range<usize> {
+    one.start.min(other.start)..one.end.max(other.end)
+}

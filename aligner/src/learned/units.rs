@@ -8,6 +8,7 @@ use crate::text::letters::Stop;
 use crate::text::words::Word;
 
 const FEWEST_WORDS: usize = 4;
+/// At most 64, so that a machine word has a bit for each.
 const MOST_WORDS: usize = 44;
 
 /// The first word of each unit, and then the number of words.

@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::borders::cues;
+use super::echoes::Echo;
 use super::evidence::Evidence;
 use super::index::Index;
 use super::pair::{CONTENT, Match};
 use super::sums::{Sums, share, shares, widen};
+use super::survey::cues;
 use super::table::{Question, Table};
 use super::terms::{BIGRAM, Bag, COUPLE, LAYERS, QUAD, STEM, Terms};
 
@@ -44,6 +45,17 @@ pub(super) fn table(evidence: &Evidence, candidates: &[Match], bag: &mut Bag) ->
         table.put("stems.exclusive", [exclusive[STEM], share(exclusive[STEM], susp_weights[STEM])]);
         table.put("phrases.exclusive", [exclusive[BIGRAM], share(exclusive[BIGRAM], susp_weights[BIGRAM])]);
         table.put("stems.unshared", [unshared_content(evidence, found), susp_weights[STEM] / found.susp.len() as f32]);
+        table.put("order.diagonal", shares([diagonal_weight(evidence, found); 2], [susp_weights[STEM], shared[STEM]]));
+        // Text that merely shares the subject is as much like the passage's neighbours as like the passage.
+        for (text, words, other, counterpart) in
+            [(src, &found.src, susp, &found.susp), (susp, &found.susp, src, &found.src)]
+        {
+            let around = widen(words.clone(), words.len(), text.len());
+            let [before, after] = [around.start..words.start, words.end..around.end]
+                .map(|words| bag.shared(&other.terms[counterpart.clone()], &text.terms[words]));
+            let ratio = |layer: usize| share(before[layer].max(after[layer]), shared[layer]);
+            table.put("context.neighbours", [ratio(STEM), ratio(BIGRAM)]);
+        }
 
         let inside = mean(sums.over(units.clone()));
         let (elsewhere, nearby) =
@@ -59,12 +71,16 @@ pub(super) fn table(evidence: &Evidence, candidates: &[Match], bag: &mut Bag) ->
 
         let echoes = &echoes[units];
         let src_units = src.units_of(&found.src);
-        let votes: f32 = echoes.iter().map(|echo| echo.votes).sum();
-        let here = echoes.iter().filter(|echo| src_units.contains(&echo.src_unit)).map(|echo| echo.votes).sum();
-        let rivals = echoes.iter().map(|echo| echo.rival_votes).sum();
-        let strongest = echoes.iter().map(|echo| echo.votes).fold(0.0, f32::max);
+        let votes: f32 = echoes.iter().map(|echo| echo.lead.votes).sum();
+        let here =
+            echoes.iter().filter(|echo| src_units.contains(&echo.lead.src_unit)).map(|echo| echo.lead.votes).sum();
+        let rivals = echoes.iter().map(|echo| echo.lead.rival_votes).sum();
+        let strongest = echoes.iter().map(|echo| echo.lead.votes).fold(0.0, f32::max);
         table.put("phrases.votes", [votes, share(here, votes), share(rivals, votes), share(strongest, votes)]);
-        let steps = echoes.windows(2).map(|two| two[1].src_unit as isize - two[0].src_unit as isize);
+        let average = |value: fn(&Echo) -> f32| echoes.iter().map(value).sum::<f32>() / echoes.len() as f32;
+        table.put("order.words", [average(|echo| echo.in_order[0]), average(|echo| echo.in_order[1])]);
+        table.put("context.mutual", [average(|echo| echo.lead.mutual)]);
+        let steps = echoes.windows(2).map(|two| two[1].lead.src_unit as isize - two[0].lead.src_unit as isize);
         let onward =
             [1..=2, 1..=isize::MAX].map(|range| steps.clone().filter(|step| range.contains(step)).count() as f32);
         table.put("order.onward", shares(onward, [steps.len() as f32; 2]));
@@ -100,10 +116,23 @@ fn exclusive_weights(evidence: &Evidence, susp_index: &Index, found: &Match) -> 
     })
 }
 
+/// The weight of the stems that the source passage has at about the same relative place.
+fn diagonal_weight(evidence: &Evidence, found: &Match) -> f32 {
+    let reach = 5 + found.src.len() / 10;
+    let on_diagonal = |(step, word): &(usize, &Terms)| {
+        let expected = found.src.start + step * found.src.len() / found.susp.len();
+        let places = evidence.src_index.places(word.numbers[STEM]);
+        let next = places.get(places.partition_point(|&place| place as usize + reach < expected));
+        next.is_some_and(|&place| place as usize <= expected + reach)
+    };
+    let words = evidence.pair.susp.terms[found.susp.clone()].iter().enumerate();
+    words.filter(on_diagonal).map(|(_, word)| word.weights[STEM]).sum()
+}
+
 /// The share of the passage's capitalised content words, mostly names, that the source lacks.
 fn unshared_content(evidence: &Evidence, found: &Match) -> f32 {
     let susp = &evidence.pair.susp;
     let names = found.susp.clone().filter(|&at| susp.words[at].capital && susp.terms[at].weights[STEM] >= CONTENT);
-    let lacking = names.clone().filter(|&at| evidence.src_index.places(susp.terms[at].numbers[STEM]).is_empty());
+    let lacking = names.clone().filter(|&at| !evidence.src_index.holds(susp.terms[at].numbers[STEM]));
     lacking.count() as f32 / (names.count() + 1) as f32
 }

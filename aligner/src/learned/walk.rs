@@ -4,8 +4,8 @@
 use std::ops::Range;
 
 use super::evidence::Evidence;
-use super::pair::{CONTENT, Match, Text};
-use super::sums::{Sums, share};
+use super::pair::{CONTENT, Match, Pair, Text};
+use super::sums::{Sums, overlap, share};
 use super::table::End;
 use super::terms::{BIGRAM, Bag, COUPLE, LAYERS, QUAD, STEM};
 
@@ -31,7 +31,9 @@ pub(super) mod channel {
     pub const TOPICAL: usize = 7;
     /// Weight times the probability of reuse.
     pub const REUSED: usize = 8;
-    pub const COUNT: usize = 9;
+    /// The votes between a unit here and the counterpart, shared out over the unit's words.
+    pub const LED: usize = 9;
+    pub const COUNT: usize = 10;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,6 +109,11 @@ impl<'a> Path<'a> {
         self.cut(step).min(self.cut(step + 1))
     }
 
+    /// The inverse of [`Self::word`], for a word that the walk covers.
+    fn step(&self, word: usize) -> usize {
+        word.abs_diff(self.word(0))
+    }
+
     /// The alignment whose passage ends after so many steps.
     pub fn alignment(&self, steps: usize) -> Match {
         let (passage, counterpart) = (self.covered(steps), self.counterpart.clone());
@@ -177,6 +184,7 @@ impl Walk {
                 mark[TOPICAL] = mark[WEIGHT];
             }
         }
+        mark_leads(evidence, path, &mut marks);
         for step in 1..=steps {
             chains[step] = std::array::from_fn(|k| (chains[step - 1][k] + chains[step][k]).max(0.0));
         }
@@ -188,5 +196,20 @@ impl Walk {
         let sums = self.sums.over(steps);
         let scale = share(1.0, sums[channel::WEIGHT]);
         sums.map(|sum| sum * scale)
+    }
+}
+
+fn mark_leads(evidence: &Evidence, path: &Path, marks: &mut [[f32; channel::COUNT]]) {
+    let Pair { susp, src, .. } = evidence.pair;
+    let reached = path.alignment(marks.len());
+    for unit in susp.units_of(&reached.susp) {
+        let lead = evidence.echoes[unit].lead;
+        let [own, led] = [susp.around(unit, 0), src.around(lead.src_unit, 0)];
+        if overlap(&led, &reached.src) > 0 {
+            let (words, covered) = if path.side == Side::Susp { (own, &reached.susp) } else { (led, &reached.src) };
+            for word in words.clone().filter(|word| covered.contains(word)) {
+                marks[path.step(word)][channel::LED] += lead.votes / words.len() as f32;
+            }
+        }
     }
 }

@@ -66,7 +66,7 @@ fn disguised_letters_hide_nothing() {
 
 #[test]
 fn swapped_and_repeated_passages_are_cases_of_their_own() {
-    for order in [&[3, 0][..], &[2, 2]] {
+    for order in [&[3, 0][..], &[2, 2], &[3, 1, 2, 0]] {
         let passages: Vec<&str> = order.iter().map(|&at| SOURCES[at]).collect();
         let expected: Vec<[&str; 2]> = passages.iter().map(|&passage| [passage; 2]).collect();
         assert_eq!(found(&embed(&passages), &source()), expected);
@@ -74,9 +74,29 @@ fn swapped_and_repeated_passages_are_cases_of_their_own() {
 }
 
 #[test]
+fn hundreds_of_cases_in_one_pair_are_all_found() {
+    let susp = embed(&[SOURCES[2], SOURCES[0]]) + "\n\n";
+    assert!(found(&susp.repeat(200), &source()) == [[SOURCES[2]; 2], [SOURCES[0]; 2]].repeat(200));
+}
+
+#[test]
+fn a_copy_with_an_omission_is_one_case() {
+    let src = format!("{} {} {}", OWN[3], SOURCES[1], OWN[4]);
+    let abridged = SOURCES[1].replace("A baker who feeds the starter twice daily gets a milder crumb. ", "");
+    assert_eq!(found(&embed(&[&abridged]), &src), [[&*abridged, SOURCES[1]]]);
+}
+
+#[test]
 fn neighbours_from_distant_places_stay_apart() {
     let susp = embed(&[&format!("{} {}", SOURCES[3], SOURCES[0])]);
     assert_eq!(found(&susp, &source()), [[SOURCES[3]; 2], [SOURCES[0]; 2]]);
+}
+
+#[test]
+fn borders_fall_inside_words() {
+    let susp = format!("{} The assistance they ne{}ed is costly. {}", OWN[0], SOURCES[2], OWN[1]);
+    let src = format!("{} It was alre{}ady late. {}", OWN[2], SOURCES[2], OWN[3]);
+    assert_eq!(found(&susp, &src), [[SOURCES[2]; 2]]);
 }
 
 #[test]
@@ -108,6 +128,16 @@ fn a_text_matches_itself_whole() {
     for text in [&source(), repeated.trim_end()] {
         assert!(found(text, text) == [[text; 2]]);
     }
+}
+
+#[test]
+fn explaining_shows_the_verdict_and_changes_nothing() {
+    let (susp, src) = (embed(&[SOURCES[1]]), source());
+    let (passages, stages) = aligner().explain(&susp, &src).unwrap();
+    assert_eq!(passages, aligner().align(&susp, &src).unwrap());
+    let candidates = &stages.iter().find(|stage| stage.name == "candidates").unwrap().data;
+    assert_eq!(candidates[0]["this_offset"], passages[0].susp.offset);
+    assert!(candidates[0]["probability"].as_f64().unwrap() > 0.9);
 }
 
 proptest! {

@@ -2,20 +2,25 @@
 //!
 //! All added text comes from the example's own fold.
 
+mod rewrite;
+mod scatter;
+mod transplant;
+
 use std::ops::Range;
 
 use plagbench_aligner::ByteSpan;
 use rand::rngs::ChaCha8Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use self::rewrite::{encipher, reword, wrap};
 use crate::dataset::{Dataset, Part};
-use crate::example::{Document, Example, overlap};
+use crate::example::{Document, Example};
 
 /// A corpus gets at least about so many variants, or this many for each pair if that is fewer.
 const VARIANTS: usize = 400;
 const MOST_PER_PAIR: usize = 8;
-/// In bytes. Longer pairs have rows enough as they are.
+/// In bytes. A longer pair is slow, and gets variants only for its cases.
 const LONG_PAIR: usize = 60_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -26,10 +31,14 @@ pub enum Treatment {
     Padded,
     /// One case, dropped anywhere into unrelated texts, even inside a word.
     Transplanted,
+    /// The same with a new case: some of the sentences of a stretch of the source, perhaps reworded.
+    Abridged,
     /// Little or nothing but one case.
     Cropped,
     /// Many passages of the source, shuffled, some reworded and some repeated.
     Scattered,
+    /// The same, among text that is cut off the source and so is honest, but on its subject.
+    Blended,
 }
 
 /// The variants of one corpus.
@@ -38,9 +47,9 @@ pub fn variants<'a>(dataset: &'a Dataset, part: &'a Part) -> impl Iterator<Item 
     let mut maker = Maker { dataset, part, random: ChaCha8Rng::seed_from_u64(part.examples.len() as u64) };
     let originals = part.examples.iter().filter(|example| example.is_sound());
     let repeats = move |example: &Example| match example.cases()[..] {
-        _ if example.susp.text.len() + example.src.text.len() > LONG_PAIR => 1,
+        ref cases if example.susp.text.len() + example.src.text.len() > LONG_PAIR => (cases.len() / 3).clamp(1, 12),
         // Summaries are few, and the hardest to delimit.
-        [case] if case.src.len() > 3 * case.susp.len() => rounds.max(4),
+        [case] if case.src.len() > 3 * case.susp.len() => rounds.max(6),
         _ => rounds,
     };
     originals
@@ -63,16 +72,32 @@ impl<'a> Maker<'a> {
             (0..cases.len()).filter(|&at| cases[at].susp.len().min(cases[at].src.len()) > 100).collect();
         let case = usable.choose(&mut self.random).copied();
         let choices: &[Treatment] = match case.map(|at| cases[at]) {
-            None => &[Reflowed, Reflowed, Padded, Cropped],
-            Some(case) if case.src.len() > 3 * case.susp.len() => &[Padded, Padded, Padded, Transplanted],
-            Some(_) => &[Reflowed, Reflowed, Padded, Transplanted, Transplanted, Cropped, Scattered],
+            None => &[Reflowed, Reflowed, Padded, Cropped, Blended],
+            Some(case) if case.src.len() > 3 * case.susp.len() => {
+                &[Padded, Padded, Padded, Padded, Reflowed, Transplanted]
+            }
+            Some(_) => &[
+                Reflowed,
+                Reflowed,
+                Padded,
+                Transplanted,
+                Transplanted,
+                Transplanted,
+                Abridged,
+                Cropped,
+                Scattered,
+                Blended,
+                Blended,
+            ],
         };
         let treatment = *choices.choose(&mut self.random).expect("there are choices");
         match (treatment, case) {
             (Padded, _) => self.pad(&mut example),
             (Transplanted, Some(case)) => self.transplant(&mut example, case),
+            (Abridged, _) => self.abridge(&mut example),
             (Cropped, _) => self.crop(&mut example, case),
-            (Scattered, Some(case)) => self.scatter(&mut example, case),
+            (Scattered, _) => example = self.scatter(example, None),
+            (Blended, _) => example = self.blend(example),
             _ => {}
         }
         for document in [&mut example.susp, &mut example.src] {
@@ -119,25 +144,6 @@ impl<'a> Maker<'a> {
         example.src.surround(&(before + first_joint), &(second_joint.to_owned() + &after));
     }
 
-    fn transplant(&mut self, example: &mut Example, case: usize) {
-        example.keep_case(case);
-        self.maybe_reword(example);
-        let hosts = [self.unrelated(example), self.unrelated(example)];
-        let sides = if self.random.random_bool(0.6) { 2 } else { 1 };
-        let anywhere = self.random.random_bool(0.7);
-        for (document, host) in [&mut example.susp, &mut example.src].into_iter().zip(hosts).take(sides) {
-            document.crop(document.spans[0].range());
-            let at = host.floor_char_boundary(self.random.random_range(0..=host.len()));
-            if anywhere {
-                document.surround(&host[..at], &host[at..]);
-            } else {
-                let (before, after) = host.split_at(sentence_start(host, at));
-                document
-                    .surround(&format!("{}{}", before.trim_end(), self.joint()), &format!("{}{after}", self.joint()));
-            }
-        }
-    }
-
     fn crop(&mut self, example: &mut Example, case: Option<usize>) {
         let Some(case) = case else {
             if example.susp.spans.is_empty() {
@@ -166,66 +172,15 @@ impl<'a> Maker<'a> {
         }
     }
 
-    fn scatter(&mut self, example: &mut Example, case: usize) {
-        example.keep_case(case);
-        let mut passages = vec![(example.susp.text[example.susp.spans[0].range()].to_owned(), example.src.spans[0])];
-        for _ in 0..self.random.random_range(2..10) {
-            let longest = *[500, 1000, 3000].choose(&mut self.random).expect("there are lengths");
-            let range = self.sentences(&example.src.text, 150..longest);
-            let span = ByteSpan::new(range.start, range.end);
-            if span.len() >= 150 && passages.iter().all(|&(_, other)| overlap(span, other) == 0) {
-                let (rate, donor) = (self.random.random_range(-0.3..0.5f64).max(0.0), self.unrelated(example));
-                passages.push((self.reword(&example.src.text[range], donor, rate), span));
-            }
-        }
-        if self.random.random_bool(0.3) {
-            passages.extend(passages.choose(&mut self.random).cloned());
-        }
-        passages.shuffle(&mut self.random);
-        (example.susp, example.src.spans) = (Document::default(), Vec::new());
-        let joint = self.joint();
-        for (passage, span) in passages {
-            // Neighbours in both texts would be one case.
-            let near =
-                |last: &ByteSpan| overlap(ByteSpan::new(last.start.saturating_sub(600), last.end + 600), span) > 0;
-            if example.src.spans.last().is_some_and(near) || self.random.random_bool(0.75) {
-                let filler = self.unrelated(example);
-                example.susp.text += &filler[self.sentences(filler, 150..900)];
-                example.susp.text += joint;
-            }
-            example.susp.push_passage(&passage);
-            example.susp.text += joint;
-            example.src.spans.push(span);
-        }
-    }
-
     /// Leaves of the suspicious text only its one passage, which is sometimes reworded.
     fn maybe_reword(&mut self, example: &mut Example) {
         let ([susp], [src]) = (&example.susp.spans[..], &example.src.spans[..]) else { return };
         if susp.len() * 10 > src.len() * 9 && self.random.random_bool(0.4) {
             let (rate, donor) = (self.random.random_range(0.1..0.4), self.unrelated(example));
-            let passage = self.reword(&example.susp.text[susp.range()], donor, rate);
+            let passage = reword(&example.susp.text[susp.range()], donor, rate, &mut self.random);
             example.susp = Document::default();
             example.susp.push_passage(&passage);
         }
-    }
-
-    /// Drops, replaces or adds to a share of the plain words.
-    fn reword(&mut self, passage: &str, donor: &str, rate: f64) -> String {
-        let plain = |word: &&str| word.chars().all(|c| c.is_alphabetic() && !c.is_uppercase());
-        let donor: Vec<&str> = donor.split_whitespace().filter(plain).take(400).collect();
-        let mut words = Vec::new();
-        for word in passage.split(' ') {
-            let (kept, added) = match self.random.random_range(0..6) {
-                _ if !plain(&word) || !self.random.random_bool(rate) => (true, false),
-                0 => (false, false),
-                1 => (true, true),
-                _ => (false, true),
-            };
-            words.extend(donor.choose(&mut self.random).filter(|_| added).copied());
-            words.extend(kept.then_some(word));
-        }
-        words.join(" ")
     }
 
     /// Some whole sentences, of about one of these lengths in bytes.
@@ -243,31 +198,4 @@ fn sentence_start(text: &str, at: usize) -> usize {
     let stop =
         text[at..].match_indices('.').map(|(stop, _)| at + stop + 1).find(|&end| text[end..].starts_with([' ', '\n']));
     if at == 0 { 0 } else { stop.map_or(text.len(), |end| text.len() - text[end..].trim_start().len()) }
-}
-
-/// Breaks lines anew at about this width. Blank lines stay, and so does every offset.
-fn wrap(text: &str, width: usize) -> String {
-    let mut column = 0;
-    let wrap_character = |(at, c): (usize, char)| {
-        let blank_line = c == '\n' && (text[..at].ends_with('\n') || text[at + 1..].starts_with('\n'));
-        let breaks = blank_line || (matches!(c, ' ' | '\n') && column >= width);
-        column = if breaks { 0 } else { column + 1 };
-        match c {
-            _ if breaks => '\n',
-            '\n' => ' ',
-            _ => c,
-        }
-    };
-    text.char_indices().map(wrap_character).collect()
-}
-
-/// Makes of English a language whose stop words and endings the method does not know.
-fn encipher(text: &str) -> String {
-    let turn = |c: char, first: u8| char::from(first + (c as u8 - first + 7) % 26);
-    let encipher = |c| match c {
-        'a'..='z' => turn(c, b'a'),
-        'A'..='Z' => turn(c, b'A'),
-        _ => c,
-    };
-    text.chars().map(encipher).collect()
 }
