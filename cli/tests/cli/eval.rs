@@ -117,6 +117,8 @@ fn other_detections_in_a_run_folder_do_not_get_its_signature() {
     write_run(&desk, "run", Selection::default(), None, &[CASE]);
     desk.write("run/detections/s05-t05.xml", to_xml(&pair(5), &[]));
     desk.run("eval corpus run").expect(1, &["s05-t05.xml", "has 0 detections, but the run recorded 1"]);
+    desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace(',', ";"));
+    desk.run("eval corpus run").expect(1, &["pairs.csv", "spreadsheet"]);
 }
 
 #[test]

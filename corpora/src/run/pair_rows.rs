@@ -36,7 +36,9 @@ impl PairRow {
     /// `path` is for messages. Names and errors come back as written, made safe for spreadsheets.
     pub fn parse_all(path: &Path, bytes: &[u8]) -> Result<Vec<Self>, RunError> {
         let rows: Result<_, _> = csv::Reader::from_reader(bytes).deserialize().collect();
-        rows.map_err(|error| RunError::unreadable(path, error))
+        let advice =
+            "is not as the run wrote it, as after saving in a spreadsheet; repeat the run's command to restore it";
+        rows.map_err(|error| RunError::unreadable(path, format!("{advice} ({error})")))
     }
 
     pub fn to_csv(rows: impl IntoIterator<Item = Self>) -> Vec<u8> {
