@@ -4,8 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use plagbench_corpora::detections;
 use plagbench_corpora::run::{DETECTIONS_FOLDER, MANIFEST_FILE, PAIRS_FILE, PairRow, SCORES_FILE};
+use plagbench_corpora::{Pair, detections};
 
 use crate::credentials::random_token;
 use crate::error::AtPath;
@@ -84,7 +84,10 @@ impl RunFolder {
     pub fn set_all_aside(&self, error: &str) -> Result<(), Error> {
         let outcomes: Vec<_> = self.plan().tasks().map(|task| (task, Outcome::SetAside(error.to_owned()))).collect();
         self.journal.record(&outcomes)?;
-        self.write_pairs(&self.journal.outcomes()?)
+        self.write_pairs(&self.journal.outcomes()?)?;
+        // Copied elsewhere, the files would pass for those of a detector that found nothing.
+        let mut files = self.plan().subset.entries.iter().map(|entry| self.detections_path(&entry.pair));
+        files.try_for_each(|path| if path.exists() { fs::remove_file(&path).at(&path) } else { Ok(()) })
     }
 
     /// Makes `outcomes` durable, then writes their detection files.
@@ -96,13 +99,17 @@ impl RunFolder {
     fn write_detections(&self, task: TaskId, outcome: &Outcome) -> Result<(), Error> {
         let Some(found) = outcome.found().filter(|_| !self.plan().is_grid()) else { return Ok(()) };
         let pair = &self.plan().entry(task).pair;
-        let path = self.path.join(DETECTIONS_FOLDER).join(pair.xml_name());
+        let path = self.detections_path(pair);
         let xml = detections::to_xml(pair, &found.detections);
         // A file that is right is left alone: a reader must not catch a finished pair half-written.
         if fs::read(&path).is_ok_and(|stored| stored == xml.as_bytes()) {
             return Ok(());
         }
         fs::write(&path, xml).at(&path)
+    }
+
+    fn detections_path(&self, pair: &Pair) -> PathBuf {
+        self.path.join(DETECTIONS_FOLDER).join(pair.xml_name())
     }
 
     /// Brings `pairs.csv` up to date with `outcomes`.
@@ -124,6 +131,7 @@ impl RunFolder {
                     .or(found.map(|found| &*found.output))
                     .unwrap_or_default()
                     .to_owned(),
+                checksum: PairRow::checksum_of(Outcome::detections(outcome)),
                 repairs: found.map(|found| found.repairs.clone()).unwrap_or_default(),
             }
         });

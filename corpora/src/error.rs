@@ -89,10 +89,10 @@ pub enum ErrorKind {
     #[error("these detections do not fit the corpus: {0}")]
     Mismatch(String),
     #[error(
-        "has {found} detections, but the run recorded {recorded}; repeat the run's command to restore it, or copy the \
-         XML out of the run folder to score it as it is"
+        "is not as the run wrote it; repeat the run's command to restore it, or copy the XML out of the run folder to \
+         score it as it is"
     )]
-    Edited { found: usize, recorded: usize },
+    Edited,
     #[error("the detector did not write this file")]
     NotWritten,
 }

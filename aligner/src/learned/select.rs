@@ -8,6 +8,10 @@ use super::sums::{hull, overlap};
 
 /// A copy of so many words is reported whatever the model says.
 const SURE_COPY: usize = 60;
+/// The model has seen few passages shorter than this, and takes headings and stock phrases for reuse. So they must
+/// hold a copy of [`SHORT_COPY`] words.
+const SHORT: usize = 12;
+const SHORT_COPY: usize = 7;
 
 pub(super) struct Candidate {
     pub found: Match,
@@ -16,7 +20,8 @@ pub(super) struct Candidate {
 }
 
 pub(super) fn select(evidence: &Evidence, candidates: &[Candidate], threshold: f32) -> Vec<Match> {
-    let mut accepted: Vec<&Candidate> = candidates.iter().filter(|candidate| candidate.verdict >= threshold).collect();
+    let is_accepted = |candidate: &&Candidate| candidate.verdict >= threshold && !is_scrap(evidence, &candidate.found);
+    let mut accepted: Vec<&Candidate> = candidates.iter().filter(is_accepted).collect();
     let worth =
         |candidate: &Candidate| candidate.verdict * candidate.verdict * (candidate.found.susp.len() as f32).sqrt();
     accepted.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
@@ -36,6 +41,12 @@ pub(super) fn select(evidence: &Evidence, candidates: &[Candidate], threshold: f
         }
     }
     chosen.0.into_values().collect()
+}
+
+fn is_scrap(evidence: &Evidence, found: &Match) -> bool {
+    let first = evidence.copies.partition_point(|copy| copy.susp.end <= found.susp.start);
+    let mut copies = evidence.copies[first..].iter().take_while(|copy| copy.susp.start < found.susp.end);
+    found.susp.len() < SHORT && !copies.any(|copy| overlap(&copy.susp, &found.susp) >= SHORT_COPY)
 }
 
 /// By first suspicious word.

@@ -62,6 +62,8 @@ fn class_of(c: char) -> Class {
         ',' | '،' | '、' => Class::Punctuation(Stop::Comma),
         // The Arabic tatweel only stretches a word.
         '\u{640}' => Class::Ignored,
+        // The Hangul fillers count as invisible letters, but show as a blank.
+        '\u{115f}' | '\u{1160}' => Class::Space,
         _ if c.is_whitespace() || c.is_control() => Class::Space,
         _ if is_combining_mark(c) || prototype(c).is_empty() => Class::Ignored,
         _ if c.is_alphanumeric() => Class::Letter { folded: fold(c), case: case(c), script: script(c) },

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
+use unicode_normalization::char::compose;
 
 use super::letters::{Case, Class, Script, Stop, classify};
 
@@ -55,8 +56,16 @@ impl Vocabulary {
     pub fn words(&mut self, text: &str) -> Vec<Word> {
         let ascii = &*ASCII;
         let mut scanner = Scanner::new(&mut self.numbers);
-        for (at, c) in text.char_indices() {
-            let end = at + c.len_utf8();
+        let mut chars = text.char_indices();
+        while let Some((at, mut c)) = chars.next() {
+            // Decomposed Hangul is put back into syllables.
+            if ('\u{1100}'..='\u{1112}').contains(&c) {
+                while let Some(syllable) = chars.clone().next().and_then(|(_, jamo)| compose(c, jamo)) {
+                    c = syllable;
+                    chars.next();
+                }
+            }
+            let end = chars.offset();
             match ascii.get(c as usize) {
                 Some(_) if c == '\r' && text[end..].starts_with('\n') => {}
                 Some(&class) => scanner.take(class, at, end),

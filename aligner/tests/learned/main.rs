@@ -5,6 +5,7 @@ mod texts;
 use plagbench_aligner::{Aligner, CharSpan};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use unicode_normalization::UnicodeNormalization;
 
 use crate::texts::{HONEST, OTHER_LANGUAGES, OWN, PARAPHRASE, SOURCES};
 
@@ -46,6 +47,25 @@ fn unrelated_and_honest_texts_raise_no_alarm() {
 }
 
 #[test]
+fn a_shared_heading_or_turn_of_phrase_is_no_reuse() {
+    for line in ["See Figure 2.", "Conclusion and future work", "Thank you."] {
+        let around = |texts: &[&str]| [texts[0], line, texts[1]].join("\n\n");
+        assert_eq!(found(&around(&OWN), &around(&SOURCES)), [[""; 2]; 0], "{line}");
+    }
+    assert_eq!(
+        found("I went to the shop to buy some milk.", "She went to the station to meet her father."),
+        [[""; 2]; 0]
+    );
+}
+
+#[test]
+fn decomposed_hangul_matches_composed() {
+    let composed = "등대지기는 매일 저녁 계단을 올라가 등불을 켜고 바다의 날씨를 공책에 적었다.";
+    let decomposed: String = composed.nfd().collect();
+    assert_eq!(found(&decomposed, composed), [[&*decomposed, composed]]);
+}
+
+#[test]
 fn disguised_letters_hide_nothing() {
     let swap = |from: &str, to: &str| -> String {
         let twin = |c| from.chars().zip(to.chars()).find(|&(plain, _)| plain == c).map_or(c, |(_, twin)| twin);
@@ -56,6 +76,8 @@ fn disguised_letters_hide_nothing() {
         swap("ovAR", "ονΑᎡ"),
         swap("aeiS", "ａ𝐞íＳ"),
         swap(" ", "\u{a0}"),
+        swap(" ", "\u{3164}"),
+        swap(" ", "\u{ffa0}"),
         SOURCES[2].replace('e', "e\u{200b}").replace('i', "\u{ad}i").replace('o', "o\u{2060}\u{feff}"),
         SOURCES[2].replace("fi", "ﬁ").replace('a', "a\u{301}"),
         SOURCES[2].to_uppercase(),

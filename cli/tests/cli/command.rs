@@ -43,7 +43,7 @@ fn a_detector_that_writes_nothing_usable_gets_no_score_even_in_a_shard() {
             let desk = rig(&[order, order]);
             let line = format!("run corpus --out a {shard}");
             assert_eq!(finish(desk.with_detector(&line)).expect(1, &words).stdout, "");
-            assert!(desk.run("eval corpus a").expect(1, &[]).stdout.contains("INCOMPLETE"));
+            desk.run("eval corpus a").expect(1, &["no detection XML"]);
             desk.write("detector.sh", desk.read("detector.sh").replace(order, "NEVER"));
             finish(desk.with_detector(&line)).expect(0, &[]);
         }

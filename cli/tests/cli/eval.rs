@@ -22,6 +22,7 @@ fn anyones_detections_are_scored_with_a_count_of_what_is_missing() {
     assert_eq!(json["categories"]["02-copied"]["macro"]["recall"], 0.75);
     assert!(json["notes"][0].as_str().unwrap().contains("missing"));
     assert!(desk.run("eval corpus theirs").stdout.contains("missing"));
+    assert_eq!(scored(&desk, "theirs --category 01-clean").1, 1.0);
     desk.run("eval corpus theirs --category nonesuch").expect(2, &["nonesuch"]);
 }
 
@@ -85,11 +86,9 @@ fn a_run_made_without_truth_is_scored_once_the_truth_is_there() {
     };
     move_truth("corpus", ".");
     write_run(&desk, "run", Selection::default(), None, &[]);
-    desk.write(&format!("run/detections/{}", pair(4).xml_name()), to_xml(&pair(4), &[CASE]));
-    desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace("t04.txt,done,0", "t04.txt,done,1"));
     desk.run("eval corpus run").expect(1, &["no truth"]);
     move_truth(".", "corpus");
-    assert_eq!(scored(&desk, "run").1, 2.0 / 9.0);
+    assert_eq!(scored(&desk, "run").0, 12);
 }
 
 #[test]
@@ -115,8 +114,11 @@ fn an_incomplete_run_is_scored_says_so_and_exits_1() {
 fn other_detections_in_a_run_folder_do_not_get_its_signature() {
     let desk = desk();
     write_run(&desk, "run", Selection::default(), None, &[CASE]);
-    desk.write("run/detections/s05-t05.xml", to_xml(&pair(5), &[]));
-    desk.run("eval corpus run").expect(1, &["s05-t05.xml", "has 0 detections, but the run recorded 1"]);
+    desk.write("run/detections/s05-t05.xml", to_xml(&pair(5), &[CASE]).replace("\"10\"", "\"9\""));
+    desk.run("eval corpus run").expect(1, &["s05-t05.xml", "not as the run wrote it"]);
+    let rows = desk.read("run/pairs.csv");
+    desk.write("run/pairs.csv", rows.lines().take(3).collect::<Vec<_>>().join("\n"));
+    desk.run("eval corpus run").expect(1, &["run/pairs.csv", "not as the run wrote it"]);
     desk.write("run/pairs.csv", desk.read("run/pairs.csv").replace(',', ";"));
     desk.run("eval corpus run").expect(1, &["pairs.csv", "spreadsheet"]);
 }

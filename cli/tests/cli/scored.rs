@@ -56,6 +56,7 @@ pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&s
             seconds: 0.0,
             error: String::new(),
             repairs: [].into(),
+            checksum: PairRow::checksum_of(found),
         }
     });
     desk.write(&format!("{name}/pairs.csv"), PairRow::to_csv(rows));

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Detections, Resolved};
-use crate::run::{PairRow, Status};
+use crate::run::{PAIRS_FILE, PairRow, Status};
 use crate::spreadsheet::text_cell;
 use crate::{Annotation, Entry, Error, ErrorKind, Subset};
 
@@ -19,18 +19,18 @@ impl Detections {
             self.pair_rows.iter().map(|row| ((&*row.susp, &*row.src), row)).collect();
         for (Entry { pair, .. }, found) in std::iter::zip(&subset.entries, found) {
             let row = rows.get(&(&*text_cell(&pair.susp), &*text_cell(&pair.src))).copied();
-            let (status, detections) = match (row, found) {
-                (Some(PairRow { status: Status::Failed, .. }), _) => (Status::Failed, Vec::new()),
-                (Some(row @ PairRow { status: Status::Done, .. }), Some(found)) => {
-                    if found.len() != row.detections {
-                        let kind = ErrorKind::Edited { found: found.len(), recorded: row.detections };
-                        return Err(kind.at(self.root.join(pair.xml_name())));
+            let row = row.ok_or_else(|| ErrorKind::Edited.at(self.root.with_file_name(PAIRS_FILE)))?;
+            let (status, detections) = match (row.status, found) {
+                (Status::Failed, _) => (Status::Failed, Vec::new()),
+                (Status::Done, Some(found)) => {
+                    if PairRow::checksum_of(&found) != row.checksum {
+                        return Err(ErrorKind::Edited.at(self.root.join(pair.xml_name())));
                     }
                     resolved.repairs.add_counts(&row.repairs, pair);
                     (Status::Done, found)
                 }
                 // A run that was killed leaves its rows behind its files, and writes a file only for a durable result.
-                (_, Some(found)) => (Status::Done, found),
+                (Status::Pending, Some(found)) => (Status::Done, found),
                 (_, None) => (Status::Pending, Vec::new()),
             };
             resolved.statuses.push(status);

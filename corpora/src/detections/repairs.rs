@@ -80,7 +80,7 @@ impl Repairs {
         let (missing, outside) = (self.count(Repair::MissingFile), self.count(Repair::OutsideText));
         let unusable = outside + self.count(Repair::OtherFeature) + self.count(Repair::EmptySpan);
         let cause = if missing == pairs {
-            "no selected pair has an XML file"
+            "no selected pair has an XML file; write one for each pair, also where nothing is found"
         } else if 4 * missing > pairs && self.count(Repair::UnknownPair) > kept {
             // PAN's corpora reuse file names, so a few pairs of another corpus match by chance.
             "most are about other pairs, and many selected pairs have no file"

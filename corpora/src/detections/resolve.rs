@@ -53,7 +53,7 @@ impl Detections {
     pub fn resolve(&self, corpus: &Corpus, subset: &Subset) -> Result<Resolved, Error> {
         let mut repairs = Repairs::default();
         let mut by_file: Vec<Versions> = vec![BTreeMap::new(); subset.entries.len()];
-        let mut whole_documents = HashSet::new();
+        let (mut whole_documents, mut knows_corpus) = (HashSet::new(), false);
         let index: HashMap<&Pair, usize> = subset.entries.iter().map(|entry| &entry.pair).zip(0..).collect();
         for read in self.claims(corpus) {
             let (name, claims) = read?;
@@ -65,6 +65,7 @@ impl Detections {
             let mut is_selected =
                 claims.whole_document.as_ref().is_some_and(|susp| !entries_of(subset, susp).is_empty());
             for (pair, claimed) in &claims.by_pair {
+                knows_corpus |= corpus.has_pair(pair);
                 if let Some(&at) = index.get(pair) {
                     let Entry { susp_chars, src_chars, .. } = subset.entries[at];
                     mend(claimed, (susp_chars, src_chars), by_file[at].entry(name).or_default(), name, &mut repairs);
@@ -96,7 +97,14 @@ impl Detections {
             resolved.per_entry.push(found.unwrap_or_default());
         }
         let pairs = subset.entries.iter().filter(|entry| corpus.has_pair(&entry.pair)).count();
-        match resolved.repairs.misfit(resolved.per_entry.iter().map(Vec::len).sum(), pairs) {
+        // A detector that writes files only where it finds something rightly has none for clean pairs.
+        let is_all_clean = subset.entries.iter().all(|entry| entry.cases.is_empty());
+        let is_rightly_silent = knows_corpus && is_all_clean && resolved.repairs.count(Repair::MissingFile) == pairs;
+        match resolved
+            .repairs
+            .misfit(resolved.per_entry.iter().map(Vec::len).sum(), pairs)
+            .filter(|_| !is_rightly_silent)
+        {
             Some(cause) => Err(ErrorKind::Mismatch(cause).at(&self.root)),
             None => Ok(resolved),
         }

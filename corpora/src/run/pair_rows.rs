@@ -1,10 +1,13 @@
 //! `pairs.csv`: how each pair of a run fared.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::RunError;
+use crate::Annotation;
 use crate::detections::RepairCounts;
 use crate::spreadsheet::text_cell;
 
@@ -30,9 +33,21 @@ pub struct PairRow {
     /// What was mended in a command's output. The cell holds a JSON object, or nothing.
     #[serde(deserialize_with = "repairs_from_cell")]
     pub repairs: RepairCounts,
+    /// [`Self::checksum_of`] the detections.
+    pub checksum: String,
 }
 
 impl PairRow {
+    /// Tells a file that was edited from one that was only saved anew. The letter keeps it text in a spreadsheet.
+    pub fn checksum_of(detections: &[Annotation]) -> String {
+        let mut digest = Sha256::new();
+        for span in BTreeSet::from_iter(detections).into_iter().flat_map(|found| [found.susp, found.src]) {
+            digest.update(span.offset.to_le_bytes());
+            digest.update(span.length.to_le_bytes());
+        }
+        format!("x{}", hex::encode(&digest.finalize()[..4]))
+    }
+
     /// `path` is for messages. Names and errors come back as written, made safe for spreadsheets.
     pub fn parse_all(path: &Path, bytes: &[u8]) -> Result<Vec<Self>, RunError> {
         let rows: Result<_, _> = csv::Reader::from_reader(bytes).deserialize().collect();
@@ -44,11 +59,15 @@ impl PairRow {
     pub fn to_csv(rows: impl IntoIterator<Item = Self>) -> Vec<u8> {
         const IN_MEMORY: &str = "writing to memory cannot fail";
         let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(Vec::new());
-        writer.write_record(["susp", "src", "status", "detections", "seconds", "error", "repairs"]).expect(IN_MEMORY);
+        writer
+            .write_record(["susp", "src", "status", "detections", "seconds", "error", "repairs", "checksum"])
+            .expect(IN_MEMORY);
         for row in rows {
             let (susp, src, error) = (text_cell(&row.susp), text_cell(&row.src), text_cell(&row.error));
             let repairs = (!row.repairs.is_empty()).then(|| serde_json::json!(row.repairs).to_string());
-            writer.serialize((susp, src, row.status, row.detections, row.seconds, error, repairs)).expect(IN_MEMORY);
+            writer
+                .serialize((susp, src, row.status, row.detections, row.seconds, error, repairs, row.checksum))
+                .expect(IN_MEMORY);
         }
         writer.into_inner().expect(IN_MEMORY)
     }
