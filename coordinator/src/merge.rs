@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use plagbench_corpora::Subset;
-use plagbench_corpora::run::Status;
 
 use crate::journal::Contents;
 use crate::{Error, Journal, Outcome, Plan, RunFolder};
@@ -27,17 +26,15 @@ pub fn merge(shards: &[PathBuf], out: &Path) -> Result<(RunFolder, Vec<Option<Ou
     let folder = RunFolder::claim(out, &plan)?;
     let earlier = folder.journal().outcomes()?;
     let differs = |index: &usize| {
-        let is_done = Outcome::status(&earlier[*index]) == Status::Done;
         let (there, here) = (&earlier[*index], &merged[*index]);
-        is_done && (Outcome::status(here) != Status::Done || Outcome::detections(there) != Outcome::detections(here))
+        Outcome::is_done(there) && (!Outcome::is_done(here) || Outcome::detections(there) != Outcome::detections(here))
     };
     if let Some(index) = (0..merged.len()).find(differs) {
         let difference = format!("its result for `{}` is not that of these shards", plan.subset.entries[index].pair);
         return Err(Error::OtherRun { folder: out.to_owned(), differences: vec![difference] });
     }
-    let is_open = |index: usize| !matches!(earlier[index], Some(Outcome::Done(_)));
     let news = plan.tasks().zip(merged).filter_map(|(task, outcome)| Some((task, outcome?)));
-    folder.journal().record(&news.filter(|(task, _)| is_open(task.index())).collect::<Vec<_>>())?;
+    folder.journal().record(&news.filter(|(task, _)| !Outcome::is_done(&earlier[task.index()])).collect::<Vec<_>>())?;
     let outcomes = folder.journal().outcomes()?;
     folder.restore(&outcomes)?;
     Ok((folder, outcomes))

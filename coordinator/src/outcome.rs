@@ -35,6 +35,10 @@ impl Outcome {
         }
     }
 
+    pub(crate) fn is_done(outcome: &Option<Self>) -> bool {
+        matches!(outcome, Some(Self::Done(_)))
+    }
+
     /// A task without a result is scored as one without detections.
     pub fn detections(outcome: &Option<Self>) -> &[Annotation] {
         outcome.as_ref().and_then(Self::found).map_or(&[], |found| &found.detections)

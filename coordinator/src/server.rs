@@ -46,7 +46,7 @@ pub async fn serve(
     let plan = folder.plan();
     let earlier = folder.journal().outcomes()?;
     folder.restore(&earlier)?;
-    let is_done: Vec<bool> = earlier.into_iter().map(|outcome| matches!(outcome, Some(Outcome::Done(_)))).collect();
+    let is_done: Vec<bool> = earlier.into_iter().map(|outcome| Outcome::is_done(&outcome)).collect();
     let _ = events.send(Event::Started { done: plan.tasks().filter(|task| is_done[task.index()]).collect() });
     let tasks = plan.tasks().map(|task| plan.size(task)).zip(is_done);
     let scheduler = Scheduler::new(tasks, folder.journal().count_start()?, limits.batching, limits.lease);

@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::PathBuf;
 
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES};
+use crate::run::FORMAT_VERSION;
 use crate::{Pair, Side};
 
 /// A fault, and the file or folder that has it. The path may lead through a zip.
@@ -82,6 +83,8 @@ pub enum ErrorKind {
     #[error("no pair is left by the selection {0}")]
     EmptySelection(String),
 
+    #[error("has format version {0}, but this plagbench reads up to {FORMAT_VERSION}: use a newer plagbench")]
+    TooNew(u32),
     #[error("holds no detection XML")]
     NoDetections,
     #[error("holds the detections of several systems; name one:{}", lines(.0))]
@@ -104,16 +107,6 @@ impl ErrorKind {
 
     pub(crate) fn unreadable(cause: impl fmt::Display) -> Self {
         Self::Unreadable(cause.to_string())
-    }
-}
-
-impl From<crate::run::RunError> for Error {
-    fn from(error: crate::run::RunError) -> Self {
-        use crate::run::RunError::{TooNew, Unreadable};
-        let (Unreadable { path, .. } | TooNew { path, .. }) = &error;
-        let message = error.to_string();
-        let cause = message.trim_start_matches(&path.display().to_string()).trim_start_matches([':', ' ']);
-        ErrorKind::unreadable(cause).at(path)
     }
 }
 

@@ -41,10 +41,9 @@ impl Detections {
         let (mut manifest, mut pair_rows) = (None, Vec::new());
         if let Some(run) = run_folder(&tree)? {
             tree = tree.subtree(&run);
-            let file = &tree.files[MANIFEST_FILE];
-            manifest = Some(Manifest::parse(&file.path, &file.read(Ok)?)?);
+            manifest = Some(tree.files[MANIFEST_FILE].read(|bytes| Manifest::parse(&bytes))?);
             if let Some(file) = tree.files.get(PAIRS_FILE) {
-                pair_rows = PairRow::parse_all(&file.path, &file.read(Ok)?)?;
+                pair_rows = file.read(|bytes| PairRow::parse_all(&bytes))?;
             }
             tree = tree.subtree(&format!("{DETECTIONS_FOLDER}/"));
         }

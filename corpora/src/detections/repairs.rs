@@ -57,10 +57,6 @@ struct Tally {
 pub struct Repairs(BTreeMap<Repair, Tally>);
 
 impl Repairs {
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     pub fn count(&self, repair: Repair) -> usize {
         self.0.get(&repair).map_or(0, |tally| tally.count)
     }

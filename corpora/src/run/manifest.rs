@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{RunError, Shard};
-use crate::{Digest, Selection};
+use super::Shard;
+use crate::{Digest, ErrorKind, Selection};
 
 /// The version of the run folder as a whole.
 pub const FORMAT_VERSION: u32 = 1;
@@ -56,18 +55,16 @@ pub struct Manifest {
 }
 
 impl Manifest {
-    /// `path` is for messages.
-    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, RunError> {
+    pub(crate) fn parse(bytes: &[u8]) -> Result<Self, ErrorKind> {
         #[derive(Deserialize)]
         struct Versioned {
             format_version: u32,
         }
-        let unreadable = |error| RunError::unreadable(path, error);
-        let Versioned { format_version } = serde_json::from_slice(bytes).map_err(unreadable)?;
+        let Versioned { format_version } = serde_json::from_slice(bytes).map_err(ErrorKind::unreadable)?;
         if format_version > FORMAT_VERSION {
-            return Err(RunError::TooNew { path: path.to_owned(), found: format_version });
+            return Err(ErrorKind::TooNew(format_version));
         }
-        serde_json::from_slice(bytes).map_err(unreadable)
+        serde_json::from_slice(bytes).map_err(ErrorKind::unreadable)
     }
 
     pub fn to_json(&self) -> String {

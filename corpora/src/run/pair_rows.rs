@@ -1,15 +1,13 @@
 //! `pairs.csv`: how each pair of a run fared.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::RunError;
-use crate::Annotation;
 use crate::detections::RepairCounts;
 use crate::spreadsheet::text_cell;
+use crate::{Annotation, ErrorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -48,12 +46,12 @@ impl PairRow {
         format!("x{}", hex::encode(&digest.finalize()[..4]))
     }
 
-    /// `path` is for messages. Names and errors come back as written, made safe for spreadsheets.
-    pub fn parse_all(path: &Path, bytes: &[u8]) -> Result<Vec<Self>, RunError> {
+    /// Names and errors come back as written, made safe for spreadsheets.
+    pub(crate) fn parse_all(bytes: &[u8]) -> Result<Vec<Self>, ErrorKind> {
         let rows: Result<_, _> = csv::Reader::from_reader(bytes).deserialize().collect();
         let advice =
             "is not as the run wrote it, as after saving in a spreadsheet; repeat the run's command to restore it";
-        rows.map_err(|error| RunError::unreadable(path, format!("{advice} ({error})")))
+        rows.map_err(|error| ErrorKind::Unreadable(format!("{advice} ({error})")))
     }
 
     pub fn to_csv(rows: impl IntoIterator<Item = Self>) -> Vec<u8> {
