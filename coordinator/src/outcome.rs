@@ -1,13 +1,13 @@
 //! What is recorded for a task. The JSON form is part of the run folder's format.
 
-use plagbench_corpora::Annotation;
+use plagbench_corpora::Detection;
 use plagbench_corpora::detections::RepairCounts;
 use plagbench_corpora::run::Status;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Found {
-    pub detections: Vec<Annotation>,
+    pub detections: Vec<Detection>,
     pub seconds: f64,
     /// What had to be mended in a command's output, and how often.
     #[serde(default, skip_serializing_if = "RepairCounts::is_empty")]
@@ -40,7 +40,7 @@ impl Outcome {
     }
 
     /// A task without a result is scored as one without detections.
-    pub fn detections(outcome: &Option<Self>) -> &[Annotation] {
+    pub fn detections(outcome: &Option<Self>) -> &[Detection] {
         outcome.as_ref().and_then(Self::found).map_or(&[], |found| &found.detections)
     }
 

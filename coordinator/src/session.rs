@@ -155,7 +155,12 @@ fn result(report: proto::TaskReport) -> Option<(TaskId, Result<Found, Failure>)>
     let result = match report.outcome? {
         task_report::Outcome::Found(proto::Found { passages, seconds, repairs, output }) => {
             let repairs = if repairs.is_empty() { Default::default() } else { serde_json::from_str(&repairs).ok()? };
-            Ok(Found { detections: passages.into_iter().map(annotation).collect(), seconds, repairs, output })
+            Ok(Found {
+                detections: passages.into_iter().map(|passage| annotation(passage).into()).collect(),
+                seconds,
+                repairs,
+                output,
+            })
         }
         task_report::Outcome::Failure(proto::Failure { error, conclusive }) => Err(Failure { error, conclusive }),
     };

@@ -1,5 +1,6 @@
 //! Pairs of documents, and the passages that are marked in them.
 
+use std::collections::BTreeMap;
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
@@ -17,7 +18,7 @@ impl Span {
     }
 }
 
-/// A case or a detection within one pair.
+/// A passage of a suspicious document, with the passage of the source that it is said to reuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Annotation {
     pub susp: Span,
@@ -30,6 +31,38 @@ impl Annotation {
         [(self.susp, susp_chars), (self.src, src_chars)]
             .iter()
             .all(|&(span, chars)| span.length > 0 && span.end() <= chars)
+    }
+}
+
+/// A passage that the truth marks as reused.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Case {
+    #[serde(flatten)]
+    pub passage: Annotation,
+    /// What else the truth says of the case or of its document, such as `obfuscation` or `llm`.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub attributes: BTreeMap<String, String>,
+}
+
+impl From<Annotation> for Case {
+    fn from(passage: Annotation) -> Self {
+        Self { passage, attributes: BTreeMap::new() }
+    }
+}
+
+/// A passage that a detector reports as reused.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Detection {
+    #[serde(flatten)]
+    pub passage: Annotation,
+    /// A finite number that is higher where the detector is surer. Not every detector gives one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confidence: Option<f64>,
+}
+
+impl From<Annotation> for Detection {
+    fn from(passage: Annotation) -> Self {
+        Self { passage, confidence: None }
     }
 }
 

@@ -15,7 +15,7 @@ mod subset;
 mod tree;
 mod xml;
 
-pub use annotation::{Annotation, Pair, Side, Span};
+pub use annotation::{Annotation, Case, Detection, Pair, Side, Span};
 pub use corpus::{Checkup, Corpus, Counts, Flaw, Miscount};
 pub use decode::read_text_file;
 pub use detections::{Detections, Repairs, Resolved};

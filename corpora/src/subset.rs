@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Annotation, Pair};
+use crate::{Case, Pair, Span};
 
 /// Whether clean pairs take part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,7 +65,10 @@ pub struct Entry {
     /// The selected categories that list the pair, sorted. Empty where the corpus has none.
     pub categories: Vec<String>,
     /// Sorted and distinct, and otherwise as published: a case may be empty on one side, or end past its text.
-    pub cases: Vec<Annotation>,
+    pub cases: Vec<Case>,
+    /// Passages of the suspicious document that the truth marks as reworded, but not as reused.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub altered: Vec<Span>,
     pub susp_chars: u64,
     pub src_chars: u64,
 }

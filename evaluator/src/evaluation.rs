@@ -1,6 +1,6 @@
 //! One system's scores, per category and for all pairs, in every output format.
 
-use plagbench_corpora::{Annotation, Subset};
+use plagbench_corpora::{Detection, Subset};
 use serde_json::{Map, Value, json};
 
 use crate::measures::{Matching, categories};
@@ -22,7 +22,7 @@ pub struct Evaluation {
 
 impl Evaluation {
     /// `detections` has one list for each entry of `subset`.
-    pub fn new(subset: &Subset, detections: &[Vec<Annotation>], signature: Signature) -> Result<Self, NoTruth> {
+    pub fn new(subset: &Subset, detections: &[Vec<Detection>], signature: Signature) -> Result<Self, NoTruth> {
         let pairs = Matching::all(subset, detections)?;
         let score = |(name, places): (&str, Vec<usize>)| {
             (name.to_owned(), Scores::of(&places.iter().map(|&place| &pairs[place]).collect::<Vec<_>>()))

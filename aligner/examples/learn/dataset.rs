@@ -49,8 +49,10 @@ impl Part {
         let corpus = Corpus::open(path)?;
         let subset = corpus.select(&Selection::default())?;
         let example = |entry: &Entry| -> Result<Example> {
-            let susp = document(corpus.text(Side::Susp, &entry.pair.susp)?, entry.cases.iter().map(|case| case.susp));
-            let src = document(corpus.text(Side::Src, &entry.pair.src)?, entry.cases.iter().map(|case| case.src));
+            let susp =
+                document(corpus.text(Side::Susp, &entry.pair.susp)?, entry.cases.iter().map(|case| case.passage.susp));
+            let src =
+                document(corpus.text(Side::Src, &entry.pair.src)?, entry.cases.iter().map(|case| case.passage.src));
             Ok(Example { susp, src, ..Example::default() })
         };
         let examples = subset.entries.iter().map(example).collect::<Result<_>>()?;

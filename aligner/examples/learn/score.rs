@@ -5,7 +5,7 @@ use std::path::Path;
 
 use plagbench_aligner::learned::{self, Model};
 use plagbench_aligner::{Alignment, ByteSpan};
-use plagbench_corpora::{Annotation, Entry, Pair, Span, Subset, detections};
+use plagbench_corpora::{Annotation, Detection, Entry, Pair, Span, Subset, detections};
 use plagbench_evaluator::{Evaluation, Format, Signature};
 use serde_json::{Map, Value};
 
@@ -39,7 +39,8 @@ pub fn print(dataset: &Dataset, models: &[Model], threshold: f32, out: &Path) ->
         subset.entries.push(Entry {
             pair: Pair { susp: format!("{number:06}"), src: format!("{number:06}") },
             categories: vec![format!("{treatment:?}").to_lowercase()],
-            cases: annotations(&variant, &variant.cases()),
+            cases: annotations(&variant, &variant.cases()).iter().map(|case| case.passage.into()).collect(),
+            altered: Vec::new(),
             susp_chars: variant.susp.text.chars().count() as u64,
             src_chars: variant.src.text.chars().count() as u64,
         });
@@ -49,12 +50,12 @@ pub fn print(dataset: &Dataset, models: &[Model], threshold: f32, out: &Path) ->
     Ok(())
 }
 
-fn evaluate(subset: &Subset, found: &[Vec<Annotation>]) -> Result<Value> {
+fn evaluate(subset: &Subset, found: &[Vec<Detection>]) -> Result<Value> {
     let evaluation = Evaluation::new(subset, found, Signature::of_external(subset))?;
     Ok(serde_json::from_str(&evaluation.render(Format::Json))?)
 }
 
-fn annotations(example: &Example, alignments: &[Alignment]) -> Vec<Annotation> {
+fn annotations(example: &Example, alignments: &[Alignment]) -> Vec<Detection> {
     let span = |text: &str, bytes: ByteSpan| {
         let [offset, length] = [&text[..bytes.start], &text[bytes.range()]].map(|part| part.chars().count() as u64);
         Span { offset, length }
@@ -63,5 +64,5 @@ fn annotations(example: &Example, alignments: &[Alignment]) -> Vec<Annotation> {
         susp: span(&example.susp.text, found.susp),
         src: span(&example.src.text, found.src),
     };
-    alignments.iter().map(annotation).collect()
+    alignments.iter().map(|found| annotation(found).into()).collect()
 }

@@ -10,9 +10,9 @@ use plagbench_corpora::{Annotation, Pair, Span, read_text_file};
 use plagbench_evaluator::{Format, Table, pair_report, printable};
 use serde_json::json;
 
-use crate::format_arg::one_of;
-use crate::method_arg::MethodArgs;
-use crate::output::{self, Usage};
+use crate::cmd::flags::format::one_of;
+use crate::cmd::flags::method::MethodArgs;
+use crate::cmd::output::{self, Usage};
 
 const EXAMPLES: &str = "\
 Offsets and lengths count Unicode code points, as in PAN's XML.
@@ -85,7 +85,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         View::Html => {
             let [susp_name, src_name] = [&args.susp, &args.src]
                 .map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned());
-            let found: Vec<Annotation> = passages.iter().map(annotation).collect();
+            let found: Vec<_> = passages.iter().map(|passage| annotation(passage).into()).collect();
             pair_report(Pair { susp: susp_name, src: src_name }, [&susp, &src], &detector, &found)
         }
     })?;

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use plagbench_evaluator::Comparison;
 
-use crate::corpus_arg::SelectionArgs;
-use crate::format_arg::{FormatArgs, MeasureArgs};
+use crate::cmd::flags::corpus::SelectionArgs;
+use crate::cmd::flags::format::{FormatArgs, MeasureArgs};
 use crate::systems::Systems;
 
 const EXAMPLES: &str = "\
@@ -34,7 +34,9 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.detections.len() < 2 {
-        return Err(crate::output::Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()).into());
+        return Err(
+            crate::cmd::output::Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()).into()
+        );
     }
     let loaded = Systems::load(&args.corpus, &args.detections, &args.selection)?;
     let comparison = Comparison::new(&loaded.subset, &loaded.systems, args.measure.measure)?;

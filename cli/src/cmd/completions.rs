@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use clap::CommandFactory;
 
-use crate::{Cli, output};
+use super::{Cli, output};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::output;
+use crate::cmd::output;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -3,8 +3,8 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::corpus_arg::SelectionArgs;
-use crate::format_arg::FormatArgs;
+use crate::cmd::flags::corpus::SelectionArgs;
+use crate::cmd::flags::format::FormatArgs;
 use crate::systems::Systems;
 
 const EXAMPLES: &str = "\

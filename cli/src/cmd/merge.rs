@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use crate::format_arg::FormatArgs;
+use crate::cmd::flags::format::FormatArgs;
 use crate::job;
 
 const EXAMPLES: &str = "\

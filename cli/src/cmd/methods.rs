@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use plagbench_aligner::{DEFAULT_METHOD, METHODS, MethodSpec};
 use plagbench_evaluator::{Cell, Format, Table};
 
-use crate::output;
+use crate::cmd::output;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -1,15 +1,76 @@
-//! The subcommands. Each has its `Args` and a `run`.
+//! The `plagbench` command: a file for each subcommand, with its `Args` and a `run`. Only this folder prints.
 
-pub mod align;
-pub mod compare;
-pub mod completions;
-pub mod coordinator;
-pub mod corpus;
-pub mod credentials;
-pub mod eval;
-pub mod merge;
-pub mod methods;
-pub mod report;
-pub mod run;
-pub mod tune;
-pub mod worker;
+mod align;
+mod compare;
+mod completions;
+mod coordinator;
+mod corpus;
+mod credentials;
+mod eval;
+pub(crate) mod flags;
+mod merge;
+mod methods;
+pub(crate) mod output;
+mod report;
+mod run;
+mod tune;
+mod worker;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  plagbench run sample --out runs/default
+  plagbench run sample --method sanchez-perez-2015 --out runs/rival
+  plagbench compare sample runs/default runs/rival
+  plagbench align essay.txt article.txt
+
+Exit status: 0 done, 1 failed or incomplete, 2 wrong usage.";
+
+/// Run, score and compare text-reuse detectors on PAN corpora.
+#[derive(Parser)]
+#[command(version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Run(run::Args),
+    Eval(eval::Args),
+    Compare(compare::Args),
+    Report(report::Args),
+    Align(align::Args),
+    Tune(tune::Args),
+    Corpus(corpus::Args),
+    Coordinator(coordinator::Args),
+    Worker(worker::Args),
+    Merge(merge::Args),
+    Credentials(credentials::Args),
+    Methods(methods::Args),
+    Completions(completions::Args),
+}
+
+/// Runs the command line `args`, which begins with the program's name.
+pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
+    let outcome = match Cli::parse_from(args).command {
+        Command::Eval(args) => eval::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Align(args) => align::run(args),
+        Command::Run(args) => run::run(args),
+        Command::Tune(args) => tune::run(args),
+        Command::Corpus(args) => corpus::run(args),
+        Command::Coordinator(args) => coordinator::run(args),
+        Command::Worker(args) => worker::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Credentials(args) => credentials::run(args),
+        Command::Methods(args) => methods::run(args),
+        Command::Completions(args) => completions::run(args),
+    };
+    outcome.unwrap_or_else(|error| output::fail(&error))
+}

@@ -8,9 +8,9 @@ use std::process::ExitCode;
 use anyhow::{Context, ensure};
 use plagbench_evaluator::{REPORT_START, corpus_report};
 
-use crate::corpus_arg::SelectionArgs;
-use crate::format_arg::MeasureArgs;
-use crate::output;
+use crate::cmd::flags::corpus::SelectionArgs;
+use crate::cmd::flags::format::MeasureArgs;
+use crate::cmd::output;
 use crate::systems::{Systems, short_name};
 
 const EXAMPLES: &str = "\

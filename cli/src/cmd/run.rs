@@ -10,11 +10,11 @@ use plagbench_corpora::Corpus;
 use plagbench_corpora::run::{Detector, Shard};
 use plagbench_worker::Template;
 
-use crate::corpus_arg::{self, SelectionArgs};
-use crate::format_arg::FormatArgs;
+use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
+use crate::cmd::flags::format::FormatArgs;
+use crate::cmd::flags::method::MethodArgs;
+use crate::cmd::output::Usage;
 use crate::job::{self, Job, JobArgs, ListenArgs};
-use crate::method_arg::MethodArgs;
-use crate::output::Usage;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -71,7 +71,7 @@ pub fn coordinate(args: &Args, listen: Option<&ListenArgs>) -> anyhow::Result<Ex
     let job = Job { args: &args.job, listen, batch: args.command.is_some().then_some(args.batch) };
     job.announce()?;
     let corpus = Corpus::open(&args.corpus)?;
-    let subset = corpus_arg::select(&corpus, &args.selection.selection())?;
+    let subset = corpus_flags::select(&corpus, &args.selection.selection())?;
     let (folder, outcomes) = job.run(corpus, &args.corpus, Plan::new(Detectors::Run(detector), subset, args.shard))?;
     job::conclude(&folder, &outcomes, args.format.format)
 }

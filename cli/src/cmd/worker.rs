@@ -10,7 +10,8 @@ use plagbench_proto::JoinFile;
 use plagbench_worker::{Config, Error, Event, Join, work};
 use tokio::sync::oneshot;
 
-use crate::{job, output, signals};
+use crate::cmd::output;
+use crate::{job, signals};
 
 const EXAMPLES: &str = "\
 Examples:

@@ -21,7 +21,8 @@ use crew::Crew;
 use progress::Progress;
 pub use scores::{conclude, exit_status};
 
-use crate::{output, signals};
+use crate::cmd::output;
+use crate::signals;
 
 pub struct Job<'a> {
     pub args: &'a JobArgs,

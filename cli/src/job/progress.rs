@@ -8,7 +8,7 @@ use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use plagbench_coordinator::scheduler::Departure;
 use plagbench_coordinator::{Event, Plan, TaskId};
 
-use crate::output;
+use crate::cmd::output;
 
 const LOG_INTERVAL: Duration = Duration::from_secs(60);
 /// Mishaps often come by the thousand. Each is told once, and only so many are.

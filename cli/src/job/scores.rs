@@ -8,7 +8,8 @@ use plagbench_corpora::Repairs;
 use plagbench_corpora::run::{DETECTIONS_FOLDER, SCORES_FILE};
 use plagbench_evaluator::{Evaluation, Format, Signature};
 
-use crate::{corpus_arg, output};
+use crate::cmd::flags::corpus as corpus_flags;
+use crate::cmd::output;
 
 /// The rest are in `pairs.csv`.
 const MOST_NAMED: usize = 20;
@@ -59,7 +60,7 @@ fn repairs_of(folder: &RunFolder, outcomes: &[Option<Outcome>]) -> anyhow::Resul
         folder.set_all_aside(error.lines().next().unwrap_or_default())?;
         bail!("{error}{}", printed.map(|printed| format!("\n{printed}")).unwrap_or_default());
     }
-    corpus_arg::log_notes(&Vec::from_iter(repairs.notes().into_iter().chain(printed)));
+    corpus_flags::log_notes(&Vec::from_iter(repairs.notes().into_iter().chain(printed)));
     Ok(repairs)
 }
 

@@ -10,8 +10,8 @@ use plagbench_corpora::{Corpus, Detections, Resolved, Subset};
 use plagbench_evaluator::{Format, Signature, System};
 
 pub use self::names::short_name;
-use crate::corpus_arg::{self, SelectionArgs};
-use crate::output;
+use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
+use crate::cmd::output;
 
 pub struct Systems {
     pub corpus: Corpus,
@@ -58,7 +58,7 @@ impl Systems {
     }
 
     pub fn log_notes(&self) {
-        corpus_arg::log_notes(&self.subset.notes);
+        corpus_flags::log_notes(&self.subset.notes);
         for system in &self.systems {
             system.all_notes().for_each(|note| output::log(format_args!("note: {}: {note}", system.name)));
         }

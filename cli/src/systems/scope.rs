@@ -7,7 +7,7 @@ use anyhow::{Context, bail, ensure};
 use plagbench_corpora::run::Manifest;
 use plagbench_corpora::{Corpus, Entry, Pair, Selection, Subset};
 
-use crate::corpus_arg::{self, SelectionArgs};
+use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
 
 /// The pairs of every one of `runs`. Without any run, the flags alone decide.
 pub(super) fn common_subset<'a>(
@@ -44,7 +44,7 @@ impl Selector<'_> {
         if let Some((_, subset)) = self.made.iter().find(|(made, _)| made == selection) {
             return Ok(subset.clone());
         }
-        let subset = corpus_arg::select_quietly(self.corpus, selection)?;
+        let subset = corpus_flags::select_quietly(self.corpus, selection)?;
         self.made.push((selection.clone(), subset.clone()));
         Ok(subset)
     }

@@ -2,7 +2,7 @@
 
 use plagbench_corpora::detections::to_xml;
 use plagbench_corpora::run::{Detector, FORMAT_VERSION, Manifest, PairRow, Status};
-use plagbench_corpora::{Annotation, Corpus, Pair, PairFilter, Selection, Span};
+use plagbench_corpora::{Annotation, Corpus, Detection, Pair, PairFilter, Selection, Span};
 
 use crate::support::Desk;
 
@@ -11,7 +11,7 @@ pub const CASE: Annotation = Annotation { susp: Span { offset: 0, length: 10 }, 
 /// A desk with `corpus`: pairs 0 to 3 in `01-clean`, and 4 to 11, with a case each, in `02-copied`.
 pub fn desk() -> Desk {
     let desk = Desk::new();
-    for (category, numbers, cases) in [("01-clean", 0..4, &[][..]), ("02-copied", 4..12, &[CASE])] {
+    for (category, numbers, cases) in [("01-clean", 0..4, &[][..]), ("02-copied", 4..12, &[CASE.into()])] {
         for pair in numbers.map(pair) {
             desk.write(&format!("corpus/susp/{}", pair.susp), "Some words that may have been copied.");
             desk.write(&format!("corpus/src/{}", pair.src), "Some words that may be a source.");
@@ -46,6 +46,7 @@ pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&s
     let entries = manifest.shard.map_or(subset.entries.clone(), |shard| shard.take(subset.entries));
     let rows = entries.into_iter().map(|entry| {
         let found = if entry.cases.is_empty() { &[] } else { found };
+        let found = &Vec::from_iter(found.iter().copied().map(Detection::from));
         desk.write(&format!("{name}/detections/{}", entry.pair.xml_name()), to_xml(&entry.pair, found));
         let Pair { susp, src } = entry.pair;
         PairRow {

@@ -72,7 +72,8 @@ impl Corpus {
             (passes && (every_category || !categories.is_empty())).then(|| Entry {
                 pair: pair.clone(),
                 categories,
-                cases: record.cases.iter().copied().collect(),
+                cases: record.cases.iter().map(|&passage| passage.into()).collect(),
+                altered: Vec::new(),
                 susp_chars: 0,
                 src_chars: 0,
             })
@@ -106,7 +107,7 @@ impl Corpus {
 
 fn note_on_flawed_cases(entries: &[Entry]) -> Option<String> {
     let flawed =
-        |entry: &Entry| entry.cases.iter().filter(|case| !case.fits(entry.susp_chars, entry.src_chars)).count();
+        |entry: &Entry| entry.cases.iter().filter(|case| !case.passage.fits(entry.susp_chars, entry.src_chars)).count();
     let count: usize = entries.iter().map(flawed).sum();
     let what = "cases that are empty on one side or end past their text, scored as they stand";
     (count > 0).then(|| format!("{what}: {count} (`plagbench corpus check` lists them)"))
@@ -129,7 +130,7 @@ fn digest_truth(entries: &[Entry]) -> String {
     for entry in entries {
         let names = [&entry.pair.susp, &entry.pair.src].into_iter().chain(&entry.categories);
         let counts = [entry.categories.len() as u64, entry.cases.len() as u64];
-        let spans = entry.cases.iter().flat_map(|case| [case.susp, case.src]);
+        let spans = entry.cases.iter().flat_map(|case| [case.passage.susp, case.passage.src]);
         for number in counts.into_iter().chain(spans.flat_map(|span| [span.offset, span.length])) {
             digest.update(number.to_le_bytes());
         }

@@ -7,12 +7,12 @@ use super::Repairs;
 use super::claims::{Claims, mend};
 use crate::names::Directory;
 use crate::tree::{self, Tree};
-use crate::{Annotation, Error, ErrorKind, Pair, xml};
+use crate::{Detection, Error, ErrorKind, Pair, xml};
 
 /// One pair's detections: sorted, distinct, inside the texts and empty on neither side.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Found {
-    pub detections: Vec<Annotation>,
+    pub detections: Vec<Detection>,
     pub repairs: Repairs,
 }
 
@@ -74,5 +74,5 @@ fn gather(folder: &Path, files: &[Written], pair: &Pair, lengths: (u64, u64)) ->
         claims.tally(&file.name, &mut repairs);
         mend(claims.by_pair.get(pair).map_or(&[], Vec::as_slice), lengths, &mut kept, &file.name, &mut repairs);
     }
-    Ok(Found { detections: Vec::from_iter(kept), repairs })
+    Ok(Found { detections: kept.into_iter().map(Detection::from).collect(), repairs })
 }

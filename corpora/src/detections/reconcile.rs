@@ -5,14 +5,14 @@ use std::collections::HashMap;
 use super::{Detections, Resolved};
 use crate::run::{PAIRS_FILE, PairRow, Status};
 use crate::spreadsheet::text_cell;
-use crate::{Annotation, Entry, Error, ErrorKind, Subset};
+use crate::{Detection, Entry, Error, ErrorKind, Subset};
 
 impl Detections {
     /// Fills `resolved` from `found`, which is `None` for each entry without a file.
     pub(super) fn reconcile(
         &self,
         subset: &Subset,
-        found: Vec<Option<Vec<Annotation>>>,
+        found: Vec<Option<Vec<Detection>>>,
         resolved: &mut Resolved,
     ) -> Result<(), Error> {
         let rows: HashMap<(&str, &str), &PairRow> =

@@ -5,13 +5,13 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use super::claims::{Claims, mend};
 use super::{Detections, Repair, Repairs};
 use crate::run::Status;
-use crate::{Annotation, Corpus, Entry, Error, ErrorKind, Pair, PairFilter, Side, Subset, tree};
+use crate::{Annotation, Corpus, Detection, Entry, Error, ErrorKind, Pair, PairFilter, Side, Subset, tree};
 
 /// Detections that are ready to be scored.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Resolved {
     /// For each entry of the subset: sorted, distinct, inside the texts and empty on neither side.
-    pub per_entry: Vec<Vec<Annotation>>,
+    pub per_entry: Vec<Vec<Detection>>,
     /// For each entry, if the detections are a run's.
     pub statuses: Vec<Status>,
     pub repairs: Repairs,
@@ -36,6 +36,7 @@ impl Detections {
                 let entry = Entry {
                     categories: Vec::from_iter(categories.cloned().collect::<BTreeSet<_>>()),
                     cases: Vec::new(),
+                    altered: Vec::new(),
                     susp_chars: length(Side::Susp)?,
                     src_chars: length(Side::Src)?,
                     pair: pair.clone(),
@@ -111,13 +112,13 @@ impl Detections {
     }
 
     /// A pair's detections. Files that differ are two systems', unless one is empty and lies beside the other.
-    fn agreed(&self, mut versions: Versions) -> Result<Vec<Annotation>, Error> {
+    fn agreed(&self, mut versions: Versions) -> Result<Vec<Detection>, Error> {
         let folder = |name| tree::split(name).0;
         let with_any: HashSet<&str> =
             versions.iter().filter(|(_, kept)| !kept.is_empty()).map(|(&name, _)| folder(name)).collect();
         versions.retain(|&name, kept| !kept.is_empty() || !with_any.contains(folder(name)));
         if BTreeSet::from_iter(versions.values()).len() == 1 || versions.is_empty() {
-            return Ok(Vec::from_iter(versions.into_values().next().unwrap_or_default()));
+            return Ok(versions.into_values().next().unwrap_or_default().into_iter().map(Detection::from).collect());
         }
         let folders: BTreeSet<&str> = versions.keys().map(|&name| folder(name)).collect();
         let places = if folders.len() > 1 { folders } else { versions.into_keys().collect() };

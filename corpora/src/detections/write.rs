@@ -2,12 +2,12 @@
 
 use quick_xml::escape::escape;
 
-use crate::{Annotation, Pair};
+use crate::{Annotation, Detection, Pair};
 
 /// The content of the file [`Pair::xml_name`].
-pub fn to_xml(pair: &Pair, detections: &[Annotation]) -> String {
+pub fn to_xml(pair: &Pair, detections: &[Detection]) -> String {
     let (susp_name, src_name) = (escape(&pair.susp), escape(&pair.src));
-    let feature = |Annotation { susp, src }: &Annotation| {
+    let feature = |Detection { passage: Annotation { susp, src }, .. }: &Detection| {
         format!(
             "  <feature name=\"detected-plagiarism\" this_offset=\"{}\" this_length=\"{}\" \
              source_reference=\"{src_name}\" source_offset=\"{}\" source_length=\"{}\"/>\n",

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::detections::RepairCounts;
 use crate::spreadsheet::text_cell;
-use crate::{Annotation, ErrorKind};
+use crate::{Detection, ErrorKind};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -37,9 +37,12 @@ pub struct PairRow {
 
 impl PairRow {
     /// Tells a file that was edited from one that was only saved anew. The letter keeps it text in a spreadsheet.
-    pub fn checksum_of(detections: &[Annotation]) -> String {
+    pub fn checksum_of(detections: &[Detection]) -> String {
         let mut digest = Sha256::new();
-        for span in BTreeSet::from_iter(detections).into_iter().flat_map(|found| [found.susp, found.src]) {
+        for span in BTreeSet::from_iter(detections.iter().map(|found| found.passage))
+            .into_iter()
+            .flat_map(|found| [found.susp, found.src])
+        {
             digest.update(span.offset.to_le_bytes());
             digest.update(span.length.to_le_bytes());
         }

@@ -28,13 +28,13 @@ fn resolve_on(corpus: Files, found: &Files) -> Result<Resolved, Error> {
 #[track_caller]
 fn assert_mended(found: Files, on_the_copy: &[Annotation], repairs: &[(Repair, usize)]) {
     let resolved = resolve_on(pan13(), &found).unwrap();
-    assert_eq!(resolved.per_entry, [on_the_copy, &[]]);
+    assert_eq!(resolved.per_entry, [on_the_copy.iter().map(|&passage| passage.into()).collect(), vec![]]);
     assert_eq!(Vec::from_iter(resolved.repairs.counts()), repairs);
 }
 
 #[test]
 fn our_own_xml_needs_no_mending_in_any_packing() {
-    let ours = perfect().with("a-x.xml", to_xml(&Pair { susp: "a.txt".into(), src: "x.txt".into() }, &[CASE]));
+    let ours = perfect().with("a-x.xml", to_xml(&Pair { susp: "a.txt".into(), src: "x.txt".into() }, &[CASE.into()]));
     assert_mended(ours.clone().under("out").in_zip("out.zip"), &[CASE], &[]);
     assert_mended(ours.clone().renamed("a-x", "a").renamed("b-y", "b"), &[CASE], &[]);
     assert_mended(ours, &[CASE], &[]);
@@ -115,7 +115,7 @@ fn without_a_pairs_file_a_wrongly_chosen_source_is_a_false_alarm() {
     let both = detected("x.txt", SPANS) + &detected("y.txt", [0, 5, 0, 5]);
     let resolved =
         resolve_on(texts().with("a.xml", truth(SPANS)), &Files::default().with("a.xml", document("a", &both)));
-    assert_eq!(resolved.unwrap().per_entry, [[CASE], [annotation([0, 5, 0, 5])]]);
+    assert_eq!(resolved.unwrap().per_entry, [[CASE.into()], [annotation([0, 5, 0, 5]).into()]]);
 }
 
 #[test]

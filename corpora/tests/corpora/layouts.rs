@@ -6,7 +6,7 @@ use crate::support::*;
 fn pan13_gives_its_pairs_categories_cases_and_lengths() {
     assert_eq!(outline(pan13().read()), ["a.txt x.txt [02-no-obfuscation] 1", "b.txt y.txt [01-no-plagiarism] 0"]);
     let entry = &pan13().read().unwrap().entries[0];
-    assert_eq!((&entry.cases[..], entry.susp_chars, entry.src_chars), (&[CASE][..], 53, 33));
+    assert_eq!((&entry.cases[..], entry.susp_chars, entry.src_chars), (&[CASE.into()][..], 53, 33));
     assert_eq!(pan13().notes(), "");
 }
 

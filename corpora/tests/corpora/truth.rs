@@ -12,7 +12,7 @@ fn attribute_order_quotes_other_features_and_repeats_change_nothing() {
 fn spans_that_are_empty_or_end_past_the_text_stand_as_published_with_a_note() {
     for spans in [[16, 0, 5, 27], [16, 27, 5, 99]] {
         let subset = pan13().with(TRUTH, truth(spans)).read().unwrap();
-        assert_eq!(subset.entries[0].cases, [annotation(spans.map(|number| number as u64))]);
+        assert_eq!(subset.entries[0].cases, [annotation(spans.map(|number| number as u64)).into()]);
         assert!(subset.notes[0].contains("as they stand: 1"));
     }
 }

@@ -2,7 +2,7 @@
 
 mod render;
 
-use plagbench_corpora::{Annotation, Subset};
+use plagbench_corpora::{Detection, Subset};
 use rayon::prelude::*;
 
 use crate::measures::{Matching, Tally, Terms, categories};
@@ -20,7 +20,7 @@ const PERMUTATIONS_PER_TEST: usize = 100;
 pub struct System {
     pub name: String,
     /// One list for each entry of the subset.
-    pub detections: Vec<Vec<Annotation>>,
+    pub detections: Vec<Vec<Detection>>,
     pub signature: Signature,
     /// What a reader of its scores should know.
     pub notes: Vec<String>,

@@ -1,6 +1,6 @@
 //! Which detections of a pair match which cases, and how much of each other they cover.
 
-use plagbench_corpora::{Annotation, Entry, Span, Subset};
+use plagbench_corpora::{Annotation, Detection, Entry, Span, Subset};
 
 use super::span_set::{intersection, union_size};
 use super::{Measure, Tally, Terms};
@@ -53,7 +53,7 @@ pub(crate) struct Matching<'a> {
 
 impl<'a> Matching<'a> {
     /// `detections` has one list for each entry.
-    pub fn all(subset: &'a Subset, detections: &[Vec<Annotation>]) -> Result<Vec<Self>, NoTruth> {
+    pub fn all(subset: &'a Subset, detections: &[Vec<Detection>]) -> Result<Vec<Self>, NoTruth> {
         assert_eq!(subset.entries.len(), detections.len(), "one list of detections for each entry");
         if !subset.has_truth() {
             return Err(NoTruth);
@@ -61,8 +61,9 @@ impl<'a> Matching<'a> {
         Ok(subset.entries.iter().zip(detections).map(|(entry, found)| Self::new(entry, found)).collect())
     }
 
-    pub fn new(entry: &'a Entry, detections: &[Annotation]) -> Self {
-        let (cases, detections) = (distinct(&entry.cases), distinct(detections));
+    pub fn new(entry: &'a Entry, detections: &[Detection]) -> Self {
+        let cases = distinct(entry.cases.iter().map(|case| case.passage));
+        let detections = distinct(detections.iter().map(|detection| detection.passage));
         Self { entry, cases: match_up(&cases, &detections), detections: match_up(&detections, &cases) }
     }
 
@@ -81,8 +82,8 @@ fn overlap(annotation: &Annotation, matches: &[Annotation], side: Side) -> u64 {
 }
 
 /// Exact repeats count once, and an annotation without any character has no cover to take the mean of.
-fn distinct(annotations: &[Annotation]) -> Vec<Annotation> {
-    let mut distinct = annotations.to_vec();
+fn distinct(annotations: impl Iterator<Item = Annotation>) -> Vec<Annotation> {
+    let mut distinct = Vec::from_iter(annotations);
     distinct.retain(|annotation| annotation.susp.length > 0 || annotation.src.length > 0);
     distinct.sort_unstable();
     distinct.dedup();

@@ -4,7 +4,7 @@ mod pairs;
 mod texts;
 
 use plagbench_corpora::run::Detector;
-use plagbench_corpora::{Annotation, Corpus, Entry, Pair, Side, Subset};
+use plagbench_corpora::{Corpus, Detection, Entry, Pair, Side, Subset};
 use serde::Serialize;
 use serde_json::Value;
 
@@ -97,12 +97,12 @@ pub fn corpus_report(
 }
 
 /// The report's side-by-side view alone, for what `detector` found in two texts.
-pub fn pair_report(pair: Pair, [susp, src]: [&str; 2], detector: &Detector, found: &[Annotation]) -> String {
+pub fn pair_report(pair: Pair, [susp, src]: [&str; 2], detector: &Detector, found: &[Detection]) -> String {
     let mut texts = Texts::default();
     let places = [texts.push(&pair.susp, susp), texts.push(&pair.src, src)];
     let (documents, blocks) = texts.finish();
     let [susp_chars, src_chars] = [susp, src].map(|text| text.chars().count() as u64);
-    let entry = Entry { pair, categories: Vec::new(), cases: Vec::new(), susp_chars, src_chars };
+    let entry = Entry { pair, categories: Vec::new(), cases: Vec::new(), altered: Vec::new(), susp_chars, src_chars };
     let signature = format!("{detector}|version:{VERSION}");
     let data = Data {
         title: &format!("{} and {}", entry.pair.susp, entry.pair.src),

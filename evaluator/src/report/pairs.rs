@@ -41,7 +41,7 @@ impl<'a> PairView<'a> {
     pub fn new<'d>(
         entry: &'a Entry,
         documents: [usize; 2],
-        systems: impl Iterator<Item = &'d [Annotation]>,
+        systems: impl Iterator<Item = &'d [plagbench_corpora::Detection]>,
         measure: Measure,
     ) -> Self {
         Self {

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use plagbench_corpora::{Annotation, Entry, Subset};
+use plagbench_corpora::{Detection, Entry, Subset};
 use rand::seq::SliceRandom;
 
 use super::generator;
@@ -31,7 +31,7 @@ pub struct CrossValidated {
 
 impl Tuning {
     /// Each of `settings`, of which there is at least one, has a list of detections for each entry of `subset`.
-    pub fn new(subset: &Subset, settings: &[impl AsRef<[Vec<Annotation>]>]) -> Result<Self, NoTruth> {
+    pub fn new(subset: &Subset, settings: &[impl AsRef<[Vec<Detection>]>]) -> Result<Self, NoTruth> {
         let mut terms: Vec<Vec<Terms>> = Vec::new();
         for setting in settings {
             terms

@@ -69,8 +69,10 @@ fn the_thread_count_changes_no_number() {
 #[test]
 fn the_normalized_measure_gives_no_credit_for_marking_whole_documents() {
     let subset = subset(vec![entry(0, 0, "c", &[[0, 5_000, 0, 5_000]])]);
-    let greedy =
-        [System { detections: vec![vec![annotation([0, 10_000, 0, 10_000])]], ..system(&subset, "a", |_| true) }];
+    let greedy = [System {
+        detections: vec![vec![annotation([0, 10_000, 0, 10_000]).into()]],
+        ..system(&subset, "a", |_| true)
+    }];
     let precision = |measure| compare(&subset, &greedy, measure)["all"]["scores"][0]["precision"].clone();
     assert_eq!([precision(Measure::Macro), precision(Measure::Normalized)], [0.5, 0.0]);
 }

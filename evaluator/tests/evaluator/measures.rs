@@ -7,7 +7,11 @@ use crate::support::{annotation, entry, evaluate, finding, subset};
 const CASE: [u64; 4] = [100, 100, 200, 300];
 
 fn score(cases: &[[u64; 4]], detections: &[[u64; 4]]) -> Scores {
-    evaluate(&subset(vec![entry(0, 0, "c", cases)]), &[detections.iter().copied().map(annotation).collect()]).all
+    evaluate(
+        &subset(vec![entry(0, 0, "c", cases)]),
+        &[detections.iter().copied().map(|found| annotation(found).into()).collect()],
+    )
+    .all
 }
 
 #[test]
@@ -49,7 +53,7 @@ fn inputs_that_break_the_official_scripts_have_scores() {
 #[test]
 fn json_has_every_category_and_counts_false_alarms_by_pair() {
     let subset = subset(vec![entry(0, 0, "clean", &[]), entry(1, 1, "clean", &[]), entry(2, 2, "copied", &[CASE])]);
-    let found = [vec![annotation(CASE), annotation([0, 1, 0, 1])], vec![], vec![annotation(CASE)]];
+    let found = [vec![annotation(CASE).into(), annotation([0, 1, 0, 1]).into()], vec![], vec![annotation(CASE).into()]];
     let json: Value = serde_json::from_str(&evaluate(&subset, &found).render(Format::Json)).unwrap();
     for measure in ["macro", "micro", "normalized"] {
         let perfect = json!({"plagdet": 1.0, "precision": 1.0, "recall": 1.0, "granularity": 1.0});

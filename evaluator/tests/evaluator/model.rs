@@ -113,11 +113,11 @@ proptest! {
     fn every_measure_agrees_with_the_model(pairs in prop::collection::vec((annotations(), annotations()), 1..5)) {
         let (truth, found): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
         // Four pairs over two suspicious documents and two sources, so that documents are shared.
-        let pair = |(n, cases)| Entry { cases, susp_chars: CHARS[0], src_chars: CHARS[1], ..entry(n / 2, n % 2, "c", &[]) };
-        let subset = subset(truth.into_iter().enumerate().map(pair).collect());
-        let scores = evaluate(&subset, &found).all;
+        let pair = |(n, cases): (usize, &Vec<Annotation>)| Entry { cases: cases.iter().map(|&case| case.into()).collect(), susp_chars: CHARS[0], src_chars: CHARS[1], ..entry(n / 2, n % 2, "c", &[]) };
+        let subset = subset(truth.iter().enumerate().map(pair).collect());
+        let scores = evaluate(&subset, &Vec::from_iter(found.iter().map(|found| found.iter().map(|&passage| passage.into()).collect()))).all;
 
-        let cases = marks(subset.entries.iter().map(|entry| (&entry.pair, &entry.cases)));
+        let cases = marks(subset.entries.iter().map(|entry| &entry.pair).zip(&truth));
         let detections = marks(subset.entries.iter().map(|entry| &entry.pair).zip(&found));
         let detected: Vec<Mark> = cases.iter().filter(|case| !case.matches(&detections).is_empty()).cloned().collect();
         let granularity = if detected.is_empty() { 1.0 } else { mean(&detected, |case| case.matches(&detections).len() as f64) };

@@ -1,4 +1,4 @@
-use plagbench_corpora::{Annotation, Digest, Entry, Pair, Selection, Span, Subset};
+use plagbench_corpora::{Annotation, Detection, Digest, Entry, Pair, Selection, Span, Subset};
 use plagbench_evaluator::{Evaluation, Signature};
 
 /// Offset and length in the suspicious document, then in the source.
@@ -10,7 +10,8 @@ pub fn entry(susp: usize, src: usize, category: &str, cases: &[[u64; 4]]) -> Ent
     Entry {
         pair: Pair { susp: format!("susp{susp}.txt"), src: format!("src{src}.txt") },
         categories: vec![category.to_owned()],
-        cases: cases.iter().copied().map(annotation).collect(),
+        cases: cases.iter().copied().map(|case| annotation(case).into()).collect(),
+        altered: Vec::new(),
         susp_chars: 10_000,
         src_chars: 10_000 + src as u64,
     }
@@ -25,12 +26,14 @@ pub fn subset(entries: Vec<Entry>) -> Subset {
     }
 }
 
-pub fn evaluate(subset: &Subset, detections: &[Vec<Annotation>]) -> Evaluation {
+pub fn evaluate(subset: &Subset, detections: &[Vec<Detection>]) -> Evaluation {
     Evaluation::new(subset, detections, Signature::of_external(subset)).unwrap()
 }
 
 /// The truth for the entries that `finds` picks by place, and nothing for the others.
-pub fn finding(subset: &Subset, finds: impl Fn(usize) -> bool) -> Vec<Vec<Annotation>> {
-    let found = |(place, entry): (usize, &Entry)| if finds(place) { entry.cases.clone() } else { Vec::new() };
+pub fn finding(subset: &Subset, finds: impl Fn(usize) -> bool) -> Vec<Vec<Detection>> {
+    let found = |(place, entry): (usize, &Entry)| {
+        if finds(place) { entry.cases.iter().map(|case| case.passage.into()).collect() } else { Vec::new() }
+    };
     subset.entries.iter().enumerate().map(found).collect()
 }

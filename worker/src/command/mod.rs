@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use plagbench_corpora::detections::{self, Repair, RepairCounts};
-use plagbench_corpora::{Annotation, ErrorKind, Pair};
+use plagbench_corpora::{Annotation, Detection, ErrorKind, Pair};
 use plagbench_proto::task_report::Outcome;
 use plagbench_proto::{Document, Failure, Found, Passage, Task};
 use tempfile::TempDir;
@@ -70,7 +70,7 @@ fn one_word(name: &str) -> String {
 }
 
 fn collect(scratch: &Path, pairs: &[Laid], seconds: f64, output: &str) -> Vec<Outcome> {
-    let done = |detections: Vec<Annotation>, repairs: RepairCounts, output: &str| {
+    let done = |detections: Vec<Detection>, repairs: RepairCounts, output: &str| {
         let (passages, repairs) =
             (detections.into_iter().map(passage).collect(), serde_json::json!(repairs).to_string());
         Outcome::Found(Found { passages, seconds, repairs, output: output.to_owned() })
@@ -97,6 +97,6 @@ fn with_output(mut failure: Failure, output: &str) -> Failure {
     failure
 }
 
-fn passage(Annotation { susp, src }: Annotation) -> Passage {
+fn passage(Detection { passage: Annotation { susp, src }, .. }: Detection) -> Passage {
     Passage { susp_offset: susp.offset, susp_length: susp.length, src_offset: src.offset, src_length: src.length }
 }

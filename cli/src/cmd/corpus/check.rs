@@ -6,11 +6,12 @@ use std::process::ExitCode;
 use plagbench_corpora::{Checkup, Corpus, Counts, Flaw};
 use plagbench_evaluator::{Cell, Format, Table, printable};
 
-use crate::{corpus_arg, output};
+use crate::cmd::flags::corpus as corpus_flags;
+use crate::cmd::output;
 
 pub fn run(corpus: &Path) -> anyhow::Result<ExitCode> {
     let corpus = Corpus::open(corpus)?;
-    corpus_arg::log_notes(corpus.notes());
+    corpus_flags::log_notes(corpus.notes());
     let checkup = corpus.check();
     // The list may be long, so the summary comes last, where it stays in view.
     output::print(&(list_flaws(&checkup) + &summary(&checkup).render(Format::Table)))?;

@@ -14,7 +14,7 @@ use ureq::config::ConfigBuilder;
 use ureq::tls::TlsConfig;
 use ureq::typestate::AgentScope;
 
-use crate::output;
+use crate::cmd::output;
 
 /// Well above any archive that we know, which is held in memory until it is checked.
 const MAX_BYTES: u64 = 256 << 20;

@@ -5,7 +5,7 @@ use plagbench_corpora::ErrorKind;
 use plagbench_corpora::named::{self, CORPORA, Download, Origin};
 
 use super::download;
-use crate::output::{self, Usage};
+use crate::cmd::output::{self, Usage};
 
 pub fn run(name: &str) -> anyhow::Result<()> {
     let is_meant = |origin: &Origin| origin.download().is_some_and(|download| download.name == name);

@@ -3,7 +3,7 @@
 use plagbench_corpora::named::{CORPORA, Origin};
 use plagbench_evaluator::{Cell, Format, Table};
 
-use crate::output;
+use crate::cmd::output;
 
 pub fn run() -> anyhow::Result<()> {
     let mut table = Table::new(["name", "what", "status"]);

@@ -2,8 +2,8 @@
 
 use plagbench_corpora::run::Detector;
 
-use crate::method_arg::{MethodArgs, key_value};
-use crate::output::Usage;
+use crate::cmd::flags::method::{MethodArgs, key_value};
+use crate::cmd::output::Usage;
 
 const SEED: &str = "seed";
 const MOST_SETTINGS: usize = 10_000;

@@ -10,11 +10,11 @@ use plagbench_coordinator::{Detectors, Plan};
 use plagbench_corpora::Corpus;
 use plagbench_evaluator::{Format, NoTruth};
 
-use crate::corpus_arg::{self, SelectionArgs};
-use crate::format_arg::FormatArgs;
+use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
+use crate::cmd::flags::format::FormatArgs;
+use crate::cmd::flags::method::MethodArgs;
+use crate::cmd::output::{self, Usage};
 use crate::job::{self, Job, JobArgs, ListenArgs};
-use crate::method_arg::MethodArgs;
-use crate::output::{self, Usage};
 use grid::{Axis, Grid};
 use ranking::Ranking;
 
@@ -55,7 +55,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let corpus = Corpus::open(&args.corpus)?;
     let plan = Plan::new(
         Detectors::Grid(grid.detectors.clone()),
-        corpus_arg::select(&corpus, &args.selection.selection())?,
+        corpus_flags::select(&corpus, &args.selection.selection())?,
         None,
     );
     anyhow::ensure!(plan.subset.has_truth(), NoTruth);

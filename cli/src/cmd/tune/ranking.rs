@@ -1,7 +1,7 @@
 //! A grid's settings in order of plagdet, the best one, and how far to trust it.
 
 use plagbench_coordinator::{Outcome, Plan};
-use plagbench_corpora::Annotation;
+use plagbench_corpora::Detection;
 use plagbench_evaluator::{Cell, Format, NoTruth, Signature, Table, Tuning, Unfinished};
 use serde_json::{Value, json};
 
@@ -28,7 +28,7 @@ struct Spread {
 impl<'a> Ranking<'a> {
     pub fn new(grid: &'a Grid, plan: &Plan, outcomes: &[Option<Outcome>]) -> Result<Self, NoTruth> {
         let of = |detector: usize| plan.tasks_of(detector).map(|task| &outcomes[task.index()]);
-        let detections = |detector| -> Vec<Vec<Annotation>> {
+        let detections = |detector| -> Vec<Vec<Detection>> {
             of(detector).map(|outcome| Outcome::detections(outcome).to_vec()).collect()
         };
         let settings = grid.settings.len();

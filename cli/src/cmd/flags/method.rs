@@ -3,7 +3,7 @@
 use plagbench_aligner::{Aligner, DEFAULT_METHOD};
 use plagbench_corpora::run::Detector;
 
-use crate::output::Usage;
+use crate::cmd::output::Usage;
 
 #[derive(clap::Args, Clone)]
 #[command(next_help_heading = "Method")]

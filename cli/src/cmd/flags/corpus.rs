@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 
 use plagbench_corpora::{Corpus, ErrorKind, PairFilter, Selection, Subset};
 
-use crate::output::{self, Usage};
+use crate::cmd::output::{self, Usage};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Pairs {

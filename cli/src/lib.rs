@@ -1,0 +1,7 @@
+//! Run, score and compare text-reuse detectors.
+
+#[doc(hidden)]
+pub mod cmd;
+mod job;
+mod signals;
+mod systems;
