@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::error::Error;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use plagbench_aligner::Aligner;
+use plagbench_aligner::Setup;
 use plagbench_aligner::sampler::{Documents, InstructionSet, Lda};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -30,7 +30,7 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 fn windows(susp: &str, src: &str) -> Result<Vec<Vec<String>>, Box<dyn Error>> {
     let quickest = ["sweeps", "topics"].map(|name| (name.to_owned(), "1".to_owned()));
-    let (_, stages) = Aligner::new("topic", None, &quickest, 0)?.explain(susp, src)?;
+    let (_, stages) = Setup::new("topic", None, &quickest, 0)?.load()?.explain_texts(susp, src)?;
     let stage = stages.into_iter().find(|stage| stage.name == "windows").ok_or("no stage is named `windows`")?;
     Ok(serde_json::from_value(stage.data)?)
 }

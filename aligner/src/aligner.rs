@@ -1,103 +1,109 @@
-//! The crate's front door: a method chosen by name, set up, and run.
+//! A loaded method, which prepares texts and aligns them.
 
-use std::collections::BTreeMap;
+use std::any::Any;
+use std::sync::Arc;
 
 use crate::span::to_passages;
-use crate::{Kind, METHODS, Method, MethodSpec, Passage, Refusal, Settings, Stage};
+use crate::{Document, Method, MethodSpec, Passage, Refusal, Stage, Text};
 
-/// Why a method cannot be set up as asked.
-#[derive(Debug, thiserror::Error)]
-pub enum SetupError {
-    #[error("unknown method `{name}`; the methods are: {known}")]
-    UnknownMethod { name: String, known: String },
-    #[error("method `{method}` has no preset `{name}`; its presets are: {known}")]
-    UnknownPreset { method: &'static str, name: String, known: String },
-    #[error("method `{method}` has no parameter `{name}`; its parameters are: {known}")]
-    UnknownParameter { method: &'static str, name: String, known: String },
-    #[error("parameter `{name}` must be {kind}, not `{value}`")]
-    BadValue { name: &'static str, kind: Kind, value: String },
-    #[error("method `{method}`: {reason}")]
-    Contradiction { method: &'static str, reason: String },
-}
-
-/// A method that is ready to run.
+/// A method that is ready to run. [`crate::Setup::load`] makes one.
 pub struct Aligner {
     spec: &'static MethodSpec,
-    settings: Settings,
-    method: Box<dyn Method>,
+    method: Box<dyn AnyMethod>,
+    key: PreparationKey,
+}
+
+/// Aligners with equal keys can use each other's prepared texts, as most settings of one grid do.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct PreparationKey(Arc<str>);
+
+/// A text that is ready for either side of any number of pairs. A clone shares the original's memory.
+#[derive(Clone)]
+pub struct Prepared {
+    /// A [`Document`] of the method's own type.
+    document: Arc<dyn Any + Send + Sync>,
+    size_in_bytes: usize,
+    key: PreparationKey,
+}
+
+impl Prepared {
+    /// Roughly the memory that it takes, the text included.
+    pub fn size_in_bytes(&self) -> usize {
+        self.size_in_bytes
+    }
 }
 
 impl Aligner {
-    /// Applies the defaults, then the preset, then `overrides` in order.
-    pub fn new(
-        method: &str,
-        preset: Option<&str>,
-        overrides: &[(String, String)],
-        seed: u64,
-    ) -> Result<Self, SetupError> {
-        let spec = METHODS.iter().find(|spec| spec.name == method).ok_or_else(|| SetupError::UnknownMethod {
-            name: method.to_owned(),
-            known: list(METHODS.iter().map(|spec| spec.name)),
-        })?;
-        let defaults = spec.parameters.iter().map(|parameter| (parameter.name, parameter.default));
-        let preset = preset.map_or(Ok(&[][..]), |name| preset_values(spec, name))?;
-        let overrides = overrides.iter().map(|(name, value)| (name.as_str(), value.as_str()));
-        let mut values = BTreeMap::new();
-        for (name, text) in defaults.chain(preset.iter().copied()).chain(overrides) {
-            values.insert(name.to_owned(), parse(spec, name, text)?);
+    pub(crate) fn new(spec: &'static MethodSpec, method: Box<dyn AnyMethod>) -> Self {
+        let key = PreparationKey(format!("{} {}", spec.name, method.key()).into());
+        Self { spec, method, key }
+    }
+
+    pub fn preparation_key(&self) -> &PreparationKey {
+        &self.key
+    }
+
+    /// Does the work that depends on one text alone.
+    pub fn prepare(&self, text: Arc<str>) -> Result<Prepared, Refusal> {
+        let MethodSpec { name, max_text_mib, .. } = self.spec;
+        if text.len() > max_text_mib << 20 {
+            let mib = (text.len() as f64 / f64::from(1 << 20) * 10.0).ceil() / 10.0;
+            return Err(Refusal(format!("a text has {mib} MiB, and the limit of `{name}` is {max_text_mib} MiB")));
         }
-        let settings = Settings(values);
-        let method =
-            (spec.build)(&settings, seed).map_err(|reason| SetupError::Contradiction { method: spec.name, reason })?;
-        Ok(Self { spec, settings, method })
-    }
-
-    pub fn name(&self) -> &'static str {
-        self.spec.name
-    }
-
-    pub fn settings(&self) -> &Settings {
-        &self.settings
+        self.method.prepare_any(Text::new(text), self.key.clone())
     }
 
     /// The reused passages, sorted by their place in the suspicious text.
-    pub fn align(&self, susp: &str, src: &str) -> Result<Vec<Passage>, Refusal> {
-        Ok(to_passages(susp, src, self.method.align(susp, src, None)?))
+    ///
+    /// # Panics
+    /// If a text was prepared by an aligner with another [`PreparationKey`].
+    pub fn align(&self, susp: &Prepared, src: &Prepared) -> Result<Vec<Passage>, Refusal> {
+        self.run(susp, src, None)
     }
 
     /// The passages of [`Self::align`], and the steps that led to them.
-    pub fn explain(&self, susp: &str, src: &str) -> Result<(Vec<Passage>, Vec<Stage>), Refusal> {
+    pub fn explain(&self, susp: &Prepared, src: &Prepared) -> Result<(Vec<Passage>, Vec<Stage>), Refusal> {
         let mut stages = Vec::new();
-        let found = self.method.align(susp, src, Some(&mut stages))?;
-        Ok((to_passages(susp, src, found), stages))
+        Ok((self.run(susp, src, Some(&mut stages))?, stages))
+    }
+
+    /// Prepares and aligns two texts that are in no other pair.
+    pub fn align_texts(&self, susp: &str, src: &str) -> Result<Vec<Passage>, Refusal> {
+        self.align(&self.prepare(susp.into())?, &self.prepare(src.into())?)
+    }
+
+    /// Prepares and explains two texts that are in no other pair.
+    pub fn explain_texts(&self, susp: &str, src: &str) -> Result<(Vec<Passage>, Vec<Stage>), Refusal> {
+        self.explain(&self.prepare(susp.into())?, &self.prepare(src.into())?)
+    }
+
+    fn run(&self, susp: &Prepared, src: &Prepared, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal> {
+        assert!(susp.key == self.key && src.key == self.key, "a text was prepared with other settings");
+        self.method.align_any([susp, src], stages)
     }
 }
 
-fn preset_values(spec: &MethodSpec, name: &str) -> Result<&'static [(&'static str, &'static str)], SetupError> {
-    let preset = spec.presets.iter().find(|preset| preset.name == name);
-    preset.map(|preset| preset.values).ok_or_else(|| SetupError::UnknownPreset {
-        method: spec.name,
-        name: name.to_owned(),
-        known: list(spec.presets.iter().map(|preset| preset.name)),
-    })
+/// A [`Method`] with the type of its prepared texts hidden, so that one registry can hold all methods.
+pub(crate) trait AnyMethod: Send + Sync {
+    fn key(&self) -> String;
+    fn prepare_any(&self, text: Text, key: PreparationKey) -> Result<Prepared, Refusal>;
+    fn align_any(&self, texts: [&Prepared; 2], stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal>;
 }
 
-fn parse(spec: &MethodSpec, name: &str, text: &str) -> Result<serde_json::Value, SetupError> {
-    let parameter = spec.parameters.iter().find(|parameter| parameter.name == name).ok_or_else(|| {
-        SetupError::UnknownParameter {
-            method: spec.name,
-            name: name.to_owned(),
-            known: list(spec.parameters.iter().map(|parameter| parameter.name)),
-        }
-    })?;
-    parameter.kind.parse(text).ok_or_else(|| SetupError::BadValue {
-        name: parameter.name,
-        kind: parameter.kind,
-        value: text.to_owned(),
-    })
-}
+impl<M: Method> AnyMethod for M {
+    fn key(&self) -> String {
+        self.preparation_key()
+    }
 
-fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let names: Vec<&str> = names.collect();
-    if names.is_empty() { "(none)".to_owned() } else { names.join(", ") }
+    fn prepare_any(&self, text: Text, key: PreparationKey) -> Result<Prepared, Refusal> {
+        let prepared = self.prepare(&text)?;
+        let size_in_bytes = text.size_in_bytes() + M::size_in_bytes(&prepared);
+        Ok(Prepared { document: Arc::new(Document { text, prepared }), size_in_bytes, key })
+    }
+
+    fn align_any(&self, texts: [&Prepared; 2], stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal> {
+        let [susp, src]: [&Document<M::Prepared>; 2] =
+            texts.map(|text| text.document.downcast_ref().expect("equal keys mean the same method"));
+        Ok(to_passages(&susp.text, &src.text, self.align(susp, src, stages)?))
+    }
 }

@@ -1,4 +1,19 @@
-//! Text alignment: two texts in, reused passages out. No files, no async.
+//! Text alignment: two texts in, reused passages out.
+//!
+//! A [`Setup`] names a method and checks its settings. Loading it gives an [`Aligner`], which prepares each text once
+//! and aligns any two prepared texts. The only files that this crate reads are models.
+//!
+//! ```
+//! use plagbench_aligner::{CharSpan, Setup};
+//!
+//! let settings = [("window".to_owned(), "10".to_owned())];
+//! let aligner = Setup::new("pan-baseline", None, &settings, 1)?.load()?;
+//! let essay = aligner.prepare("Voilà: barn owls hunt by ear".into())?;
+//! let article = aligner.prepare("barn owls hunt by ear".into())?;
+//! let passages = aligner.align(&essay, &article)?;
+//! assert_eq!(passages[0].susp, CharSpan { offset: 7, length: 21 });
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
 mod aligner;
 pub mod learned;
@@ -7,13 +22,16 @@ mod pan_baseline;
 mod parameter;
 mod registry;
 mod sanchez_perez;
+mod setup;
 mod span;
 pub mod text;
 mod topic;
 
-pub use aligner::{Aligner, SetupError};
-pub use method::{Alignment, Method, MethodSpec, Preset, Refusal, Stage};
+pub use aligner::{Aligner, PreparationKey, Prepared};
+pub use method::{Alignment, Detection, MethodSpec, ModelError, Preset, Refusal, Stage};
+pub(crate) use method::{Document, Method};
 pub use parameter::{Kind, Parameter, Settings};
 pub use registry::{DEFAULT_METHOD, METHODS};
-pub use span::{ByteSpan, CharSpan, Passage};
+pub use setup::{Setup, SetupError};
+pub use span::{ByteSpan, CharSpan, Passage, Text};
 pub use topic::sampler;

@@ -1,15 +1,30 @@
-//! What a method is: its description, and the two calls that it answers.
+//! What a method is: its entry in the registry, and the calls that it answers.
 
-use crate::{ByteSpan, Parameter, Settings};
+use crate::aligner::AnyMethod;
+use crate::{ByteSpan, Parameter, Settings, Text};
 
-/// A method's finding, in bytes of the texts that it was given.
+/// A span of the suspicious text and a span of the source, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct Alignment {
     pub susp: ByteSpan,
     pub src: ByteSpan,
 }
 
-/// One step of a method's work, for `align --explain`.
+/// An alignment that a method reports as reuse.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Detection {
+    pub alignment: Alignment,
+    /// How sure the method is, from 0 to 1, if it can tell.
+    pub confidence: Option<f64>,
+}
+
+impl From<Alignment> for Detection {
+    fn from(alignment: Alignment) -> Self {
+        Self { alignment, confidence: None }
+    }
+}
+
+/// One step of a method's work, which explains its result.
 #[derive(Clone, Debug)]
 pub struct Stage {
     /// The key in JSON output, and the heading in a terminal.
@@ -19,15 +34,40 @@ pub struct Stage {
     pub lines: Vec<String>,
 }
 
-/// A pair that is past one of a method's stated limits.
+/// A text or a pair that is past one of a method's stated limits.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct Refusal(pub String);
 
+/// Why a model cannot be read. Each method has its own error type for this.
+pub type ModelError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A text together with what a method prepared from it.
+pub(crate) struct Document<P> {
+    pub text: Text,
+    pub prepared: P,
+}
+
 /// A method with its parameters fixed. Its output depends on the two texts and nothing else.
-pub trait Method: Send + Sync {
+pub(crate) trait Method: Send + Sync + 'static {
+    /// What the method computes from one text alone. It serves on either side of any number of pairs.
+    type Prepared: Send + Sync + 'static;
+
+    fn prepare(&self, text: &Text) -> Result<Self::Prepared, Refusal>;
+
+    /// Roughly the most memory that `prepared` will take, by which caches are bounded.
+    fn size_in_bytes(prepared: &Self::Prepared) -> usize;
+
+    /// Spells out the settings on which [`Self::prepare`] depends. Setups with equal keys share prepared texts.
+    fn preparation_key(&self) -> String;
+
     /// Finds the reused passages, in any order. Where `stages` is given, the steps go there.
-    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal>;
+    fn align(
+        &self,
+        susp: &Document<Self::Prepared>,
+        src: &Document<Self::Prepared>,
+        stages: Option<&mut Vec<Stage>>,
+    ) -> Result<Vec<Detection>, Refusal>;
 }
 
 /// Named values for some of a method's parameters.
@@ -44,8 +84,17 @@ pub struct MethodSpec {
     pub about: &'static str,
     pub parameters: &'static [Parameter],
     pub presets: &'static [Preset],
-    pub build: Build,
+    /// The longest text that the method accepts, in MiB of UTF-8. Two such texts are aligned within 4 GB of memory.
+    pub max_text_mib: usize,
+    /// Says which settings contradict each other. It must be cheap, and it reads no model.
+    pub(crate) check: fn(&Settings) -> Result<(), String>,
+    /// `None` for a method without a model.
+    pub(crate) model_digest: Option<ModelDigest>,
+    pub(crate) load: Load,
 }
 
-/// Builds a method from checked settings and a seed, or says which settings contradict each other.
-type Build = fn(&Settings, u64) -> Result<Box<dyn Method>, String>;
+/// Hashes the model that the settings name, without loading it.
+type ModelDigest = fn(&Settings) -> Result<String, ModelError>;
+
+/// Builds a method from checked settings and a seed. A boxed [`Method`] coerces to the result.
+type Load = fn(&Settings, u64) -> Result<Box<dyn AnyMethod>, ModelError>;

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::text::common_prefix;
-use crate::{Alignment, ByteSpan, Kind, Method, MethodSpec, Parameter, Refusal, Stage};
+use crate::{Alignment, ByteSpan, Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Stage, Text};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "pan-baseline",
@@ -17,7 +17,10 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
         about: "characters that must agree, in either letter case",
     }],
     presets: &[],
-    build: |settings, _| Ok(Box::new(Baseline { window: settings.count("window") })),
+    max_text_mib: 32,
+    check: |_| Ok(()),
+    model_digest: None,
+    load: |settings, _| Ok(Box::new(Baseline { window: settings.count("window") })),
 };
 
 struct Baseline {
@@ -61,7 +64,32 @@ impl Letters {
 }
 
 impl Method for Baseline {
-    fn align(&self, susp_text: &str, src_text: &str, _: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    type Prepared = ();
+
+    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn size_in_bytes(_: &()) -> usize {
+        0
+    }
+
+    fn preparation_key(&self) -> String {
+        String::new()
+    }
+
+    fn align(
+        &self,
+        susp: &Document<()>,
+        src: &Document<()>,
+        stages: Option<&mut Vec<Stage>>,
+    ) -> Result<Vec<Detection>, Refusal> {
+        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
+    }
+}
+
+impl Baseline {
+    fn find(&self, susp_text: &Text, src_text: &Text, _: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
         let (susp, src, window) = (Letters::new(susp_text), Letters::new(src_text), self.window);
         let susp_hashes = susp.hashes(window);
         let mut first_with = FxHashMap::with_capacity_and_hasher(susp_hashes.len(), Default::default());
@@ -107,7 +135,7 @@ mod tests {
     use super::*;
 
     fn found<'a>(window: usize, susp: &'a str, src: &'a str) -> Vec<[&'a str; 2]> {
-        let found = Baseline { window }.align(susp, src, None).unwrap();
+        let found = Baseline { window }.find(&Text::new(susp), &Text::new(src), None).unwrap();
         found.iter().map(|one| [&susp[one.susp.range()], &src[one.src.range()]]).collect()
     }
 

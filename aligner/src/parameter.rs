@@ -8,10 +8,20 @@ use serde_json::Value;
 /// The values that a parameter accepts. Ranges include both ends.
 #[derive(Clone, Copy, Debug)]
 pub enum Kind {
-    Count { min: usize, max: usize },
-    Real { min: f64, max: f64 },
+    Count {
+        min: usize,
+        max: usize,
+    },
+    Real {
+        min: f64,
+        max: f64,
+    },
     Flag,
     Choice(&'static [&'static str]),
+    /// A model's name or path. `is_path` tells a path on this machine from a name that means the same everywhere.
+    Model {
+        is_path: fn(&str) -> bool,
+    },
 }
 
 impl Kind {
@@ -24,6 +34,7 @@ impl Kind {
             }
             Self::Flag => text.to_lowercase().parse::<bool>().ok().map(Value::from),
             Self::Choice(words) => words.contains(&text).then(|| Value::from(text)),
+            Self::Model { .. } => (!text.is_empty()).then(|| Value::from(text)),
         }
     }
 }
@@ -35,6 +46,7 @@ impl fmt::Display for Kind {
             Self::Real { min, max } => write!(f, "a number from {min} to {max}"),
             Self::Flag => write!(f, "true or false"),
             Self::Choice(words) => write!(f, "one of {}", words.join(", ")),
+            Self::Model { .. } => write!(f, "the name or path of a model"),
         }
     }
 }
@@ -72,7 +84,7 @@ impl Settings {
         self.0[name].as_bool().expect("declared as a flag")
     }
 
-    pub fn choice(&self, name: &str) -> &str {
-        self.0[name].as_str().expect("declared as a choice")
+    pub fn text(&self, name: &str) -> &str {
+        self.0[name].as_str().expect("declared as a choice or a model")
     }
 }

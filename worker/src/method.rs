@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use plagbench_aligner::Aligner;
+use plagbench_aligner::{Aligner, Setup};
 use plagbench_proto::task_report::Outcome;
 use plagbench_proto::{Detector, Found, Passage, Task};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -21,7 +21,7 @@ pub(crate) struct Methods {
 impl Methods {
     pub fn new(detectors: &[Detector], threads: usize) -> Result<Self, Error> {
         let aligner = |detector: &Detector| {
-            Aligner::new(&detector.method, None, &Vec::from_iter(detector.parameters.clone()), detector.seed)
+            Setup::new(&detector.method, None, &Vec::from_iter(detector.parameters.clone()), detector.seed)?.load()
         };
         Ok(Self {
             aligners: detectors.iter().map(aligner).collect::<Result<_, _>>()?,
@@ -47,7 +47,7 @@ impl Methods {
 fn align(aligner: &Aligner, task: Task) -> Outcome {
     let (susp, src) = (task.susp.unwrap_or_default().text, task.src.unwrap_or_default().text);
     let started = Instant::now();
-    match catch_unwind(AssertUnwindSafe(|| aligner.align(&susp, &src))) {
+    match catch_unwind(AssertUnwindSafe(|| aligner.align_texts(&susp, &src))) {
         Ok(Ok(passages)) => {
             let passages = passages.into_iter().map(passage).collect();
             Outcome::Found(Found { passages, seconds: started.elapsed().as_secs_f64(), ..Found::default() })
@@ -60,7 +60,7 @@ fn align(aligner: &Aligner, task: Task) -> Outcome {
     }
 }
 
-fn passage(plagbench_aligner::Passage { susp, src }: plagbench_aligner::Passage) -> Passage {
+fn passage(plagbench_aligner::Passage { susp, src, .. }: plagbench_aligner::Passage) -> Passage {
     Passage {
         susp_offset: susp.offset as u64,
         susp_length: susp.length as u64,

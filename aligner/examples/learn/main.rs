@@ -20,7 +20,7 @@ mod score;
 use std::path::Path;
 use std::{env, fs};
 
-use plagbench_aligner::Aligner;
+use plagbench_aligner::Setup;
 use plagbench_aligner::learned::Model;
 
 use crate::dataset::Dataset;
@@ -45,7 +45,7 @@ fn main() -> Result<()> {
         }
         "score" => {
             let overrides = Vec::from_iter((value != "default").then(|| ("threshold".to_owned(), value.clone())));
-            let threshold = Aligner::new("learned", None, &overrides, 0)?.settings().real("threshold");
+            let threshold = Setup::new("learned", None, &overrides, 0)?.settings().real("threshold");
             score::print(&dataset, &models, threshold as f32, &work.join("detections"))
         }
         _ => Err(USAGE.into()),

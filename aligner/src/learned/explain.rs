@@ -8,7 +8,7 @@ use super::forest::Model;
 use super::runs::SUSPECT;
 use super::table::{Judge, Question, Table, probability};
 use crate::span::to_passages;
-use crate::{Alignment, ByteSpan, Passage, Stage};
+use crate::{Alignment, ByteSpan, Passage, Stage, Text};
 
 /// In characters.
 const EXCERPT: usize = 50;
@@ -48,7 +48,7 @@ impl<'a> Witness<'a> {
         Self { model, sentences: BTreeMap::new(), candidates: BTreeMap::new() }
     }
 
-    pub fn stages(&self, susp: &str, src: &str, threshold: f32) -> [Stage; 2] {
+    pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> [Stage; 2] {
         let sentences =
             format!("have a probability of reuse of {SUSPECT} or more; each with its nearest source sentence");
         let candidates = format!("grew from those sentences; a verdict of {threshold} is needed");
@@ -59,11 +59,11 @@ impl<'a> Witness<'a> {
     }
 }
 
-fn stage(name: &'static str, about: &str, answers: &BTreeMap<Alignment, f32>, susp: &str, src: &str) -> Stage {
-    let passages = to_passages(susp, src, answers.keys().copied().collect());
+fn stage(name: &'static str, about: &str, answers: &BTreeMap<Alignment, f32>, susp: &Text, src: &Text) -> Stage {
+    let passages = to_passages(susp, src, answers.keys().copied());
     let mut lines = vec![format!("{} {about}", answers.len())];
     let mut data = Vec::new();
-    for ((subject, &probability), Passage { susp: this, src: source }) in answers.iter().zip(passages) {
+    for ((subject, &probability), Passage { susp: this, src: source, .. }) in answers.iter().zip(passages) {
         let (from, to) = (excerpt(susp, subject.susp), excerpt(src, subject.src));
         lines.push(format!(
             "{probability:.2}  {}+{} {from}  <-  {}+{} {to}",

@@ -29,7 +29,7 @@ mod walk;
 
 use std::sync::LazyLock;
 
-use crate::{Alignment, Kind, Method, MethodSpec, Parameter, Refusal, Stage};
+use crate::{Alignment, Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Stage, Text};
 
 pub use forest::Model;
 pub use pipeline::align;
@@ -45,7 +45,10 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
         about: "the share of a passage that the model must expect to be right; lower gives more detections",
     }],
     presets: &[],
-    build: |settings, _seed| Ok(Box::new(Learned { threshold: settings.real("threshold") as f32 })),
+    max_text_mib: 32,
+    check: |_| Ok(()),
+    model_digest: None,
+    load: |settings, _seed| Ok(Box::new(Learned { threshold: settings.real("threshold") as f32 })),
 };
 
 static MODEL: LazyLock<Model> =
@@ -56,7 +59,32 @@ struct Learned {
 }
 
 impl Method for Learned {
-    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    type Prepared = ();
+
+    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn size_in_bytes(_: &()) -> usize {
+        0
+    }
+
+    fn preparation_key(&self) -> String {
+        String::new()
+    }
+
+    fn align(
+        &self,
+        susp: &Document<()>,
+        src: &Document<()>,
+        stages: Option<&mut Vec<Stage>>,
+    ) -> Result<Vec<Detection>, Refusal> {
+        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
+    }
+}
+
+impl Learned {
+    fn find(&self, susp: &Text, src: &Text, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
         let Some(stages) = stages else { return Ok(align(susp, src, self.threshold, &mut &*MODEL)) };
         let mut witness = explain::Witness::new(&MODEL);
         let found = align(susp, src, self.threshold, &mut witness);

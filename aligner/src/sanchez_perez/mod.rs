@@ -22,7 +22,7 @@ use serde_json::json;
 use units::Unit;
 use vectors::Vectors;
 
-use crate::{Alignment, ByteSpan, Method, Refusal, Stage};
+use crate::{Alignment, ByteSpan, Detection, Document, Method, Refusal, Stage, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Version {
@@ -47,7 +47,32 @@ struct SanchezPerez {
 }
 
 impl Method for SanchezPerez {
-    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    type Prepared = ();
+
+    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn size_in_bytes(_: &()) -> usize {
+        0
+    }
+
+    fn preparation_key(&self) -> String {
+        String::new()
+    }
+
+    fn align(
+        &self,
+        susp: &Document<()>,
+        src: &Document<()>,
+        stages: Option<&mut Vec<Stage>>,
+    ) -> Result<Vec<Detection>, Refusal> {
+        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
+    }
+}
+
+impl SanchezPerez {
+    fn find(&self, susp: &Text, src: &Text, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
         let units = units::split([susp, src], self.version, self.min_tokens);
         let vectors = Vectors::new(&units);
         let seeds = Seeds::find(&vectors, self.seed_cosine, self.seed_dice)?;
@@ -106,9 +131,9 @@ fn chars(text: &str, span: ByteSpan) -> usize {
     text[span.range()].chars().count()
 }
 
-fn explain(name: &'static str, passages: &[Alignment], susp: &str, src: &str) -> Stage {
+fn explain(name: &'static str, passages: &[Alignment], susp: &Text, src: &Text) -> Stage {
     let (mut data, mut lines) = (Vec::new(), Vec::new());
-    for crate::Passage { susp, src } in crate::span::to_passages(susp, src, passages.to_vec()) {
+    for crate::Passage { susp, src, .. } in crate::span::to_passages(susp, src, passages.to_vec()) {
         lines.push(format!("suspicious {}+{}, source {}+{}", susp.offset, susp.length, src.offset, src.length));
         data.push(json!({
             "this_offset": susp.offset, "this_length": susp.length,

@@ -1,7 +1,8 @@
 //! The two versions' entries in the registry, with the authors' parameters.
 
 use super::{SanchezPerez, Version};
-use crate::{Kind, Method, MethodSpec, Parameter, Settings};
+use crate::aligner::AnyMethod;
+use crate::{Kind, MethodSpec, Parameter, Settings};
 
 const ALL_2014: &[Parameter] = &parameters(Version::V2014);
 
@@ -10,7 +11,10 @@ pub(crate) const SPEC_2014: MethodSpec = MethodSpec {
     about: "The winner of PAN 2014: tf-idf sentence seeds, grown into passages",
     parameters: ALL_2014.split_last().expect("there are some").1,
     presets: &[],
-    build: |settings, _| Ok(build(Version::V2014, settings)),
+    max_text_mib: 32,
+    check: |_| Ok(()),
+    model_digest: None,
+    load: |settings, _| Ok(build(Version::V2014, settings)),
 };
 
 pub(crate) const SPEC_2015: MethodSpec = MethodSpec {
@@ -18,7 +22,10 @@ pub(crate) const SPEC_2015: MethodSpec = MethodSpec {
     about: "The PAN 2014 winner as revised in 2015, with a step for verbatim copies",
     parameters: &parameters(Version::V2015),
     presets: &[],
-    build: |settings, _| Ok(build(Version::V2015, settings)),
+    max_text_mib: 32,
+    check: |_| Ok(()),
+    model_digest: None,
+    load: |settings, _| Ok(build(Version::V2015, settings)),
 };
 
 /// The last is 2015's alone.
@@ -50,7 +57,7 @@ const fn parameters(version: Version) -> [Parameter; 11] {
     ]
 }
 
-fn build(version: Version, settings: &Settings) -> Box<dyn Method> {
+fn build(version: Version, settings: &Settings) -> Box<dyn AnyMethod> {
     Box::new(SanchezPerez {
         version,
         seed_cosine: settings.real("seed_cosine"),

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::{Version, units};
-use crate::{Aligner, CharSpan};
+use crate::{CharSpan, Setup};
 
 const V2014: &str = "sanchez-perez-2014";
 const V2015: &str = "sanchez-perez-2015";
@@ -23,7 +23,7 @@ fn reworded(numbers: Range<usize>) -> String {
 /// The text of each passage, suspicious and source.
 fn found(method: &str, set: &[(&str, &str)], susp: &str, src: &str) -> Vec<[String; 2]> {
     let set: Vec<_> = set.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-    let passages = Aligner::new(method, None, &set, 0).unwrap().align(susp, src).unwrap();
+    let passages = Setup::new(method, None, &set, 0).unwrap().load().unwrap().align_texts(susp, src).unwrap();
     let quote = |text: &str, span: CharSpan| text.chars().skip(span.offset).take(span.length).collect();
     passages.iter().map(|passage| [quote(susp, passage.susp), quote(src, passage.src)]).collect()
 }
@@ -141,7 +141,7 @@ proptest! {
         let susp = format!("{text} Other words here.");
         let set = [("min_length", "0"), ("verbatim_length", "0")].map(|(name, value)| (name.into(), value.into()));
         for (method, set) in [(V2014, &set[..1]), (V2015, &set[..])] {
-            for passage in Aligner::new(method, None, set, 0).unwrap().align(&susp, &text).unwrap() {
+            for passage in Setup::new(method, None, set, 0).unwrap().load().unwrap().align_texts(&susp, &text).unwrap() {
                 prop_assert!(passage.susp.offset + passage.susp.length <= susp.chars().count());
                 prop_assert!(passage.src.offset + passage.src.length <= text.chars().count());
             }

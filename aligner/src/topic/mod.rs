@@ -20,14 +20,17 @@ use parameters::{PARAMETERS, PRESETS};
 use sampler::{InstructionSet, Lda};
 use windows::Windows;
 
-use crate::{Alignment, ByteSpan, Method, MethodSpec, Refusal, Settings, Stage};
+use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "topic",
     about: "Le et al.'s alignment by topic modelling, as published",
     parameters: &PARAMETERS,
     presets: PRESETS,
-    build: |settings, seed| Ok(Box::new(Topic::new(settings, seed)?)),
+    max_text_mib: 32,
+    check: Topic::check,
+    model_digest: None,
+    load: |settings, seed| Ok(Box::new(Topic::new(settings, seed))),
 };
 
 /// In both texts together. Finding the itemsets compares every window with every other.
@@ -40,11 +43,16 @@ pub(crate) struct Topic {
 }
 
 impl Topic {
-    pub fn new(settings: &Settings, seed: u64) -> Result<Self, String> {
+    pub fn check(settings: &Settings) -> Result<(), String> {
         let (runs, minsup) = (settings.count("runs"), settings.count("minsup"));
         if minsup > runs {
             return Err(format!("`minsup` is {minsup} but `runs` is {runs}, so no itemset can be frequent"));
         }
+        Ok(())
+    }
+
+    pub fn new(settings: &Settings, seed: u64) -> Self {
+        let (runs, minsup) = (settings.count("runs"), settings.count("minsup"));
         let lda = Lda {
             topics: settings.count("topics"),
             alpha: settings.real("alpha"),
@@ -59,7 +67,7 @@ impl Topic {
             max_gap_same_meaning: settings.count("max_gap_same_meaning"),
             max_gap_differ_meaning: settings.count("max_gap_differ_meaning"),
         };
-        Ok(Self { lda, extension })
+        Self { lda, extension }
     }
 
     fn check_size(&self, windows: &Windows) -> Result<(), Refusal> {
@@ -101,7 +109,32 @@ impl Topic {
 }
 
 impl Method for Topic {
-    fn align(&self, susp: &str, src: &str, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    type Prepared = ();
+
+    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn size_in_bytes(_: &()) -> usize {
+        0
+    }
+
+    fn preparation_key(&self) -> String {
+        String::new()
+    }
+
+    fn align(
+        &self,
+        susp: &Document<()>,
+        src: &Document<()>,
+        stages: Option<&mut Vec<Stage>>,
+    ) -> Result<Vec<Detection>, Refusal> {
+        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
+    }
+}
+
+impl Topic {
+    fn find(&self, susp: &Text, src: &Text, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
         self.align_windows(&Windows::new(susp, src, self.extension.window), stages)
     }
 }

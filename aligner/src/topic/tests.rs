@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::{Aligner, CharSpan, Passage};
+use crate::{Aligner, CharSpan, Passage, Setup};
 
 fn topic(overrides: &[(&str, &str)]) -> Aligner {
     let overrides: Vec<_> = overrides.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-    Aligner::new("topic", None, &overrides, 0).unwrap()
+    Setup::new("topic", None, &overrides, 0).unwrap().load().unwrap()
 }
 
 /// Twelve sentences over a vocabulary of the subject's own.
@@ -19,10 +19,13 @@ fn about(subject: &str) -> String {
 #[test]
 fn the_one_subject_that_both_texts_treat_is_aligned() {
     let (susp, src) = (["owl", "kiln", "fern"].map(about).concat(), ["kiln", "tide"].map(about).concat());
-    let found = topic(&[("topics", "4"), ("window", "1"), ("minsup", "8")]).align(&susp, &src).unwrap();
+    let found = topic(&[("topics", "4"), ("window", "1"), ("minsup", "8")]).align_texts(&susp, &src).unwrap();
     let length = about("kiln").trim_end().len();
-    let expected =
-        Passage { susp: CharSpan { offset: about("owl").len(), length }, src: CharSpan { offset: 0, length } };
+    let expected = Passage {
+        susp: CharSpan { offset: about("owl").len(), length },
+        src: CharSpan { offset: 0, length },
+        confidence: None,
+    };
     assert_eq!(found, [expected]);
 }
 
@@ -32,8 +35,9 @@ fn the_detections_of_a_seed_never_drift() {
     let susp = ["owl", "kiln", "fern", "moss", "reed", "salt", "loom", "wasp", "peat"].map(about).concat();
     let src = ["tide", "clay", "reed", "dune", "hare", "silk", "yew", "owl"].map(about).concat();
     let found = |seed| {
-        let (found, stages) = Aligner::new("topic", None, &[], seed).unwrap().explain(&susp, &src).unwrap();
-        let spans = |&Passage { susp, src }: &Passage| [susp.offset, susp.length, src.offset, src.length];
+        let (found, stages) =
+            Setup::new("topic", None, &[], seed).unwrap().load().unwrap().explain_texts(&susp, &src).unwrap();
+        let spans = |&Passage { susp, src, .. }: &Passage| [susp.offset, susp.length, src.offset, src.length];
         let checksum = |sum: u32, byte| sum.wrapping_mul(31).wrapping_add(u32::from(byte));
         (found.iter().map(spans).collect::<Vec<_>>(), stages[1].data.to_string().bytes().fold(0, checksum))
     };
@@ -43,7 +47,7 @@ fn the_detections_of_a_seed_never_drift() {
 #[test]
 fn texts_without_content_words_align_with_nothing_and_the_stages_say_why() {
     for (susp, src) in [("", ""), ("", "Owls hunt."), ("It is. So it was.", "It is. So it was."), ("\0\0", "\0")] {
-        let (found, stages) = topic(&[]).explain(susp, src).unwrap();
+        let (found, stages) = topic(&[]).explain_texts(susp, src).unwrap();
         assert_eq!(found, []);
         assert_eq!(stages[2].lines, ["none: the highest support is 0, and minsup is 2"]);
     }
@@ -51,7 +55,7 @@ fn texts_without_content_words_align_with_nothing_and_the_stages_say_why() {
 
 #[test]
 fn the_stages_show_windows_clusters_itemsets_and_merges() {
-    let (_, stages) = topic(&[("topics", "1"), ("runs", "2")]).explain("Owls hunt.", "The owls sleep.").unwrap();
+    let (_, stages) = topic(&[("topics", "1"), ("runs", "2")]).explain_texts("Owls hunt.", "The owls sleep.").unwrap();
     let pair = json!({"susp": {"first": 0, "last": 0}, "src": {"first": 1, "last": 1}});
     let cluster = |run: usize| json!({"run": run, "topic": 0, "susp": [0], "src": [1]});
     assert_eq!(
@@ -69,18 +73,21 @@ fn the_stages_show_windows_clusters_itemsets_and_merges() {
 fn a_sentence_repeated_many_times_is_one_passage() {
     let text = "Barn owls hunt voles. ".repeat(1000);
     let whole = CharSpan { offset: 0, length: text.len() - 1 };
-    assert_eq!(topic(&[("sweeps", "5")]).align(&text, &text), Ok(vec![Passage { susp: whole, src: whole }]));
+    assert_eq!(
+        topic(&[("sweeps", "5")]).align_texts(&text, &text),
+        Ok(vec![Passage { susp: whole, src: whole, confidence: None }])
+    );
 }
 
 #[test]
 fn pairs_past_a_limit_are_refused() {
-    let refusal = |aligner: Aligner, text: &str| aligner.align(text, text).unwrap_err().0;
+    let refusal = |aligner: Aligner, text: &str| aligner.align_texts(text, text).unwrap_err().0;
     assert!(refusal(topic(&[]), &"No! ".repeat(100_003)).contains("200002 windows"));
     assert!(refusal(topic(&[("topics", "255")]), &"Owl! ".repeat(60_000)).contains("the limit is 900"));
 }
 
 #[test]
 fn a_minsup_that_no_itemset_can_reach_is_an_error() {
-    let error = Aligner::new("topic", Some("alvi"), &[("runs".to_owned(), "2".to_owned())], 0).err().unwrap();
+    let error = Setup::new("topic", Some("alvi"), &[("runs".to_owned(), "2".to_owned())], 0).err().unwrap();
     assert!(error.to_string().contains("`minsup` is 3 but `runs` is 2"));
 }

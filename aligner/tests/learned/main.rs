@@ -2,7 +2,7 @@
 
 mod texts;
 
-use plagbench_aligner::{Aligner, CharSpan};
+use plagbench_aligner::{Aligner, CharSpan, Setup};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use unicode_normalization::UnicodeNormalization;
@@ -10,13 +10,18 @@ use unicode_normalization::UnicodeNormalization;
 use crate::texts::{HONEST, OTHER_LANGUAGES, OWN, PARAPHRASE, SOURCES};
 
 fn aligner() -> Aligner {
-    Aligner::new("learned", None, &[], 0).unwrap()
+    Setup::new("learned", None, &[], 0).unwrap().load().unwrap()
 }
 
 /// Each detection's text on both sides.
 fn found(susp: &str, src: &str) -> Vec<[String; 2]> {
     let cut = |text: &str, span: CharSpan| text.chars().skip(span.offset).take(span.length).collect();
-    aligner().align(susp, src).unwrap().iter().map(|passage| [cut(susp, passage.susp), cut(src, passage.src)]).collect()
+    aligner()
+        .align_texts(susp, src)
+        .unwrap()
+        .iter()
+        .map(|passage| [cut(susp, passage.susp), cut(src, passage.src)])
+        .collect()
 }
 
 /// The passages, with other text before, between and after them.
@@ -155,8 +160,8 @@ fn a_text_matches_itself_whole() {
 #[test]
 fn explaining_shows_the_verdict_and_changes_nothing() {
     let (susp, src) = (embed(&[SOURCES[1]]), source());
-    let (passages, stages) = aligner().explain(&susp, &src).unwrap();
-    assert_eq!(passages, aligner().align(&susp, &src).unwrap());
+    let (passages, stages) = aligner().explain_texts(&susp, &src).unwrap();
+    assert_eq!(passages, aligner().align_texts(&susp, &src).unwrap());
     let candidates = &stages.iter().find(|stage| stage.name == "candidates").unwrap().data;
     assert_eq!(candidates[0]["this_offset"], passages[0].susp.offset);
     assert!(candidates[0]["probability"].as_f64().unwrap() > 0.9);
@@ -172,7 +177,7 @@ proptest! {
     ) {
         let [susp, src] = orders.map(|order| order.iter().map(|&at| &*pieces[at]).collect::<String>());
         let (mut free, ends) = (0, [&susp, &src].map(|text| text.chars().count()));
-        for passage in aligner().align(&susp, &src).unwrap() {
+        for passage in aligner().align_texts(&susp, &src).unwrap() {
             for (span, end) in [passage.susp, passage.src].into_iter().zip(ends) {
                 prop_assert!(span.length > 0 && span.offset + span.length <= end);
             }

@@ -69,11 +69,15 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if args.explain && !matches!(args.format, View::Text(Format::Table | Format::Json)) {
         return Err(Usage(format!("--explain needs --format table or json, not {}", args.format.name())).into());
     }
-    let aligner = args.method.aligner()?;
+    let aligner = args.method.setup()?.load()?;
     let (susp, src) = (read_text_file(&args.susp)?, read_text_file(&args.src)?);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, NonZeroUsize::get)).build()?;
     let (passages, stages) = pool.install(|| {
-        if args.explain { aligner.explain(&susp, &src) } else { Ok((aligner.align(&susp, &src)?, Vec::new())) }
+        if args.explain {
+            aligner.explain_texts(&susp, &src)
+        } else {
+            Ok((aligner.align_texts(&susp, &src)?, Vec::new()))
+        }
     })?;
 
     let detector = args.method.detector()?;
@@ -106,7 +110,7 @@ struct Quoted {
 fn quote(passages: &[Passage], susp: &str, src: &str) -> Vec<Quoted> {
     let [susp_chars, src_chars] = [susp, src].map(|text| text.chars().collect::<Vec<char>>());
     let text = |chars: &[char], span: CharSpan| chars[span.offset..][..span.length].iter().collect();
-    let quote = |&Passage { susp, src }: &Passage| Quoted {
+    let quote = |&Passage { susp, src, .. }: &Passage| Quoted {
         this_offset: susp.offset,
         this_length: susp.length,
         source_offset: src.offset,

@@ -3,13 +3,12 @@
 use serde_json::json;
 
 use super::Candidate;
-use crate::Stage;
-use crate::span::to_char_spans;
 use crate::topic::explain::or_else;
+use crate::{Stage, Text};
 
-pub(super) fn candidates(susp: &str, src: &str, candidates: &[Candidate]) -> Stage {
-    let susp = to_char_spans(susp, candidates.iter().map(|candidate| candidate.alignment.susp).collect());
-    let src = to_char_spans(src, candidates.iter().map(|candidate| candidate.alignment.src).collect());
+pub(super) fn candidates(susp: &Text, src: &Text, candidates: &[Candidate]) -> Stage {
+    let susp = candidates.iter().map(|candidate| susp.char_span(candidate.alignment.susp));
+    let src = candidates.iter().map(|candidate| src.char_span(candidate.alignment.src));
     let (mut data, mut lines) = (Vec::new(), Vec::new());
     for ((candidate, susp), src) in candidates.iter().zip(susp).zip(src) {
         let mut row = json!(candidate);

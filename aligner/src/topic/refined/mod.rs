@@ -19,14 +19,17 @@ use texts::Texts;
 use super::Topic;
 use super::parameters::PRESETS;
 use super::windows::Windows;
-use crate::{Alignment, ByteSpan, Method, MethodSpec, Refusal, Settings, Stage};
+use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "topic-refined",
     about: "`topic`, with its alignments checked against the words, overlaps resolved and borders moved",
     parameters: &parameters::PARAMETERS,
     presets: PRESETS,
-    build: |settings, seed| Ok(Box::new(Refined::new(settings, seed)?)),
+    max_text_mib: 32,
+    check: Topic::check,
+    model_digest: None,
+    load: |settings, seed| Ok(Box::new(Refined::new(settings, seed))),
 };
 
 /// In the suspicious text. The search for trails keeps several links for each word.
@@ -53,13 +56,13 @@ struct Candidate {
 }
 
 impl Refined {
-    fn new(settings: &Settings, seed: u64) -> Result<Self, String> {
-        Ok(Self {
-            topic: Topic::new(settings, seed)?,
+    fn new(settings: &Settings, seed: u64) -> Self {
+        Self {
+            topic: Topic::new(settings, seed),
             min_words: settings.count("min_words"),
             min_evidence: settings.real("min_evidence"),
             min_evidence_unaligned: settings.real("min_evidence_unaligned"),
-        })
+        }
     }
 
     fn candidates(&self, raw: [&str; 2], texts: &Texts, by_topics: &[Alignment]) -> Vec<Candidate> {
@@ -82,7 +85,32 @@ impl Refined {
 }
 
 impl Method for Refined {
-    fn align(&self, susp: &str, src: &str, mut stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    type Prepared = ();
+
+    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
+        Ok(())
+    }
+
+    fn size_in_bytes(_: &()) -> usize {
+        0
+    }
+
+    fn preparation_key(&self) -> String {
+        String::new()
+    }
+
+    fn align(
+        &self,
+        susp: &Document<()>,
+        src: &Document<()>,
+        stages: Option<&mut Vec<Stage>>,
+    ) -> Result<Vec<Detection>, Refusal> {
+        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
+    }
+}
+
+impl Refined {
+    fn find(&self, susp: &Text, src: &Text, mut stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
         let texts = Texts::new(susp, src);
         if texts.susp.len() > MAX_WORDS {
             let count = texts.susp.len();

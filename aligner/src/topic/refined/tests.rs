@@ -3,20 +3,20 @@
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use crate::{Aligner, CharSpan};
+use crate::{Aligner, CharSpan, Setup};
 
 const KILN: &str = "Potters stack unglazed bowls inside the brick kiln before dawn, seal its door with wet clay, \
     and feed pine splinters to the firebox until the chamber glows orange and ash settles upon every shoulder";
 
 fn refined(overrides: &[(&str, &str)]) -> Aligner {
     let overrides: Vec<_> = overrides.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
-    Aligner::new("topic-refined", None, &overrides, 0).unwrap()
+    Setup::new("topic-refined", None, &overrides, 0).unwrap().load().unwrap()
 }
 
 /// The text of each passage, on both sides.
 fn found(aligner: &Aligner, susp: &str, src: &str) -> Vec<[String; 2]> {
     let quote = |text: &str, span: CharSpan| text.chars().skip(span.offset).take(span.length).collect();
-    let passages = aligner.align(susp, src).unwrap();
+    let passages = aligner.align_texts(susp, src).unwrap();
     passages.iter().map(|passage| [quote(susp, passage.susp), quote(src, passage.src)]).collect()
 }
 
@@ -55,7 +55,7 @@ fn look_alike_letters_and_invisible_characters_hide_nothing_from_the_topics_or_t
 #[test]
 fn honest_text_on_the_same_subject_is_aligned_by_topics_and_then_rejected() {
     let [susp, src] = [1, 2].map(|telling| prose('a', telling, 40).join(" "));
-    let (passages, stages) = refined(&[]).explain(&susp, &src).unwrap();
+    let (passages, stages) = refined(&[]).explain_texts(&susp, &src).unwrap();
     assert_eq!((stages[3].name, stages[4].name), ("merges", "trails"));
     assert_ne!(stages[3].data, serde_json::json!([]));
     assert_eq!(passages, []);
@@ -81,7 +81,7 @@ fn a_summary_stands_for_its_subject_and_not_for_the_rest_of_the_source() {
 #[test]
 fn a_rejected_trail_is_explained() {
     let text = format!("{KILN}.");
-    let (passages, stages) = refined(&[("min_words", "40")]).explain(&text, &text).unwrap();
+    let (passages, stages) = refined(&[("min_words", "40")]).explain_texts(&text, &text).unwrap();
     assert_eq!(passages, []);
     assert!(stages[4].lines[0].starts_with("rejected: suspicious offset 0, source offset 0; copy of 34 words"));
 }
@@ -103,7 +103,7 @@ proptest! {
     ) {
         let [susp, src] = orders.map(|order| order.iter().map(|&piece| pieces[piece].as_str()).collect::<String>());
         let aligner = refined(&[("sweeps", "2"), ("min_words", "1"), ("min_evidence", "0")]);
-        let passages = aligner.align(&susp, &src).unwrap();
+        let passages = aligner.align_texts(&susp, &src).unwrap();
         let end = |span: CharSpan| span.offset + span.length;
         prop_assert!(passages.array_windows().all(|[a, b]| end(a.susp) <= b.susp.offset));
         let [susp_end, src_end] = [susp, src].map(|text| text.chars().count());

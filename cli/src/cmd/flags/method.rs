@@ -1,6 +1,6 @@
 //! The flags that choose a method and its settings.
 
-use plagbench_aligner::{Aligner, DEFAULT_METHOD};
+use plagbench_aligner::{DEFAULT_METHOD, Setup};
 use plagbench_corpora::run::Detector;
 
 use crate::cmd::output::Usage;
@@ -23,16 +23,15 @@ pub struct MethodArgs {
 }
 
 impl MethodArgs {
-    pub fn aligner(&self) -> Result<Aligner, Usage> {
-        Aligner::new(&self.method, self.preset.as_deref(), &self.set, self.seed)
-            .map_err(|error| Usage(error.to_string()))
+    pub fn setup(&self) -> Result<Setup, Usage> {
+        Setup::new(&self.method, self.preset.as_deref(), &self.set, self.seed).map_err(|error| Usage(error.to_string()))
     }
 
     /// The method with every parameter spelled out, so that a run records more than what was typed.
     pub fn detector(&self) -> Result<Detector, Usage> {
-        let aligner = self.aligner()?;
-        let parameters = aligner.settings().values().clone();
-        Ok(Detector { method: aligner.name().to_owned(), command: None, parameters, seed: self.seed })
+        let setup = self.setup()?;
+        let parameters = setup.settings().values().clone();
+        Ok(Detector { method: setup.name().to_owned(), command: None, parameters, seed: self.seed })
     }
 }
 
