@@ -2,6 +2,7 @@
 
 mod comparison;
 mod evaluation;
+mod findings;
 mod measures;
 mod report;
 mod signature;
@@ -10,6 +11,7 @@ mod table;
 
 pub use comparison::{Comparison, System};
 pub use evaluation::Evaluation;
+pub use findings::{DocumentFinding, Findings, SourceFinding};
 pub use measures::{CharacterLevel, Counts, Level, Measure, Scores};
 pub use report::{REPORT_START, ReportError, corpus_report, pair_report};
 pub use signature::{Signature, Unfinished};

@@ -12,6 +12,7 @@ use plagbench_corpora::Subset;
 use serde::Serialize;
 
 pub(crate) use matching::Matching;
+pub(crate) use span_set::union_size;
 pub(crate) use tally::Tally;
 pub(crate) use terms::Terms;
 

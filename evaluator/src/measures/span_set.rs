@@ -9,7 +9,7 @@ pub(super) fn intersection(a: Span, b: Span) -> Span {
 }
 
 /// The number of distinct characters in `spans`.
-pub(super) fn union_size(spans: impl IntoIterator<Item = Span>) -> u64 {
+pub(crate) fn union_size(spans: impl IntoIterator<Item = Span>) -> u64 {
     let mut spans: Vec<Span> = spans.into_iter().collect();
     spans.sort_unstable();
     let (mut size, mut reached) = (0, 0);

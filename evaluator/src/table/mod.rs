@@ -45,13 +45,15 @@ pub enum Cell {
     Count(u64),
     /// Four decimals for a person, every digit in CSV and JSON.
     Score(f64),
+    /// A fraction of a whole: a percentage for a person, every digit in CSV and JSON.
+    Share(f64),
     /// Text that stands out, in the formats that can show it.
     Strong(String),
 }
 
 impl Cell {
     fn is_number(&self) -> bool {
-        matches!(self, Self::Count(_) | Self::Score(_))
+        matches!(self, Self::Count(_) | Self::Score(_) | Self::Share(_))
     }
 }
 
@@ -62,6 +64,8 @@ impl fmt::Display for Cell {
             Self::Text(text) | Self::Strong(text) => f.write_str(text),
             Self::Count(count) => write!(f, "{count}"),
             Self::Score(score) => write!(f, "{score:.4}"),
+            Self::Share(share) if 0.0 < *share && *share < 0.001 => f.write_str("<0.1%"),
+            Self::Share(share) => write!(f, "{:.1}%", 100.0 * share),
         }
     }
 }
@@ -148,7 +152,7 @@ impl Table {
         let text = |text: &str| text_cell(&printable(text)).into_owned();
         let field = |cell: &Cell| match cell {
             Cell::Text(content) | Cell::Strong(content) => text(content),
-            Cell::Score(score) => format!("{score:?}"),
+            Cell::Score(score) | Cell::Share(score) => format!("{score:?}"),
             Cell::Empty | Cell::Count(_) => cell.to_string(),
         };
         let mut writer = csv::Writer::from_writer(Vec::new());

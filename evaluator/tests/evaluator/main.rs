@@ -1,4 +1,5 @@
 mod comparison;
+mod findings;
 mod measures;
 mod model;
 mod support;
