@@ -1,0 +1,113 @@
+//! What a scan found, in a form that merges exactly.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+use crate::DecodeError;
+use crate::common::MANY_SOURCES;
+use crate::shingles::Verbatim;
+use crate::spans::Span;
+use crate::words::Fingerprint;
+
+/// So many of the best passages are kept for each chunk of a document. Text that more sources hold is common.
+const PASSAGES_PER_CHUNK: usize = MANY_SOURCES + 2;
+
+/// The result of one or more scans. Its size grows with the number of documents, not with the number of their pairs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Partial {
+    pub(crate) top: usize,
+    pub(crate) sources: BTreeMap<u32, Fingerprint>,
+    pub(crate) documents: BTreeMap<u32, Evidence>,
+}
+
+/// What is known about one suspicious document. Sources go by their fingerprints, so duplicates count once.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Evidence {
+    pub fingerprint: Fingerprint,
+    /// The length of the document's words, in letters and in code points. The two differ in Chinese, for one.
+    pub letters: u64,
+    pub code_points: u64,
+    pub verbatim: Verbatim,
+    pub sources: BTreeMap<Fingerprint, SourceMatch>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SourceMatch {
+    /// How alike the two documents are as wholes.
+    pub similarity: u32,
+    pub passages: Vec<Passage>,
+}
+
+/// A part of the suspicious document that resembles a part of a source.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Passage {
+    pub score: u32,
+    pub chunks: Range<u32>,
+    pub span: Span,
+}
+
+impl Partial {
+    /// Adds the result of another scan of the same search. The order of merging does not matter, nor does repetition.
+    pub fn merge(&mut self, other: Self) {
+        self.top = self.top.max(other.top);
+        self.sources.extend(other.sources);
+        for (number, evidence) in other.documents {
+            match self.documents.entry(number) {
+                Entry::Vacant(entry) => drop(entry.insert(evidence)),
+                Entry::Occupied(entry) => entry.into_mut().merge(evidence, self.top),
+            }
+        }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        crate::encode(self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Ok(postcard::from_bytes(bytes)?)
+    }
+}
+
+impl Evidence {
+    fn merge(&mut self, other: Self, top: usize) {
+        self.verbatim.merge(other.verbatim);
+        self.sources.extend(other.sources);
+        let passages = self.sources.iter().flat_map(|(&source, found)| {
+            found.passages.iter().map(move |passage| (source, passage.score, passage.chunks.clone()))
+        });
+        let kept = worth_keeping(passages, self.sources.iter().map(|(&source, found)| (source, found.similarity)), top);
+        self.sources.retain(|source, _| kept.contains(source));
+    }
+}
+
+/// The sources that have one of the best passages for some chunk, or are among the `top` most similar.
+///
+/// A source that is kept among all sources is also kept among any part of them, which is what makes merging exact.
+pub(crate) fn worth_keeping(
+    passages: impl Iterator<Item = (Fingerprint, u32, Range<u32>)>,
+    similarities: impl Iterator<Item = (Fingerprint, u32)>,
+    top: usize,
+) -> FxHashSet<Fingerprint> {
+    let mut similar = Vec::from_iter(similarities.filter(|&(_, similarity)| similarity > 0));
+    if similar.len() > top {
+        similar.select_nth_unstable_by_key(top, |&(source, similarity)| (Reverse(similarity), source));
+    }
+    let mut kept = FxHashSet::from_iter(similar.into_iter().take(top).map(|(source, _)| source));
+
+    let mut passages = Vec::from_iter(passages);
+    passages.sort_unstable_by_key(|&(source, score, _)| (Reverse(score), source));
+    let mut better = vec![0; passages.iter().map(|(_, _, chunks)| chunks.end as usize).max().unwrap_or(0)];
+    for (source, _, chunks) in passages {
+        let counts = &mut better[chunks.start as usize..chunks.end as usize];
+        if counts.iter().any(|&count| count < PASSAGES_PER_CHUNK) {
+            kept.insert(source);
+            counts.iter_mut().for_each(|count| *count += 1);
+        }
+    }
+    kept
+}

@@ -1,0 +1,47 @@
+//! An inverted index in one sorted array.
+
+/// Entries whose high `KEY_BITS` are a hashed key, and whose other bits are a value.
+pub(crate) struct Postings<const KEY_BITS: u32> {
+    entries: Vec<u64>,
+    /// Where the entries start for each value of the highest `bucket_bits`.
+    buckets: Vec<u32>,
+    bucket_bits: u32,
+}
+
+impl<const KEY_BITS: u32> Postings<KEY_BITS> {
+    const VALUE_BITS: u32 = 64 - KEY_BITS;
+
+    pub fn entry(key: u64, value: u32) -> u64 {
+        assert!(u64::from(value) >> Self::VALUE_BITS == 0, "the block is too large for one index");
+        key << Self::VALUE_BITS | u64::from(value)
+    }
+
+    pub fn value(entry: u64) -> u32 {
+        (entry & ((1 << Self::VALUE_BITS) - 1)) as u32
+    }
+
+    pub fn new(mut entries: Vec<u64>) -> Self {
+        entries.sort_unstable();
+        entries.dedup();
+        entries.shrink_to_fit();
+        let count = u32::try_from(entries.len()).expect("the block is too large for one index");
+        let bucket_bits = (count / 4).max(2).ilog2();
+        let mut buckets = vec![0; (1 << bucket_bits) + 1];
+        for entry in &entries {
+            buckets[(entry >> (64 - bucket_bits)) as usize + 1] += 1;
+        }
+        for bucket in 1..buckets.len() {
+            buckets[bucket] += buckets[bucket - 1];
+        }
+        Self { entries, buckets, bucket_bits }
+    }
+
+    /// The entries with this key, sorted by value.
+    pub fn get(&self, key: u64) -> &[u64] {
+        let bucket = (key >> (KEY_BITS - self.bucket_bits)) as usize;
+        let entries = &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize];
+        let start = entries.partition_point(|entry| entry >> Self::VALUE_BITS < key);
+        let end = entries.partition_point(|entry| entry >> Self::VALUE_BITS <= key);
+        &entries[start..end]
+    }
+}

@@ -1,0 +1,93 @@
+//! How frequent words and pairs of words are in the sources, estimated from a sample.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::DecodeError;
+use crate::features::{Key, pairs};
+use crate::words::{Tokenizer, Word, fingerprint};
+
+const SAMPLE_DOCUMENTS: u32 = 1000;
+const SAMPLE_BYTES: usize = 4 << 20;
+/// The sample is taken to hold this many more words, so that in a small collection a word does not seem frequent merely
+/// because a few documents copied it.
+const PRIOR_WORDS: u32 = 20_000;
+/// A word is a stop word if it is more frequent than one in this many.
+const STOP_WORD_INTERVAL: u32 = 1000;
+/// Smaller counts are left out, which keeps the statistics small.
+const MIN_COUNT: u32 = 3;
+
+/// The frequencies that weigh every match. They come from the whole collection, so all its blocks are scored alike.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Statistics {
+    words: u32,
+    /// Sorted by key.
+    counts: Vec<(Key, u32)>,
+}
+
+impl Statistics {
+    /// The numbers, in ascending order, of the sources whose texts [`Statistics::new`] needs.
+    pub fn sample(sources: u32) -> impl ExactSizeIterator<Item = u32> {
+        let size = sources.min(SAMPLE_DOCUMENTS);
+        (0..size).map(move |place| (u64::from(place) * u64::from(sources) / u64::from(size)) as u32)
+    }
+
+    /// Counts the words of `sample`, the texts that [`Statistics::sample`] chose among so many `sources`.
+    pub fn new(sources: u32, sample: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let share = SAMPLE_BYTES / Self::sample(sources).len().max(1);
+        let (mut tokenizer, mut seen) = (Tokenizer::new(), FxHashSet::default());
+        let excerpts = sample.into_iter().map(|text| tokenizer.words(middle(text.as_ref(), share)));
+        let mut excerpts = Vec::from_iter(excerpts.filter(|words| seen.insert(fingerprint(words))));
+
+        let words = excerpts.iter().map(Vec::len).sum::<usize>() as u32 + PRIOR_WORDS;
+        let mut frequencies = Frequencies { words, counts: FxHashMap::default() };
+        excerpts.iter().flatten().for_each(|word| frequencies.add(word.stem));
+        for excerpt in &mut excerpts {
+            excerpt.retain(|word| !frequencies.is_stop_word(word));
+        }
+        excerpts.iter().flat_map(|excerpt| pairs(excerpt)).for_each(|(key, _)| frequencies.add(key));
+
+        let mut counts = Vec::from_iter(frequencies.counts.into_iter().filter(|&(_, count)| count >= MIN_COUNT));
+        counts.sort_unstable();
+        Self { words, counts }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        crate::encode(self)
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Ok(postcard::from_bytes(bytes)?)
+    }
+
+    pub(crate) fn frequencies(&self) -> Frequencies {
+        Frequencies { words: self.words, counts: self.counts.iter().copied().collect() }
+    }
+}
+
+/// At most about `bytes` from the middle of a text, since its ends are often front matter and licences.
+fn middle(text: &str, bytes: usize) -> &str {
+    let margin = text.len().saturating_sub(bytes) / 2;
+    &text[text.floor_char_boundary(margin)..text.floor_char_boundary(text.len() - margin)]
+}
+
+/// The statistics in a form for looking up.
+pub(crate) struct Frequencies {
+    words: u32,
+    counts: FxHashMap<Key, u32>,
+}
+
+impl Frequencies {
+    fn add(&mut self, key: Key) {
+        *self.counts.entry(key).or_default() += 1;
+    }
+
+    /// The number of words from one occurrence of a feature to the next, on average.
+    pub fn interval(&self, key: Key) -> u32 {
+        self.words / self.counts.get(&key).map_or(1, |&count| count.max(1))
+    }
+
+    pub fn is_stop_word(&self, word: &Word) -> bool {
+        self.interval(word.stem) < STOP_WORD_INTERVAL
+    }
+}
