@@ -132,8 +132,9 @@ impl Shared {
     fn task(&self, id: TaskId) -> Result<proto::Task, Error> {
         let plan = self.folder.plan();
         let pair = &plan.entry(id).pair;
-        let document =
-            |side, name: &str| self.corpus.text(side, name).map(|text| proto::Document { name: name.to_owned(), text });
+        let document = |side, name: &str| {
+            self.corpus.text(side, name).map(|text| proto::Document { name: name.to_owned(), text: text.to_string() })
+        };
         Ok(proto::Task {
             id: id.0,
             detector: plan.detector_index(id) as u32,

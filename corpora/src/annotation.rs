@@ -2,8 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::passage_json::PassageJson;
 
 /// A half-open range of Unicode code points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -20,12 +23,20 @@ impl Span {
 
 /// A passage of a suspicious document, with the passage of the source that it is said to reuse.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "PassageJson", into = "PassageJson")]
 pub struct Annotation {
     pub susp: Span,
     pub src: Span,
 }
 
 impl Annotation {
+    pub const fn new(this_offset: u64, this_length: u64, source_offset: u64, source_length: u64) -> Self {
+        Self {
+            susp: Span { offset: this_offset, length: this_length },
+            src: Span { offset: source_offset, length: source_length },
+        }
+    }
+
     /// Whether both sides mark something, and all of it is inside texts of these lengths.
     pub(crate) fn fits(self, susp_chars: u64, src_chars: u64) -> bool {
         [(self.susp, susp_chars), (self.src, src_chars)]
@@ -35,18 +46,17 @@ impl Annotation {
 }
 
 /// A passage that the truth marks as reused.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Case {
-    #[serde(flatten)]
     pub passage: Annotation,
     /// What else the truth says of the case or of its document, such as `obfuscation` or `llm`.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub attributes: BTreeMap<String, String>,
+    /// Cases with the same attributes share them, since a corpus may have millions.
+    pub attributes: Arc<BTreeMap<String, String>>,
 }
 
 impl From<Annotation> for Case {
     fn from(passage: Annotation) -> Self {
-        Self { passage, attributes: BTreeMap::new() }
+        Self { passage, attributes: Arc::default() }
     }
 }
 

@@ -1,17 +1,46 @@
-//! Turns a file's bytes into text, or says why they are not text.
+//! Turns a file's bytes into text, or says why they are not text. No encoding is ever guessed.
 
 use std::fs::File;
 use std::path::Path;
+use std::str::FromStr;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
 use crate::limits::{MAX_TEXT_BYTES, read_up_to};
-use crate::{Error, ErrorKind};
+use crate::{Error, ErrorKind, FileType};
 
-/// Reads one text as a corpus's texts are read.
-pub fn read_text_file(path: &Path) -> Result<String, Error> {
-    read_file(path).and_then(|bytes| decode(bytes, None)).map_err(|kind| kind.at(path))
+/// The encoding of the files that are not UTF-8 and do not say what they are.
+///
+/// It is parsed from a label of the WHATWG Encoding Standard, such as `windows-1252`, `macintosh` or `utf-16le`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Encoding(&'static encoding_rs::Encoding);
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the encoding `{0}` is unknown; the known ones include windows-1252, windows-1256, macintosh and utf-16le")]
+pub struct UnknownEncoding(String);
+
+impl FromStr for Encoding {
+    type Err = UnknownEncoding;
+
+    fn from_str(label: &str) -> Result<Self, UnknownEncoding> {
+        // Python's users and its XML writers spell the labels `latin-1`, `shift-jis`, `utf-8-sig` and `mac_roman`.
+        let lower = label.to_lowercase().replace('_', "-");
+        let bare = lower.replace("-sig", "").replace('-', "").replace("macroman", "mac");
+        let known = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
+        let found = known(label).or_else(|| known(&lower)).or_else(|| known(&bare));
+        found.map(Self).ok_or_else(|| UnknownEncoding(label.to_owned()))
+    }
+}
+
+impl Encoding {
+    pub(crate) fn is_unicode(self) -> bool {
+        self.0.output_encoding() == UTF_8
+    }
+}
+
+/// Reads one plain text as a corpus's texts are read. HTML, RTF, PDF and office documents are refused by their type.
+pub fn read_text_file(path: &Path, encoding: Option<Encoding>) -> Result<String, Error> {
+    read_file(path).and_then(|bytes| plain_text(path, &bytes, encoding)).map_err(|kind| kind.at(path))
 }
 
 pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, ErrorKind> {
@@ -20,62 +49,37 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, ErrorKind> {
     read_up_to(MAX_TEXT_BYTES as u64, size, file)
 }
 
-/// The text without its byte order mark, which overrules a `declared` encoding. Nothing is ever replaced.
-pub(crate) fn decode(bytes: Vec<u8>, declared: Option<&'static Encoding>) -> Result<String, ErrorKind> {
-    let text = if bytes.starts_with(b"\xFF\xFE\0\0") || bytes.starts_with(b"\0\0\xFE\xFF") {
-        Err(ErrorKind::Undecodable("it is UTF-32".to_owned()))
-    } else if let Some((encoding, bom)) = Encoding::for_bom(&bytes) {
-        strictly(encoding, &bytes[bom..])
-    } else if let Some(encoding) = declared.or_else(|| unmarked_utf16(&bytes)) {
-        strictly(encoding, &bytes)
-    } else {
-        String::from_utf8(bytes).or_else(|error| legacy(error.as_bytes(), error.utf8_error().valid_up_to()))
-    }?;
-    if text.len() > MAX_TEXT_BYTES { Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 }) } else { Ok(text) }
+/// Decodes a document, unless it is markup or a container whose bytes would be aligned in place of its words.
+pub(crate) fn plain_text(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<String, ErrorKind> {
+    let text = decode(bytes, encoding);
+    let start = text.as_ref().map_or(bytes, |text| text.as_bytes());
+    FileType::of(path, start).map_or(text, |file_type| Err(ErrorKind::NotPlainText(file_type)))
 }
 
-fn strictly(encoding: &'static Encoding, bytes: &[u8]) -> Result<String, ErrorKind> {
-    let text = encoding.decode_without_bom_handling_and_without_replacement(bytes);
-    text.map(String::from).ok_or_else(|| ErrorKind::Undecodable(format!("it is not valid {}", encoding.name())))
+/// Reads what a byte order mark says, else UTF-8, else the encoding that the user has `given`.
+pub(crate) fn decode(bytes: &[u8], given: Option<Encoding>) -> Result<String, ErrorKind> {
+    match (decode_as(bytes, Encoding(UTF_8)), given) {
+        (Err(ErrorKind::NeedsEncoding), Some(given)) => decode_as(bytes, given),
+        (outcome, _) => outcome,
+    }
 }
 
-/// The detector leaves UTF-16 out, and in many scripts it passes for UTF-8. Spaces alone put a NUL into a tenth of
-/// its units, always in the same half, where the stray NULs of a real text fall into both.
-fn unmarked_utf16(bytes: &[u8]) -> Option<&'static Encoding> {
-    if !bytes.contains(&0) {
-        return None;
+/// Reads what a byte order mark says, else `encoding`. The mark is dropped, and no character is ever replaced.
+pub(crate) fn decode_as(bytes: &[u8], Encoding(encoding): Encoding) -> Result<String, ErrorKind> {
+    let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding, 0));
+    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).filter(|text| !is_binary(text)) {
+        Some(text) if text.len() > MAX_TEXT_BYTES => Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 }),
+        Some(text) => Ok(text.into_owned()),
+        None if encoding == UTF_8 && mark == 0 => Err(ErrorKind::NeedsEncoding),
+        None => Err(ErrorKind::Undecodable(format!("it is not text in {}", encoding.name()))),
     }
-    let nuls = |half: usize| bytes.iter().skip(half).step_by(2).filter(|&&byte| byte == 0).count();
-    let dominates = |most: usize, rest: usize| most >= (bytes.len() / 20).max(8) && most > 10 * rest;
-    let (first, second) = (nuls(0), nuls(1));
-    dominates(second, first).then_some(UTF_16LE).or(dominates(first, second).then_some(UTF_16BE))
 }
 
-/// The detector names an encoding for any bytes at all, so damaged UTF-8 and binary files are turned away here.
-fn legacy(bytes: &[u8], first_invalid: usize) -> Result<String, ErrorKind> {
-    let (mut valid, mut invalid) = (0, 0);
-    for chunk in bytes.utf8_chunks() {
-        valid += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
-        invalid += usize::from(!chunk.invalid().is_empty());
-    }
-    if valid >= invalid {
-        return Err(ErrorKind::Undecodable(format!("it is UTF-8 that is damaged at byte {first_invalid}")));
-    }
-    let text = strictly(code_page(bytes), bytes)?;
-    let controls = || text.chars().filter(|&c| c.is_control() && !c.is_ascii_whitespace() && c != '\0');
-    if controls().any(|c| !c.is_ascii()) || controls().count() > 1 + bytes.len() / 20 {
-        return Err(ErrorKind::Undecodable("it is binary, or in no encoding that can be recognised".to_owned()));
-    }
-    Ok(text)
-}
-
-/// On English text the detector takes a few bullets or no-break spaces for another script, so it is only asked where
-/// there are letters to go by. Windows code pages keep those from 0xC0 up.
-fn code_page(bytes: &[u8]) -> &'static Encoding {
-    if bytes.iter().filter(|&&byte| byte >= 0xC0).count() < (bytes.len() / 100).max(8) {
-        return WINDOWS_1252;
-    }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    detector.guess(None, Utf8Detection::Deny)
+/// Binary data, and UTF-16 without a mark, often decode without an error, but with control characters all through.
+/// Real texts have only a few, or a few runs of them.
+fn is_binary(text: &str) -> bool {
+    let is_control = |byte: u8| (byte < b' ') & (byte.wrapping_sub(b'\t') > b'\r' - b'\t');
+    let (bytes, next) = (text.as_bytes(), text.as_bytes().get(1..).unwrap_or_default());
+    let runs = std::iter::zip(bytes, next).filter(|&(&byte, &next)| !is_control(byte) & is_control(next)).count();
+    runs > 1 + bytes.len() / 50
 }

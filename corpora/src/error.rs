@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES};
 use crate::run::FORMAT_VERSION;
-use crate::{Pair, Side};
+use crate::{FileType, Pair, Side};
 
 /// A fault, and the file or folder that has it. The path may lead through a zip.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +33,13 @@ pub enum ErrorKind {
     TooManyFiles,
     #[error("a symbolic link that is not followed, since it may lead out of its folder; put the file itself there")]
     Link,
+    #[error(
+        "is not UTF-8 text; if it is text in another encoding, name that with `--encoding`, such as windows-1252, \
+         macintosh or utf-16le"
+    )]
+    NeedsEncoding,
+    #[error("is {0}, not plain text; convert it with `{converter}`", converter = .0.converter())]
+    NotPlainText(FileType),
     #[error("cannot be decoded: {0}; save it as UTF-8 text")]
     Undecodable(String),
     #[error("malformed XML in line {line}: {cause}")]

@@ -1,10 +1,11 @@
 //! The part of a corpus that a command works on: all that scoring needs, without the texts.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Case, Pair, Span};
+use crate::{Case, Pair, Side, Span};
 
 /// Whether clean pairs take part.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -73,14 +74,57 @@ pub struct Entry {
     pub src_chars: u64,
 }
 
+/// One document of a search.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct DocumentEntry {
+    /// The file's name in a PAN corpus, its path in a plain folder, or its id in JSON Lines.
+    pub name: String,
+    pub chars: u64,
+    /// The selected categories that a suspicious document belongs to, sorted.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub categories: Vec<String>,
+}
+
+/// The documents of a search, in which any source is a candidate for any suspicious document.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Documents {
+    /// Sorted by name.
+    pub suspicious: Vec<DocumentEntry>,
+    /// Sorted by name.
+    pub sources: Vec<DocumentEntry>,
+    /// Whether the documents are compared with each other, so that both lists are the same.
+    pub is_one_collection: bool,
+    /// Where two collections overlap: each suspicious document whose file is a source too, with its name as a source.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub also_sources: BTreeMap<String, String>,
+}
+
+impl Documents {
+    pub fn get(&self, side: Side, name: &str) -> Option<&DocumentEntry> {
+        let list = match side {
+            Side::Susp => &self.suspicious,
+            Side::Src => &self.sources,
+        };
+        list.binary_search_by(|document| document.name.as_str().cmp(name)).ok().map(|at| &list[at])
+    }
+
+    /// Whether these two names mean one document, which is never its own source.
+    pub fn is_one_document(&self, susp: &str, src: &str) -> bool {
+        (self.is_one_collection && susp == src) || self.also_sources.get(susp).is_some_and(|name| name == src)
+    }
+}
+
 /// The outcome of a [`Selection`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Subset {
     /// With the categories spelled as the corpus spells them, sorted and distinct.
     pub selection: Selection,
     pub digest: Digest,
-    /// Sorted by pair. No two share a [`Pair::xml_name`].
+    /// Sorted by pair. In a search they are the true pairs, and the candidates once those are added.
     pub entries: Vec<Entry>,
+    /// Present for a search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub documents: Option<Documents>,
     /// What a reader of scores should know about the corpus and its truth.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
@@ -89,5 +133,21 @@ pub struct Subset {
 impl Subset {
     pub fn has_truth(&self) -> bool {
         self.digest.truth.is_some()
+    }
+
+    /// Adds candidate pairs as entries without cases. The digest stays that of the selection.
+    ///
+    /// A pair that is an entry already is passed over, and so is one whose documents are not in [`Self::documents`].
+    pub fn add_clean_pairs(&mut self, pairs: impl IntoIterator<Item = Pair>) {
+        let Some(documents) = &self.documents else { return };
+        let is_new = |pair: &Pair| self.entries.binary_search_by(|entry| entry.pair.cmp(pair)).is_err();
+        let entry = |pair: Pair| {
+            let (susp, src) = (documents.get(Side::Susp, &pair.susp)?, documents.get(Side::Src, &pair.src)?);
+            let (categories, susp_chars, src_chars) = (susp.categories.clone(), susp.chars, src.chars);
+            Some(Entry { pair, categories, cases: Vec::new(), altered: Vec::new(), susp_chars, src_chars })
+        };
+        let added: Vec<Entry> = BTreeSet::from_iter(pairs).into_iter().filter(is_new).filter_map(entry).collect();
+        self.entries.extend(added);
+        self.entries.sort_by(|a, b| a.pair.cmp(&b.pair));
     }
 }

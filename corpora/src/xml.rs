@@ -1,11 +1,10 @@
 //! Reads PAN's annotation XML as it is written. Truth and detections share the format.
 
-use encoding_rs::{Encoding, UTF_8};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
-use crate::ErrorKind;
-use crate::decode::decode;
+use crate::decode::{decode, decode_as};
+use crate::{Encoding, ErrorKind, UnknownEncoding};
 
 /// An offset and a length, unchecked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,9 +49,8 @@ impl Document {
 }
 
 /// `None` for a file that is empty.
-pub(crate) fn parse(bytes: Vec<u8>) -> Result<Option<Document>, ErrorKind> {
-    let encoding = declared_encoding(&bytes)?;
-    let text = decode(bytes, encoding)?;
+pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<Document>, ErrorKind> {
+    let text = declared_encoding(bytes)?.map_or_else(|| decode(bytes, given), |declared| decode_as(bytes, declared))?;
     if text.trim().is_empty() {
         return Ok(None);
     }
@@ -79,17 +77,14 @@ impl<E: std::error::Error> From<E> for Fault {
 }
 
 /// A declaration that can be read as ASCII is not in UTF-16, whatever it says; Unicode is left to `decode`.
-fn declared_encoding(bytes: &[u8]) -> Result<Option<&'static Encoding>, ErrorKind> {
+fn declared_encoding(bytes: &[u8]) -> Result<Option<Encoding>, ErrorKind> {
     let end = bytes.iter().position(|&byte| byte == b'>').map_or(0, |end| end + 1);
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes[..end].trim_ascii_start()).read_event() else {
         return Ok(None);
     };
     let Some(Ok(label)) = declaration.encoding() else { return Ok(None) };
-    // Python writes the name that its caller gave, such as `latin-1` or `utf-8-sig`.
-    let spellings = [label.to_string(), label.replace(['-', '_'], ""), label.replace("-sig", "")];
-    let encoding = spellings.iter().find_map(|label| Encoding::for_label_no_replacement(label.as_bytes()));
-    let encoding = encoding.ok_or_else(|| ErrorKind::Undecodable(format!("its encoding `{label}` is unknown")))?;
-    Ok(Some(encoding).filter(|encoding| encoding.output_encoding() != UTF_8))
+    let encoding = label.parse().map_err(|unknown: UnknownEncoding| ErrorKind::Undecodable(unknown.to_string()))?;
+    Ok(Some(encoding).filter(|encoding: &Encoding| !encoding.is_unicode()))
 }
 
 fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {

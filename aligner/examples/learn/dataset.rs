@@ -46,13 +46,17 @@ impl Dataset {
 impl Part {
     fn load(spec: &str, trains: bool) -> Result<Self> {
         let path = Path::new(spec);
-        let corpus = Corpus::open(path)?;
+        let corpus = Corpus::open(path, None)?;
         let subset = corpus.select(&Selection::default())?;
         let example = |entry: &Entry| -> Result<Example> {
-            let susp =
-                document(corpus.text(Side::Susp, &entry.pair.susp)?, entry.cases.iter().map(|case| case.passage.susp));
-            let src =
-                document(corpus.text(Side::Src, &entry.pair.src)?, entry.cases.iter().map(|case| case.passage.src));
+            let susp = document(
+                corpus.text(Side::Susp, &entry.pair.susp)?.to_string(),
+                entry.cases.iter().map(|case| case.passage.susp),
+            );
+            let src = document(
+                corpus.text(Side::Src, &entry.pair.src)?.to_string(),
+                entry.cases.iter().map(|case| case.passage.src),
+            );
             Ok(Example { susp, src, ..Example::default() })
         };
         let examples = subset.entries.iter().map(example).collect::<Result<_>>()?;

@@ -10,6 +10,7 @@ use plagbench_corpora::{Annotation, Pair, Span, read_text_file};
 use plagbench_evaluator::{Format, Table, pair_report, printable};
 use serde_json::json;
 
+use crate::cmd::flags::corpus::EncodingArgs;
 use crate::cmd::flags::format::one_of;
 use crate::cmd::flags::method::MethodArgs;
 use crate::cmd::output::{self, Usage};
@@ -62,6 +63,8 @@ pub struct Args {
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroUsize>,
     #[command(flatten)]
+    files: EncodingArgs,
+    #[command(flatten)]
     method: MethodArgs,
 }
 
@@ -70,7 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         return Err(Usage(format!("--explain needs --format table or json, not {}", args.format.name())).into());
     }
     let aligner = args.method.setup()?.load()?;
-    let (susp, src) = (read_text_file(&args.susp)?, read_text_file(&args.src)?);
+    let (susp, src) =
+        (read_text_file(&args.susp, args.files.encoding)?, read_text_file(&args.src, args.files.encoding)?);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(args.threads.map_or(0, NonZeroUsize::get)).build()?;
     let (passages, stages) = pool.install(|| {
         if args.explain {

@@ -70,7 +70,7 @@ pub fn coordinate(args: &Args, listen: Option<&ListenArgs>) -> anyhow::Result<Ex
     };
     let job = Job { args: &args.job, listen, batch: args.command.is_some().then_some(args.batch) };
     job.announce()?;
-    let corpus = Corpus::open(&args.corpus)?;
+    let corpus = Corpus::open(&args.corpus, args.selection.encoding())?;
     let subset = corpus_flags::select(&corpus, &args.selection.selection())?;
     let (folder, outcomes) = job.run(corpus, &args.corpus, Plan::new(Detectors::Run(detector), subset, args.shard))?;
     job::conclude(&folder, &outcomes, args.format.format)

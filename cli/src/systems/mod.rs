@@ -21,10 +21,11 @@ pub struct Systems {
 
 impl Systems {
     pub fn load(corpus: &Path, paths: &[PathBuf], flags: &SelectionArgs) -> anyhow::Result<Self> {
-        let mut corpus = Corpus::open(corpus)?;
+        let mut corpus = Corpus::open(corpus, flags.encoding())?;
         // A run on the whole corpus can then be scored on one category's folder.
         let flags = flags.or_category(corpus.take_category());
-        let outputs: Vec<Detections> = paths.iter().map(|path| Detections::open(path)).collect::<Result<_, _>>()?;
+        let outputs: Vec<Detections> =
+            paths.iter().map(|path| Detections::open(path, flags.encoding())).collect::<Result<_, _>>()?;
         let runs = paths.iter().zip(&outputs).filter_map(|(path, output)| Some((path.as_path(), output.manifest()?)));
         let mut subset = scope::common_subset(&corpus, runs, &flags)?;
         // A run was handed its pairs. Charging only the others for the pairs that it never saw would favour it.

@@ -33,7 +33,7 @@ pub fn selection(categories: &[&str], pairs: PairFilter, limit: Option<usize>) -
 
 /// Writes a finished run that reports `found` on every selected pair that has a case.
 pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&str>, found: &[Annotation]) {
-    let subset = Corpus::open(&desk.path("corpus")).unwrap().select(&selection).unwrap();
+    let subset = Corpus::open(&desk.path("corpus"), None).unwrap().select(&selection).unwrap();
     let manifest = Manifest {
         format_version: FORMAT_VERSION,
         program_version: env!("CARGO_PKG_VERSION").into(),

@@ -54,7 +54,7 @@ impl Catalog {
     fn add_pairs_files(&mut self, layout: &mut Layout) {
         let mut overall = HashSet::new();
         for Listed { category, file, .. } in &layout.pairs_files {
-            let read = file.read(|bytes| pairs_file::parse(&decode(bytes, None)?, &layout.directory));
+            let read = file.read(|bytes| pairs_file::parse(&decode(&bytes, layout.encoding)?, &layout.directory));
             for pair in read.map_err(|fault| self.faults.push(fault)).unwrap_or_default() {
                 if category.is_none() {
                     overall.insert(pair.clone());

@@ -2,9 +2,9 @@
 
 use super::locate::side_of;
 use super::texts;
-use crate::Side;
 use crate::names::Directory;
 use crate::tree::{self, File, Tree};
+use crate::{Encoding, Side};
 
 /// A `pairs` file or an XML file.
 pub(super) struct Listed {
@@ -20,11 +20,12 @@ pub(super) struct Layout {
     pub directory: Directory,
     pub pairs_files: Vec<Listed>,
     pub xml_files: Vec<Listed>,
+    pub encoding: Option<Encoding>,
 }
 
 impl Layout {
-    pub fn of(tree: Tree) -> Self {
-        let mut layout = Self::default();
+    pub fn of(tree: Tree, encoding: Option<Encoding>) -> Self {
+        let mut layout = Self { encoding, ..Self::default() };
         for (name, file) in tree.files {
             let (folder, own_name) = tree::split(&name);
             let side = folder.split('/').next().and_then(side_of);

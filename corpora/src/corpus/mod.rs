@@ -12,15 +12,17 @@ mod truth;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use catalog::Catalog;
 pub use check::{Checkup, Counts, Flaw};
 use layout::Layout;
 pub use miscount::Miscount;
+pub use texts::Fingerprint;
 use texts::Texts;
 
 use crate::names::Directory;
-use crate::{Error, ErrorKind, Pair, Side};
+use crate::{Encoding, Error, ErrorKind, Pair, Side};
 
 pub struct Corpus {
     root: PathBuf,
@@ -33,16 +35,16 @@ pub struct Corpus {
 
 impl Corpus {
     /// Opens a folder, a zip, a path into a zip, or a corpus of [`crate::named`].
-    pub fn open(spec: &Path) -> Result<Self, Error> {
+    pub fn open(spec: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
         let locate::Location { tree, category } = locate::locate(spec)?;
         let root = tree.root.clone();
-        let mut layout = Layout::of(tree);
+        let mut layout = Layout::of(tree, encoding);
         let catalog = Catalog::read(&mut layout);
         if catalog.pairs.is_empty() && catalog.faults.is_empty() {
             return Err(ErrorKind::NoPairs.at(root));
         }
         let category = category.filter(|folder| !layout::is_truth_folder(folder));
-        let texts = Texts::new(root.clone(), layout.texts);
+        let texts = Texts::new(root.clone(), layout.texts, encoding);
         let mut corpus = Self { root, category, directory: layout.directory, catalog, texts };
         corpus.catalog.notes.extend(corpus.spot_check());
         Ok(corpus)
@@ -59,8 +61,8 @@ impl Corpus {
     }
 
     /// The decoded text, as it was when first read. `name` is spelled as in a [`Pair`].
-    pub fn text(&self, side: Side, name: &str) -> Result<String, Error> {
-        self.texts.text(side, name).map(|text| text.as_ref().to_owned())
+    pub fn text(&self, side: Side, name: &str) -> Result<Arc<str>, Error> {
+        self.texts.text(side, name)
     }
 
     pub(crate) fn length(&self, side: Side, name: &str) -> Result<u64, Error> {
@@ -75,7 +77,7 @@ impl Corpus {
         self.catalog.pairs.contains_key(pair)
     }
 
-    pub(crate) fn lists_pairs(&self) -> bool {
+    pub fn lists_pairs(&self) -> bool {
         self.catalog.lists_pairs
     }
 

@@ -26,7 +26,7 @@ impl Corpus {
         let texts = self.measure_texts(&mut entries)?;
         let truth = self.catalog.has_truth.then(|| digest_truth(&entries));
         let notes = self.notes().iter().cloned().chain(note_on_flawed_cases(&entries)).collect();
-        Ok(Subset { selection, digest: Digest { texts, truth }, entries, notes })
+        Ok(Subset { selection, digest: Digest { texts, truth }, entries, documents: None, notes })
     }
 
     /// What keeps these pairs from being run or scored together, their texts aside.

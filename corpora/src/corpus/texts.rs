@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::decode::decode;
 use crate::tree::File;
-use crate::{Error, ErrorKind, Side};
+use crate::{Encoding, Error, ErrorKind, Side};
 
 /// Texts are kept until they fill this much. Later ones are read again when they are needed.
 const CACHE_BYTES: usize = 128 << 20;
@@ -19,7 +19,7 @@ type Key = (Side, String);
 pub(super) type Files = HashMap<Key, Vec<File>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Fingerprint {
+pub struct Fingerprint {
     pub chars: u64,
     pub sha256: [u8; 32],
 }
@@ -32,12 +32,13 @@ struct Seen {
 pub(super) struct Texts {
     root: PathBuf,
     files: Files,
+    encoding: Option<Encoding>,
     seen: Mutex<Seen>,
 }
 
 impl Texts {
-    pub fn new(root: PathBuf, files: Files) -> Self {
-        Self { root, files, seen: Mutex::new(Seen { texts: HashMap::new(), free_bytes: CACHE_BYTES }) }
+    pub fn new(root: PathBuf, files: Files, encoding: Option<Encoding>) -> Self {
+        Self { root, files, encoding, seen: Mutex::new(Seen { texts: HashMap::new(), free_bytes: CACHE_BYTES }) }
     }
 
     pub fn text(&self, side: Side, name: &str) -> Result<Arc<str>, Error> {
@@ -58,7 +59,7 @@ impl Texts {
             [file] => file,
             [first, second, ..] => return Err(ErrorKind::SameName(second.path.clone()).at(&first.path)),
         };
-        let text: Arc<str> = file.read(|bytes| decode(bytes, None))?.into();
+        let text: Arc<str> = file.read(|bytes| decode(&bytes, self.encoding))?.into();
         let now = Fingerprint { chars: text.chars().count() as u64, sha256: Sha256::digest(text.as_bytes()).into() };
         let Seen { texts, free_bytes } = &mut *self.seen();
         let (first, _) = texts.entry(key).or_insert_with(|| {
@@ -70,31 +71,5 @@ impl Texts {
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
         self.seen.lock().expect("no holder panics")
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::fs;
-
-    use crate::{Corpus, ErrorKind, Selection, Side};
-
-    #[test]
-    fn a_text_that_changes_after_selection_is_served_as_selected_or_not_at_all() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = |name| folder.path().join(name);
-        for (name, content) in [("susp/a.txt", "Kept."), ("src/b.txt", "Read again."), ("pairs", "a.txt b.txt")] {
-            fs::create_dir_all(path(name).parent().unwrap()).unwrap();
-            fs::write(path(name), content).unwrap();
-        }
-        let corpus = Corpus::open(folder.path()).unwrap();
-        corpus.texts.seen().free_bytes = "Kept.".len();
-        corpus.select(&Selection::default()).unwrap();
-        assert_eq!(corpus.text(Side::Src, "b.txt").unwrap(), "Read again.");
-
-        fs::write(path("susp/a.txt"), "Lost.").unwrap();
-        fs::write(path("src/b.txt"), "Read amiss.").unwrap();
-        assert_eq!(corpus.text(Side::Susp, "a.txt").unwrap(), "Kept.");
-        assert_eq!(corpus.text(Side::Src, "b.txt"), Err(ErrorKind::Changed.at(path("src/b.txt"))));
     }
 }

@@ -28,7 +28,11 @@ pub(super) struct Truth {
 
 /// Each truth file with its content. Folders of detections inside the corpus are passed over, with a note.
 pub(super) fn read_all<'a>(layout: &'a Layout, notes: &mut Vec<String>) -> Vec<(&'a Listed, Result<Truth, Error>)> {
-    let parsed: Vec<_> = layout.xml_files.iter().map(|listed| (listed, listed.file.read(xml::parse))).collect();
+    let parsed: Vec<_> = layout
+        .xml_files
+        .iter()
+        .map(|listed| (listed, listed.file.read(|bytes| xml::parse(&bytes, layout.encoding))))
+        .collect();
     let readable = parsed.iter().filter_map(|(listed, read)| Some((&*listed.name, read.as_ref().ok()?.as_ref()?)));
     let outputs = detection_folders(layout, &Vec::from_iter(readable));
     notes.extend(

@@ -17,7 +17,7 @@ pub use write::to_xml;
 use crate::run::{DETECTIONS_FOLDER, MANIFEST_FILE, Manifest, PAIRS_FILE, PairRow};
 use crate::tree::{self, Tree};
 use crate::xml::{self, Document};
-use crate::{Error, ErrorKind};
+use crate::{Encoding, Error, ErrorKind};
 
 /// One system's detections, as written.
 pub struct Detections {
@@ -30,7 +30,7 @@ pub struct Detections {
 
 impl Detections {
     /// Opens a run folder, or any folder or zip of detection XML.
-    pub fn open(path: &Path) -> Result<Self, Error> {
+    pub fn open(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
         let mut tree = match run_around(path) {
             Some(run) => run,
             None => Tree::open(path)?,
@@ -48,8 +48,9 @@ impl Detections {
             tree = tree.subtree(&format!("{DETECTIONS_FOLDER}/"));
         }
         let xml_files = tree.files.into_iter().filter(|(name, _)| tree::has_extension(name, "xml"));
-        let files: Vec<_> =
-            xml_files.map(|(name, file)| Ok((name, file.read(xml::parse)?))).collect::<Result<_, Error>>()?;
+        let files: Vec<_> = xml_files
+            .map(|(name, file)| Ok((name, file.read(|bytes| xml::parse(&bytes, encoding))?)))
+            .collect::<Result<_, Error>>()?;
         if files.is_empty() {
             return Err(ErrorKind::NoDetections.at(path));
         }

@@ -25,7 +25,7 @@ pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Foun
         Err(error) => return vec![Err(error); pairs.len()],
     };
     let read = |(name, file): (String, tree::File)| Written {
-        claims: file.read(|bytes| Claims::of(&name, xml::parse(bytes)?.as_ref(), &directory)),
+        claims: file.read(|bytes| Claims::of(&name, xml::parse(&bytes, None)?.as_ref(), &directory)),
         pair: directory.pair_of_file(&name),
         susp: directory.susp_of_file(&name).map(str::to_owned),
         name,

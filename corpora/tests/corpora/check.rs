@@ -3,7 +3,7 @@ use plagbench_corpora::{Checkup, Corpus, Counts, Flaw, Miscount};
 use crate::support::*;
 
 fn check(files: Files) -> Checkup {
-    Corpus::open(files.written().path()).unwrap().check()
+    Corpus::open(files.written().path(), None).unwrap().check()
 }
 
 fn flaws(files: Files) -> Vec<Flaw> {

@@ -18,9 +18,9 @@ fn perfect() -> Files {
 
 fn resolve_on(corpus: Files, found: &Files) -> Result<Resolved, Error> {
     let folder = corpus.written();
-    let corpus = Corpus::open(folder.path())?;
+    let corpus = Corpus::open(folder.path(), None)?;
     let mut subset = corpus.select(&Selection::default())?;
-    let detections = Detections::open(found.written().path())?;
+    let detections = Detections::open(found.written().path(), None)?;
     detections.add_unlisted_pairs(&corpus, &mut subset)?;
     detections.resolve(&corpus, &subset)
 }

@@ -25,7 +25,7 @@ fn every_form(text: &str) -> [Vec<u8>; 7] {
 }
 
 fn decoded(bytes: impl AsRef<[u8]>) -> Result<String, Error> {
-    read_text_file(&Files::default().with("essay.txt", bytes).written().path().join("essay.txt"))
+    read_text_file(&Files::default().with("essay.txt", bytes).written().path().join("essay.txt"), None)
 }
 
 #[test]

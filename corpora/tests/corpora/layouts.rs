@@ -28,7 +28,7 @@ fn pan12_cheema_and_alvi_name_their_categories_and_need_only_one_level_of_pairs_
 fn a_category_folder_is_that_category_of_its_corpus() {
     let folder = pan13().written();
     let selection = Selection { categories: vec!["02-no-obfuscation".into()], ..Selection::default() };
-    let expected = Corpus::open(folder.path()).unwrap().select(&selection);
+    let expected = Corpus::open(folder.path(), None).unwrap().select(&selection);
     assert_eq!(outline(expected.clone()), ["a.txt x.txt [02-no-obfuscation] 1"]);
     assert_eq!(pan13().read_at("02-no-obfuscation"), expected);
     assert_eq!(pan13().under("c").in_zip("c.zip").read_at("c.zip/c/02-no-obfuscation"), expected);
@@ -81,7 +81,7 @@ fn a_corpus_without_truth_has_pairs_and_the_same_digest_of_texts() {
     let digest = files.read().unwrap().digest;
     assert_eq!((digest.texts, digest.truth), (pan13().read().unwrap().digest.texts, None));
     let with_cases = Selection { pairs: PairFilter::WithCases, ..Selection::default() };
-    assert_refused(Corpus::open(files.written().path()).unwrap().select(&with_cases), &["no truth"]);
+    assert_refused(Corpus::open(files.written().path(), None).unwrap().select(&with_cases), &["no truth"]);
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn what_is_no_corpus_is_told_what_it_lacks() {
 
 #[test]
 fn a_limit_takes_from_the_categories_in_turn_and_a_larger_sample_holds_a_smaller() {
-    let corpus = Corpus::open("sample".as_ref()).unwrap();
+    let corpus = Corpus::open("sample".as_ref(), None).unwrap();
     let sample = |limit| corpus.select(&Selection { limit: Some(limit), ..Selection::default() }).unwrap().entries;
     let categories = std::collections::BTreeSet::from_iter(sample(4).into_iter().flat_map(|entry| entry.categories));
     assert_eq!((categories.len(), sample(7).len(), sample(99).len()), (4, 7, 12));

@@ -112,12 +112,12 @@ impl Files {
     }
 
     pub fn notes(&self) -> String {
-        Corpus::open(self.written().path()).unwrap().notes().join("\n")
+        Corpus::open(self.written().path(), None).unwrap().notes().join("\n")
     }
 }
 
 pub fn read(path: &Path) -> Result<Subset, Error> {
-    Corpus::open(path)?.select(&Selection::default())
+    Corpus::open(path, None)?.select(&Selection::default())
 }
 
 /// A line for each pair, with its categories and its number of cases.

@@ -3,14 +3,14 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use plagbench_corpora::{Checkup, Corpus, Counts, Flaw};
+use plagbench_corpora::{Checkup, Corpus, Counts, Encoding, Flaw};
 use plagbench_evaluator::{Cell, Format, Table, printable};
 
 use crate::cmd::flags::corpus as corpus_flags;
 use crate::cmd::output;
 
-pub fn run(corpus: &Path) -> anyhow::Result<ExitCode> {
-    let corpus = Corpus::open(corpus)?;
+pub fn run(corpus: &Path, encoding: Option<Encoding>) -> anyhow::Result<ExitCode> {
+    let corpus = Corpus::open(corpus, encoding)?;
     corpus_flags::log_notes(corpus.notes());
     let checkup = corpus.check();
     // The list may be long, so the summary comes last, where it stays in view.

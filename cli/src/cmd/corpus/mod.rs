@@ -8,6 +8,8 @@ mod list;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use crate::cmd::flags::corpus::EncodingArgs;
+
 const EXAMPLES: &str = "\
 Examples:
   plagbench corpus list
@@ -43,6 +45,8 @@ enum Action {
     Check {
         /// A folder, a zip, or a name such as `sample`
         corpus: PathBuf,
+        #[command(flatten)]
+        files: EncodingArgs,
     },
 }
 
@@ -50,6 +54,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.action {
         Action::List => list::run().map(|()| ExitCode::SUCCESS),
         Action::Fetch { name } => fetch::run(&name).map(|()| ExitCode::SUCCESS),
-        Action::Check { corpus } => check::run(&corpus),
+        Action::Check { corpus, files } => check::run(&corpus, files.encoding),
     }
 }

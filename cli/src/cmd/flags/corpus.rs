@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use plagbench_corpora::{Corpus, ErrorKind, PairFilter, Selection, Subset};
+use plagbench_corpora::{Corpus, Encoding, ErrorKind, PairFilter, Selection, Subset};
 
 use crate::cmd::output::{self, Usage};
 
@@ -12,6 +12,13 @@ enum Pairs {
     All,
     /// Only pairs with at least one case
     WithCases,
+}
+
+#[derive(Clone, Copy, clap::Args)]
+pub struct EncodingArgs {
+    /// The encoding of the files that are not UTF-8 and have no byte order mark, such as windows-1252 or macintosh
+    #[arg(long, value_name = "LABEL")]
+    pub encoding: Option<Encoding>,
 }
 
 #[derive(clap::Args)]
@@ -25,9 +32,15 @@ pub struct SelectionArgs {
     /// Take a sample of N pairs, spread evenly over the categories; always the same one
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
+    #[command(flatten)]
+    files: EncodingArgs,
 }
 
 impl SelectionArgs {
+    pub fn encoding(&self) -> Option<Encoding> {
+        self.files.encoding
+    }
+
     /// With `category` for `--category`, unless that was typed.
     pub fn or_category(&self, category: Option<String>) -> Self {
         let typed = Some(self.category.clone()).filter(|typed| !typed.is_empty());

@@ -52,7 +52,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let grid = Grid::new(&args.method, &args.grid)?;
     let job = Job { args: &args.job, listen: Some(&args.listen), batch: None };
     job.announce()?;
-    let corpus = Corpus::open(&args.corpus)?;
+    let corpus = Corpus::open(&args.corpus, args.selection.encoding())?;
     let plan = Plan::new(
         Detectors::Grid(grid.detectors.clone()),
         corpus_flags::select(&corpus, &args.selection.selection())?,

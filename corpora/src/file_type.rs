@@ -1,0 +1,83 @@
+//! Recognises the documents that are not plain text, so that their markup is never aligned as if it were.
+
+use std::fmt;
+use std::path::Path;
+
+/// A kind of file that has to be converted before its text can be aligned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileType {
+    Html,
+    Xml,
+    Rtf,
+    Pdf,
+    PostScript,
+    /// `.docx`, `.odt` or `.epub`.
+    ZippedDocument,
+    /// `.doc`.
+    OldWord,
+    Zip,
+    Gzip,
+}
+
+impl FileType {
+    /// `None` for plain text. `content` is the decoded text or, where the file does not decode, its bytes.
+    pub(crate) fn of(path: &Path, content: &[u8]) -> Option<Self> {
+        let content = content.trim_ascii();
+        let start = content[..content.len().min(1024)].to_ascii_lowercase();
+        let starts = |signature: &[u8]| start.starts_with(signature);
+        let named = |extensions: &[&str]| {
+            path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+        };
+        // An essay may begin with a tag that it quotes, but it does not end with a closing one as well.
+        let last_tag = content.rsplit(|&byte| byte == b'<').next().unwrap_or_default();
+        let is_tagged = starts(b"<") && last_tag.starts_with(b"/") && last_tag.ends_with(b">");
+        let is_html =
+            || [&b"<html"[..], b"<!doctype html"].iter().any(|tag| start.windows(tag.len()).any(|at| at == *tag));
+        Some(match () {
+            _ if content.is_empty() => return None,
+            _ if starts(b"%pdf-") || named(&["pdf"]) => Self::Pdf,
+            _ if starts(b"%!ps") => Self::PostScript,
+            _ if starts(b"{\\rtf") => Self::Rtf,
+            _ if starts(b"pk\x03\x04") && named(&["zip"]) => Self::Zip,
+            _ if starts(b"pk\x03\x04") => Self::ZippedDocument,
+            _ if starts(b"\xD0\xCF\x11\xE0") => Self::OldWord,
+            _ if starts(b"\x1F\x8B") => Self::Gzip,
+            _ if starts(b"<") && is_html() => Self::Html,
+            _ if named(&["html", "htm", "xhtml", "mht", "mhtml"]) && content.contains(&b'<') => Self::Html,
+            _ if starts(b"<?xml") || (is_tagged && named(&["xml"])) => Self::Xml,
+            _ if is_tagged => Self::Html,
+            _ => return None,
+        })
+    }
+
+    /// A command that turns `FILE` into plain text.
+    pub fn converter(self) -> &'static str {
+        match self {
+            Self::Html => "pandoc -f html -t plain FILE -o OUT.txt",
+            Self::Xml => "xmllint --xpath 'string(/)' FILE > OUT.txt",
+            Self::Rtf => "pandoc -f rtf -t plain FILE -o OUT.txt",
+            Self::Pdf => "pdftotext FILE OUT.txt",
+            Self::PostScript => "ps2ascii FILE OUT.txt",
+            Self::ZippedDocument => "pandoc -t plain FILE -o OUT.txt",
+            Self::OldWord => "soffice --convert-to txt:Text FILE",
+            Self::Zip => "unzip FILE",
+            Self::Gzip => "gunzip FILE",
+        }
+    }
+}
+
+impl fmt::Display for FileType {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Html => "HTML",
+            Self::Xml => "XML",
+            Self::Rtf => "RTF",
+            Self::Pdf => "a PDF",
+            Self::PostScript => "PostScript",
+            Self::ZippedDocument => "a Word (.docx), OpenDocument or EPUB file",
+            Self::OldWord => "a Word (.doc) file",
+            Self::Zip => "a zip",
+            Self::Gzip => "compressed with gzip",
+        })
+    }
+}
