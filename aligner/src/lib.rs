@@ -17,6 +17,7 @@
 
 mod aligner;
 pub mod learned;
+mod memory;
 mod method;
 mod pan_baseline;
 mod parameter;

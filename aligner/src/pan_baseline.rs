@@ -2,8 +2,11 @@
 //!
 //! It is written from a description of the organisers' program.
 
+use std::sync::OnceLock;
+
 use rustc_hash::FxHashMap;
 
+use crate::memory::vec_bytes;
 use crate::text::common_prefix;
 use crate::{Alignment, ByteSpan, Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Stage, Text};
 
@@ -31,85 +34,102 @@ struct Baseline {
 struct Letters {
     exact: Vec<char>,
     lower: Vec<char>,
-    /// Where each starts, and then the end of the text.
-    bytes: Vec<usize>,
+    /// The byte at which each letter starts, and then the end of the text.
+    bytes: Vec<u32>,
+    /// Built when the text is first on the suspicious side, since a source never needs it.
+    index: OnceLock<Index>,
+}
+
+/// The windows of a text, by their hashes. A window is known by its first letter.
+struct Index {
+    first_with_hash: FxHashMap<u32, u32>,
+    /// For each window, the next that has the same hash, or 0 if there is none.
+    next_with_hash: Vec<u32>,
+}
+
+impl Index {
+    /// The most that a window takes in the two tables.
+    const BYTES_PER_WINDOW: usize = 25;
+
+    fn new(letters: &Letters, window: usize) -> Self {
+        let mut next_with_hash: Vec<u32> = letters.hashes(window).collect();
+        let mut first_with_hash = FxHashMap::with_capacity_and_hasher(next_with_hash.len(), Default::default());
+        for (at, entry) in next_with_hash.iter_mut().enumerate().rev() {
+            *entry = first_with_hash.insert(*entry, at as u32).unwrap_or(0);
+        }
+        Self { first_with_hash, next_with_hash }
+    }
+
+    fn windows_with(&self, hash: u32) -> impl Iterator<Item = usize> {
+        let next = |&at: &u32| Some(self.next_with_hash[at as usize]).filter(|&next| next > 0);
+        std::iter::successors(self.first_with_hash.get(&hash).copied(), next).map(|at| at as usize)
+    }
 }
 
 impl Letters {
     fn new(text: &str) -> Self {
         let is_kept = |&(_, c): &(usize, char)| !c.is_ascii_punctuation() && !matches!(c, ' ' | '\t'..='\r');
-        let (mut bytes, exact): (Vec<usize>, Vec<char>) = text.char_indices().filter(is_kept).unzip();
-        bytes.push(text.len());
+        let (mut bytes, mut exact): (Vec<u32>, Vec<char>) =
+            text.char_indices().filter(is_kept).map(|(byte, c)| (byte as u32, c)).unzip();
+        bytes.push(text.len() as u32);
+        bytes.shrink_to_fit();
+        exact.shrink_to_fit();
         let lower = exact.iter().map(|&c| c.to_lowercase().next().unwrap_or(c)).collect();
-        Self { exact, lower, bytes }
+        Self { exact, lower, bytes, index: OnceLock::new() }
     }
 
     /// A rolling hash of each lower-cased window.
-    fn hashes(&self, window: usize) -> Vec<u64> {
+    fn hashes(&self, window: usize) -> impl Iterator<Item = u32> {
         const BASE: u64 = 0x9E37_79B9_7F4A_7C15;
         let oldest = BASE.wrapping_pow(window as u32);
         let mut hash = 0u64;
-        let roll = |(at, &c): (usize, &char)| {
+        self.lower.iter().enumerate().filter_map(move |(at, &c)| {
             let leaving = at.checked_sub(window).map_or(0, |first| u64::from(self.lower[first]));
-            hash = hash.wrapping_mul(BASE).wrapping_add(c.into()).wrapping_sub(leaving.wrapping_mul(oldest));
-            (at + 1 >= window).then_some(hash)
-        };
-        self.lower.iter().enumerate().filter_map(roll).collect()
+            hash = hash.wrapping_add(c.into()).wrapping_sub(leaving.wrapping_mul(oldest)).wrapping_mul(BASE);
+            (at + 1 >= window).then_some((hash >> 32) as u32)
+        })
     }
 
-    /// `count` letters, and the ignored characters after them.
+    /// The bytes of `count` letters, and of the ignored characters after them.
     fn span(&self, first: usize, count: usize) -> ByteSpan {
-        ByteSpan::new(self.bytes[first], self.bytes[first + count])
+        ByteSpan::new(self.bytes[first] as usize, self.bytes[first + count] as usize)
     }
 }
 
 impl Method for Baseline {
-    type Prepared = ();
+    type Prepared = Letters;
 
-    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
-        Ok(())
+    fn prepare(&self, text: &Text) -> Result<Letters, Refusal> {
+        Ok(Letters::new(text))
     }
 
-    fn size_in_bytes(_: &()) -> usize {
-        0
+    fn size_in_bytes(Letters { exact, lower, bytes, .. }: &Letters) -> usize {
+        vec_bytes(exact) + vec_bytes(lower) + vec_bytes(bytes) + exact.len() * Index::BYTES_PER_WINDOW
     }
 
     fn preparation_key(&self) -> String {
-        String::new()
+        self.window.to_string()
     }
 
     fn align(
         &self,
-        susp: &Document<()>,
-        src: &Document<()>,
-        stages: Option<&mut Vec<Stage>>,
+        Document { prepared: susp, .. }: &Document<Letters>,
+        Document { prepared: src, text: src_text }: &Document<Letters>,
+        _: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
-        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
-    }
-}
-
-impl Baseline {
-    fn find(&self, susp_text: &Text, src_text: &Text, _: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
-        let (susp, src, window) = (Letters::new(susp_text), Letters::new(src_text), self.window);
-        let susp_hashes = susp.hashes(window);
-        let mut first_with = FxHashMap::with_capacity_and_hasher(susp_hashes.len(), Default::default());
-        let mut next_alike = vec![None; susp_hashes.len()];
-        for (at, hash) in susp_hashes.into_iter().enumerate().rev() {
-            next_alike[at] = first_with.insert(hash, at as u32);
-        }
-
+        let window = self.window;
+        let index = susp.index.get_or_init(|| Index::new(susp, window));
         let mut found = Vec::new();
         let mut resume = 0;
-        for (at, hash) in src.hashes(window).into_iter().enumerate() {
-            if src.bytes[at] < resume {
+        for (at, hash) in src.hashes(window).enumerate() {
+            if (src.bytes[at] as usize) < resume {
                 continue;
             }
-            let alike = std::iter::successors(first_with.get(&hash).copied(), |&other| next_alike[other as usize]);
             let is_hit = |&other: &usize| susp.lower[other..][..window] == src.lower[at..][..window];
-            let mut occurrences = alike.map(|other| other as usize).skip_while(|other| !is_hit(other)).peekable();
+            let mut occurrences = index.windows_with(hash).skip_while(|other| !is_hit(other)).peekable();
             let Some(&first) = occurrences.peek() else { continue };
             let copy = |other, count| Alignment { susp: susp.span(other, count), src: src.span(at, count) };
-            // The original leaves out the window's last letter, and wants a walk to gain two characters.
+            // The original leaves out the window's last letter, and takes a longer copy only if it gains two characters.
             let (mut best, mut longest) = (copy(first, window - 1), window - 1);
             for other in occurrences {
                 // Most occurrences in a repetitive text fail here, where they would have to go further.
@@ -117,14 +137,14 @@ impl Baseline {
                 let count = if goes_on { common_prefix(&susp.exact[other..], &src.exact[at..]) } else { 0 };
                 if count > longest {
                     longest = count;
-                    let walk = copy(other, count);
-                    if src_text[best.src.end..walk.src.end].chars().nth(1).is_some() {
-                        best = walk;
+                    let longer = copy(other, count);
+                    if src_text[best.src.end..longer.src.end].chars().nth(1).is_some() {
+                        best = longer;
                     }
                 }
             }
             resume = best.src.end;
-            found.push(best);
+            found.push(best.into());
         }
         Ok(found)
     }
@@ -135,8 +155,10 @@ mod tests {
     use super::*;
 
     fn found<'a>(window: usize, susp: &'a str, src: &'a str) -> Vec<[&'a str; 2]> {
-        let found = Baseline { window }.find(&Text::new(susp), &Text::new(src), None).unwrap();
-        found.iter().map(|one| [&susp[one.susp.range()], &src[one.src.range()]]).collect()
+        let method = Baseline { window };
+        let document = |text: &str| Document { text: Text::new(text), prepared: Letters::new(text) };
+        let found = method.align(&document(susp), &document(src), None).unwrap();
+        found.iter().map(|one| [&susp[one.alignment.susp.range()], &src[one.alignment.src.range()]]).collect()
     }
 
     #[test]

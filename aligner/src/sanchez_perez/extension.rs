@@ -25,7 +25,8 @@ enum Step {
     First,
     Source,
     Suspicious,
-    Judge,
+    /// The test of whether the two sides are alike.
+    Test,
 }
 
 /// The accepted candidates, in depth-first order.
@@ -39,12 +40,12 @@ pub(super) fn extend(
     let mut sums = vec![[0.0; 2]; vectors.stem_count()];
     let mut pending = vec![(Block { susp: 0..vectors.susp.len(), src: 0..vectors.src.len() }, gap, Step::First)];
     while let Some((mut block, gap, step)) = pending.pop() {
-        if step != Step::Judge {
+        if step != Step::Test {
             let pieces =
                 if step == Step::Source { split_src(&block, seeds, gap) } else { split_susp(&block, seeds, gap) };
             let next = match (step, method.version, pieces.len()) {
                 (Step::First, ..) => Step::Source,
-                (_, Version::V2014, _) | (.., 1) => Step::Judge,
+                (_, Version::V2014, _) | (.., 1) => Step::Test,
                 (Step::Source, ..) => Step::Suspicious,
                 _ => Step::Source,
             };

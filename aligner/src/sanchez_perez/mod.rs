@@ -19,10 +19,11 @@ pub(crate) use spec::{SPEC_2014, SPEC_2015};
 use extension::Block;
 use seeds::Seeds;
 use serde_json::json;
-use units::Unit;
+use units::Units;
 use vectors::Vectors;
 
-use crate::{Alignment, ByteSpan, Detection, Document, Method, Refusal, Stage, Text};
+use crate::span::to_passages;
+use crate::{Alignment, ByteSpan, Detection, Document, Method, Passage, Refusal, Stage, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Version {
@@ -47,58 +48,58 @@ struct SanchezPerez {
 }
 
 impl Method for SanchezPerez {
-    type Prepared = ();
+    type Prepared = Units;
 
-    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
-        Ok(())
+    fn prepare(&self, text: &Text) -> Result<Units, Refusal> {
+        Ok(Units::new(text, self.version, self.min_tokens))
     }
 
-    fn size_in_bytes(_: &()) -> usize {
-        0
+    fn size_in_bytes(units: &Units) -> usize {
+        units.size_in_bytes()
     }
 
     fn preparation_key(&self) -> String {
-        String::new()
+        self.min_tokens.to_string()
     }
 
     fn align(
         &self,
-        susp: &Document<()>,
-        src: &Document<()>,
+        susp: &Document<Units>,
+        src: &Document<Units>,
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
-        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
-    }
-}
-
-impl SanchezPerez {
-    fn find(&self, susp: &Text, src: &Text, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
-        let units = units::split([susp, src], self.version, self.min_tokens);
-        let vectors = Vectors::new(&units);
+        let vectors = Vectors::new(&susp.prepared, &src.prepared);
         let seeds = Seeds::find(&vectors, self.seed_cosine, self.seed_dice)?;
         let passages = |gap| -> Result<Vec<Alignment>, Refusal> {
             let blocks = overlaps::resolve(extension::extend(self, &vectors, &seeds, gap)?, &vectors, self.version);
-            Ok(blocks.iter().map(|block| to_alignment(block, &units.susp, &units.src)).collect())
+            Ok(blocks.iter().map(|block| to_alignment(block, vectors.susp, vectors.src)).collect())
         };
         let (normal, summary) = (passages(self.gap)?, passages(self.summary_gap)?);
         if let Some(stages) = stages {
-            let (susp_units, src_units, seeds) = (units.susp.len(), units.src.len(), seeds.count());
+            let (susp_units, src_units, seeds) = (vectors.susp.len(), vectors.src.len(), seeds.count());
             stages.push(Stage {
                 name: "seeds",
                 data: json!({"susp_sentences": susp_units, "source_sentences": src_units, "seeds": seeds}),
                 lines: vec![format!("{seeds} among {susp_units} suspicious and {src_units} source sentences")],
             });
-            stages.push(explain("passages", &normal, susp, src));
-            stages.push(explain("summary_passages", &summary, susp, src));
+            stages.push(explain("passages", &normal, &susp.text, &src.text));
+            stages.push(explain("summary_passages", &summary, &susp.text, &src.text));
         }
-        Ok(self.choose(normal, summary, susp, src))
+        Ok(self.choose(normal, summary, &susp.text, &src.text).into_iter().map(Detection::from).collect())
     }
 }
 
 impl SanchezPerez {
     /// Picks between the passages grown with the normal gap and with the summary gap.
-    fn choose(&self, mut normal: Vec<Alignment>, mut summary: Vec<Alignment>, susp: &str, src: &str) -> Vec<Alignment> {
-        let is_long = |text: &str, span: ByteSpan| chars(text, span) >= self.min_length;
+    fn choose(
+        &self,
+        mut normal: Vec<Alignment>,
+        mut summary: Vec<Alignment>,
+        susp: &Text,
+        src: &Text,
+    ) -> Vec<Alignment> {
+        let chars = |text: &Text, span| text.char_span(span).length;
+        let is_long = |text: &Text, span: ByteSpan| chars(text, span) >= self.min_length;
         let keep_long = |all: &mut Vec<Alignment>| all.retain(|one| is_long(susp, one.susp) && is_long(src, one.src));
         let is_summary = |passages: &[Alignment]| {
             let susp_chars: usize = passages.iter().map(|passage| chars(susp, passage.susp)).sum();
@@ -122,25 +123,17 @@ impl SanchezPerez {
     }
 }
 
-fn to_alignment(block: &Block, susp: &[Unit], src: &[Unit]) -> Alignment {
-    let span = |units: &[Unit]| ByteSpan::new(units[0].span.start, units[units.len() - 1].span.end);
-    Alignment { susp: span(&susp[block.susp.clone()]), src: span(&src[block.src.clone()]) }
+fn to_alignment(block: &Block, susp: &Units, src: &Units) -> Alignment {
+    let span = |spans: &[ByteSpan]| ByteSpan::new(spans[0].start, spans[spans.len() - 1].end);
+    Alignment { susp: span(&susp.spans[block.susp.clone()]), src: span(&src.spans[block.src.clone()]) }
 }
 
-fn chars(text: &str, span: ByteSpan) -> usize {
-    text[span.range()].chars().count()
-}
-
-fn explain(name: &'static str, passages: &[Alignment], susp: &Text, src: &Text) -> Stage {
-    let (mut data, mut lines) = (Vec::new(), Vec::new());
-    for crate::Passage { susp, src, .. } in crate::span::to_passages(susp, src, passages.to_vec()) {
-        lines.push(format!("suspicious {}+{}, source {}+{}", susp.offset, susp.length, src.offset, src.length));
-        data.push(json!({
-            "this_offset": susp.offset, "this_length": susp.length,
-            "source_offset": src.offset, "source_length": src.length,
-        }));
-    }
-    Stage { name, data: data.into(), lines }
+fn explain(name: &'static str, alignments: &[Alignment], susp: &Text, src: &Text) -> Stage {
+    let passages = to_passages(susp, src, alignments.iter().copied());
+    let line = |Passage { susp, src, .. }: &Passage| {
+        format!("suspicious {}+{}, source {}+{}", susp.offset, susp.length, src.offset, src.length)
+    };
+    Stage { name, data: json!(passages), lines: passages.iter().map(line).collect() }
 }
 
 #[cfg(test)]

@@ -13,31 +13,33 @@ pub(super) fn resolve(mut candidates: Vec<Block>, vectors: &Vectors, version: Ve
     candidates.sort_by_key(|candidate| candidate.susp.start);
     let mut kept = Vec::new();
     let mut rest = &candidates[..];
-    while let Some(mut holder) = rest.split_off_first() {
+    while let Some(mut current) = rest.split_off_first() {
         loop {
-            let (rivals, later) = rest.split_at(rest.partition_point(|rival| rival.susp.start < holder.susp.end));
-            if rivals.is_empty() {
+            let (others, later) = rest.split_at(rest.partition_point(|other| other.susp.start < current.susp.end));
+            if others.is_empty() {
                 break;
             }
-            (holder, rest) = (winner(holder, rivals, vectors, version), later);
+            (current, rest) = (winner(current, others, vectors, version), later);
         }
-        kept.push(holder.clone());
+        kept.push(current.clone());
     }
     kept
 }
 
-fn winner<'a>(holder: &'a Block, rivals: &'a [Block], vectors: &Vectors, version: Version) -> &'a Block {
-    let holder_cosines = best_cosines(holder, vectors);
-    let (mut winner, mut bar) = (holder, 0.0);
-    for rival in rivals {
-        let holder_quality = quality(&holder_cosines, &holder.susp, &rival.susp);
-        let rival_quality = quality(&best_cosines(rival, vectors), &rival.susp, &holder.susp);
-        let both_copies = holder_quality > NEAR_PERFECT && rival_quality > NEAR_PERFECT;
-        let qualifies = if both_copies { rival.susp.len() > holder.susp.len() } else { rival_quality > holder_quality };
-        if qualifies && rival_quality > bar {
-            (winner, bar) = (rival, rival_quality);
-        } else if !qualifies && both_copies && version == Version::V2015 && holder_quality > bar {
-            (winner, bar) = (holder, holder_quality);
+/// The candidate that stays, of `current` and the `others` that overlap it.
+fn winner<'a>(current: &'a Block, others: &'a [Block], vectors: &Vectors, version: Version) -> &'a Block {
+    let current_cosines = best_cosines(current, vectors);
+    let (mut winner, mut best_quality) = (current, 0.0);
+    for other in others {
+        let current_quality = quality(&current_cosines, &current.susp, &other.susp);
+        let other_quality = quality(&best_cosines(other, vectors), &other.susp, &current.susp);
+        let both_copies = current_quality > NEAR_PERFECT && other_quality > NEAR_PERFECT;
+        let qualifies =
+            if both_copies { other.susp.len() > current.susp.len() } else { other_quality > current_quality };
+        if qualifies && other_quality > best_quality {
+            (winner, best_quality) = (other, other_quality);
+        } else if !qualifies && both_copies && version == Version::V2015 && current_quality > best_quality {
+            (winner, best_quality) = (current, current_quality);
         }
     }
     winner
@@ -48,7 +50,7 @@ fn best_cosines(block: &Block, vectors: &Vectors) -> Vec<f64> {
     let mut row = Vec::new();
     let best = |susp| {
         vectors.compare(susp, block.src.clone(), &mut row);
-        block.src.clone().zip(&row).map(|(src, &likeness)| vectors.cosine(susp, src, likeness)).fold(0.0, f64::max)
+        block.src.clone().zip(&row).map(|(src, &overlap)| vectors.cosine(susp, src, overlap)).fold(0.0, f64::max)
     };
     block.susp.clone().map(best).collect()
 }

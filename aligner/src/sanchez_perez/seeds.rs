@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::vectors::{Term, Vectors};
+use super::vectors::Vectors;
 use crate::Refusal;
 
+/// Every suspicious unit is compared with every source unit, and this many comparisons take about a minute.
+const MAX_COMPARISONS: usize = 20_000_000_000;
 /// Keeps the seeds under 1 GB. Repeats of a sentence count once.
 const MAX_SEEDS: usize = 100_000_000;
 
@@ -19,21 +19,28 @@ pub(super) struct Seeds {
 
 impl Seeds {
     pub fn find(vectors: &Vectors, cosine: f64, dice: f64) -> Result<Self, Refusal> {
+        let first_equal = || vectors.susp.first_equal.iter().map(|&first| first as usize).enumerate();
+        let (distinct, sources) = (first_equal().filter(|(susp, first)| susp == first).count(), vectors.src.len());
+        if distinct.saturating_mul(sources) > MAX_COMPARISONS {
+            return Err(Refusal(format!(
+                "the texts have {distinct} and {sources} sentences, and the limit of their product is {MAX_COMPARISONS}"
+            )));
+        }
         let mut seeds = Self { lists: Vec::with_capacity(vectors.susp.len()), sources: Vec::new() };
-        let mut by_vector = FxHashMap::default();
         let mut row = Vec::new();
-        for susp in 0..vectors.susp.len() {
-            let list = by_vector.entry(Key(vectors.susp.terms(susp..susp + 1))).or_insert_with(|| {
-                vectors.compare(susp, 0..vectors.src.len(), &mut row);
-                let first = seeds.sources.len();
-                for (src, &likeness) in row.iter().enumerate() {
-                    if vectors.dice_exceeds(susp, src, likeness, dice) && vectors.cosine(susp, src, likeness) > cosine {
-                        seeds.sources.push(src as u32);
-                    }
+        for (susp, first) in first_equal() {
+            if first < susp {
+                seeds.lists.push(seeds.lists[first].clone());
+                continue;
+            }
+            vectors.compare(susp, 0..sources, &mut row);
+            let start = seeds.sources.len();
+            for (src, &overlap) in row.iter().enumerate() {
+                if vectors.dice(susp, src, overlap) > dice && vectors.cosine(susp, src, overlap) > cosine {
+                    seeds.sources.push(src as u32);
                 }
-                first..seeds.sources.len()
-            });
-            seeds.lists.push(list.clone());
+            }
+            seeds.lists.push(start..seeds.sources.len());
             if seeds.sources.len() > MAX_SEEDS {
                 return Err(Refusal(format!("the texts have more than {MAX_SEEDS} pairs of similar sentences")));
             }
@@ -50,28 +57,5 @@ impl Seeds {
         let list = &self.sources[self.lists[susp].clone()];
         let before = |end: usize| list.partition_point(|&unit| (unit as usize) < end);
         &list[before(src.start)..before(src.end)]
-    }
-}
-
-/// A vector as the key of a map.
-struct Key<'a>(&'a [Term]);
-
-impl Key<'_> {
-    fn bits(&self) -> impl Iterator<Item = (u32, u64)> {
-        self.0.iter().map(|term| (term.stem, term.weight.to_bits()))
-    }
-}
-
-impl PartialEq for Key<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.bits().eq(other.bits())
-    }
-}
-
-impl Eq for Key<'_> {}
-
-impl std::hash::Hash for Key<'_> {
-    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
-        self.bits().for_each(|term| term.hash(state));
     }
 }

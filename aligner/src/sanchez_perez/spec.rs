@@ -4,6 +4,8 @@ use super::{SanchezPerez, Version};
 use crate::aligner::AnyMethod;
 use crate::{Kind, MethodSpec, Parameter, Settings};
 
+const MAX_TEXT_MIB: usize = 16;
+
 const ALL_2014: &[Parameter] = &parameters(Version::V2014);
 
 pub(crate) const SPEC_2014: MethodSpec = MethodSpec {
@@ -11,7 +13,7 @@ pub(crate) const SPEC_2014: MethodSpec = MethodSpec {
     about: "The winner of PAN 2014: tf-idf sentence seeds, grown into passages",
     parameters: ALL_2014.split_last().expect("there are some").1,
     presets: &[],
-    max_text_mib: 32,
+    max_text_mib: MAX_TEXT_MIB,
     check: |_| Ok(()),
     model_digest: None,
     load: |settings, _| Ok(build(Version::V2014, settings)),
@@ -22,13 +24,13 @@ pub(crate) const SPEC_2015: MethodSpec = MethodSpec {
     about: "The PAN 2014 winner as revised in 2015, with a step for verbatim copies",
     parameters: &parameters(Version::V2015),
     presets: &[],
-    max_text_mib: 32,
+    max_text_mib: MAX_TEXT_MIB,
     check: |_| Ok(()),
     model_digest: None,
     load: |settings, _| Ok(build(Version::V2015, settings)),
 };
 
-/// The last is 2015's alone.
+/// Only the 2015 version has the last of these parameters.
 const fn parameters(version: Version) -> [Parameter; 11] {
     const SHARE: Kind = Kind::Real { min: 0.0, max: 1.0 };
     const GAP: Kind = Kind::Count { min: 0, max: 1000 };

@@ -1,7 +1,7 @@
-//! Numbers the stems of one pair of texts. Stemming is the slowest step, so each thread remembers its words.
+//! Finds the stem of each token. Stemming is the slowest step, so each thread remembers the words that it has seen.
 
 use std::cell::RefCell;
-use std::num::NonZeroU32;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -9,97 +9,70 @@ use snowball_stemmers_rs::{Algorithm, Stemmer};
 
 use super::Version;
 
-/// Past this many bytes, roughly, the memory is dropped before the next pair.
-const MEMORY_BYTES: usize = 64 << 20;
-const BYTES_PER_WORD: usize = 96;
+/// A thread's cache is dropped before the next text once it has grown to roughly this size.
+const CACHE_BYTES: usize = 64 << 20;
+const BYTES_PER_WORD: usize = 64;
 
-/// A token of up to 12 bytes, held in the table itself, because following a pointer costs a cache miss.
-type ShortWord = [u32; 3];
+/// A 64-bit hash that stands for a stem, so that texts prepared on different threads can be compared.
+pub(super) type Stem = u64;
 
-/// Both tables of words give the place of the stem in `numbers`.
+/// A token of up to 15 bytes, held in the table itself, because following a pointer costs a cache miss.
+type ShortWord = [u64; 2];
+
 #[derive(Default)]
-struct Memory {
-    short_words: FxHashMap<ShortWord, u32>,
-    long_words: FxHashMap<Box<str>, u32>,
-    stems: FxHashMap<Box<str>, u32>,
-    /// Each stem's number in the current pair.
-    numbers: Vec<Option<NonZeroU32>>,
-    /// The places in `numbers` that are set.
-    in_use: Vec<u32>,
+struct Cache {
+    short_words: FxHashMap<ShortWord, Stem>,
+    long_words: FxHashMap<Box<str>, Stem>,
     bytes: usize,
 }
 
 thread_local! {
-    static MEMORIES: [RefCell<Memory>; 2] = Default::default();
+    /// One for each version.
+    static CACHES: [RefCell<Cache>; 2] = Default::default();
 }
 
-/// Numbers run from 0 in order of first use, so they do not depend on what the thread has seen before.
-pub(super) struct Stems<'a> {
-    memory: &'a mut Memory,
-    stemmer: Stemmer,
-}
-
-impl Stems<'_> {
-    pub fn for_pair<T>(version: Version, work: impl FnOnce(&mut Stems<'_>) -> T) -> T {
-        let algorithm = match version {
-            Version::V2014 => Algorithm::Porter,
-            Version::V2015 => Algorithm::English,
-        };
-        MEMORIES.with(|memories| {
-            let memory = &mut *memories[version as usize].borrow_mut();
-            if memory.bytes > MEMORY_BYTES {
-                *memory = Memory::default();
-            }
-            memory.in_use.drain(..).for_each(|place| memory.numbers[place as usize] = None);
-            work(&mut Stems { memory, stemmer: Stemmer::create(algorithm) })
-        })
-    }
-
-    pub fn count(&self) -> usize {
-        self.memory.in_use.len()
-    }
-
-    /// The number of each token's stem. The loops are kept apart so that their cache misses overlap.
-    pub fn number(&mut self, text: &str, tokens: &[Range<usize>], stems: &mut Vec<u32>) {
-        let first = stems.len();
-        stems.extend(tokens.iter().map(|token| {
+/// The stem of each token of `text`.
+pub(super) fn stems(text: &str, tokens: &[Range<usize>], version: Version) -> Vec<Stem> {
+    let stemmer = Stemmer::create(match version {
+        Version::V2014 => Algorithm::Porter,
+        Version::V2015 => Algorithm::English,
+    });
+    CACHES.with(|caches| {
+        let cache = &mut *caches[version as usize].borrow_mut();
+        if cache.bytes > CACHE_BYTES {
+            *cache = Cache::default();
+        }
+        let stem = |token: &Range<usize>| {
             let short = short_word(text, token);
             let known = match short {
-                Some(short) => self.memory.short_words.get(&short),
-                None => self.memory.long_words.get(&text[token.clone()]),
+                Some(short) => cache.short_words.get(&short),
+                None => cache.long_words.get(&text[token.clone()]),
             };
-            known.copied().unwrap_or_else(|| self.learn(&text[token.clone()], short))
-        }));
-        let Memory { numbers, in_use, .. } = self.memory;
-        for stem in &mut stems[first..] {
-            let number = numbers[*stem as usize].get_or_insert_with(|| {
-                in_use.push(*stem);
-                NonZeroU32::new(in_use.len() as u32).expect("one was just added")
-            });
-            *stem = number.get() - 1;
-        }
-    }
+            known.copied().unwrap_or_else(|| cache.insert(&text[token.clone()], short, &stemmer))
+        };
+        tokens.iter().map(stem).collect()
+    })
+}
 
+impl Cache {
     #[cold]
-    fn learn(&mut self, token: &str, short: Option<ShortWord>) -> u32 {
+    fn insert(&mut self, token: &str, short: Option<ShortWord>, stemmer: &Stemmer) -> Stem {
         let word = token.to_lowercase();
         // NLTK's Porter stemmer, unlike Snowball's, leaves `as` and `is` alone.
-        let stem = if word.len() <= 2 { word.as_str().into() } else { self.stemmer.stem(&word) };
-        let Memory { short_words, long_words, stems, numbers, bytes, .. } = self.memory;
-        let place = *stems.entry(stem.into()).or_insert(numbers.len() as u32);
-        numbers.resize(stems.len(), None);
+        let stem = if word.len() <= 2 { word.as_str().into() } else { stemmer.stem(&word) };
+        let stem = BuildHasherDefault::<DefaultHasher>::new().hash_one(stem);
         match short {
-            Some(short) => short_words.insert(short, place),
-            None => long_words.insert(token.into(), place),
+            Some(short) => self.short_words.insert(short, stem),
+            None => self.long_words.insert(token.into(), stem),
         };
-        *bytes += BYTES_PER_WORD + 2 * token.len();
-        place
+        self.bytes += BYTES_PER_WORD + token.len();
+        stem
     }
 }
 
-/// Padded with 0xFF, which UTF-8 never holds. One wide load is much faster than a copy of varying length.
+/// Pads the token with 0xFF, which UTF-8 never holds. One wide load is much faster than a copy of varying length.
 fn short_word(text: &str, token: &Range<usize>) -> Option<ShortWord> {
-    let bytes = text.as_bytes()[token.start..].first_chunk().filter(|_| token.len() <= size_of::<ShortWord>())?;
+    let bytes = text.as_bytes()[token.start..].first_chunk().filter(|_| token.len() < size_of::<ShortWord>())?;
     let padded = u128::from_le_bytes(*bytes) | u128::MAX << (8 * token.len());
-    Some([padded as u32, (padded >> 32) as u32, (padded >> 64) as u32])
+    Some([padded as u64, (padded >> 64) as u64])
 }

@@ -3,7 +3,9 @@ use std::ops::Range;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-use super::{Version, units};
+use super::Version;
+use super::stems::stems;
+use super::units::Units;
 use crate::{CharSpan, Setup};
 
 const V2014: &str = "sanchez-perez-2014";
@@ -106,20 +108,28 @@ fn verbatim_runs_with_the_same_source_remove_each_other() {
 fn a_short_sentence_joins_the_next_and_the_unit_ends_early_by_the_space_between() {
     let text = "Yes.  Cats chase the mice. It is so. Cats sleep.";
     let of = |version| {
-        let units = units::split([text, ""], version, 3);
-        (units.susp.iter().map(|unit| &text[unit.span.range()]).collect::<Vec<_>>(), units.frequencies[1])
+        let units = Units::new(text, version, 3);
+        (units.spans.iter().map(|span| &text[span.range()]).collect::<Vec<_>>(), units.frequencies[1])
     };
     assert_eq!(of(Version::V2014), (vec!["Yes.  Cats chase the mic", "It is so.", "Cats sleep."], 2));
     assert_eq!(of(Version::V2015), (vec!["Yes.  Cats chase the mic", "Cats sleep."], 2));
 }
 
 #[test]
-fn words_are_stemmed_in_either_case_whatever_came_before() {
+fn words_are_stemmed_in_either_case_and_at_any_length() {
+    let text = "Running runs dogs DOG internationalization Internationalizations";
     for version in [Version::V2014, Version::V2015] {
-        let stems = |text| units::split([text, ""], version, 1).stems;
-        assert_eq!(stems("Running dogs runs DOG internationalization Internationalizations"), [0, 1, 0, 1, 2, 2]);
-        assert_eq!(stems("dogs run"), [0, 1]);
+        let stems = stems(text, &[0..7, 8..12, 13..17, 18..21, 22..42, 43..64], version);
+        assert_eq!(stems.chunk_by(u64::eq).map(<[u64]>::len).collect::<Vec<_>>(), [2, 2, 2]);
     }
+}
+
+#[test]
+fn too_many_sentences_to_compare_are_refused() {
+    let text: String = (0..150_000).map(|n| format!("w{n:03}! ")).collect();
+    let aligner = Setup::new(V2015, None, &[("min_tokens".into(), "1".into())], 0).unwrap().load().unwrap();
+    let text = aligner.prepare(text.into()).unwrap();
+    assert!(aligner.align(&text, &text).unwrap_err().0.contains("150000 and 150000 sentences"));
 }
 
 #[test]

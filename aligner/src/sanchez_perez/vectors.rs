@@ -1,139 +1,107 @@
-//! The units as tf-idf vectors, and the cosines between them.
+//! The units of a pair as tf-idf vectors, and the cosines between them.
 
 use std::ops::Range;
 
-use super::units::{Unit, Units};
+use super::units::{Term, Units};
 
-#[derive(Clone, Copy)]
-pub(super) struct Term {
-    pub stem: u32,
-    pub weight: f64,
-}
-
-/// The vectors of one text's units, end to end.
-pub(super) struct Rows {
-    terms: Vec<Term>,
-    starts: Vec<usize>,
-    norms: Vec<f64>,
-}
-
-impl Rows {
-    fn new(units: &[Unit], stems: &[u32], idf: &[f64]) -> Self {
-        let mut rows = Self { terms: Vec::new(), starts: vec![0], norms: Vec::with_capacity(units.len()) };
-        let mut counts = vec![0u32; idf.len()];
-        for unit in units {
-            let stems = &stems[unit.stems.clone()];
-            stems.iter().for_each(|&stem| counts[stem as usize] += 1);
-            let mut square = 0.0;
-            for &stem in stems {
-                let count = std::mem::take(&mut counts[stem as usize]);
-                if count > 0 {
-                    let weight = f64::from(count) * idf[stem as usize];
-                    square += weight * weight;
-                    rows.terms.push(Term { stem, weight });
-                }
-            }
-            rows.starts.push(rows.terms.len());
-            rows.norms.push(square.sqrt());
-        }
-        rows
-    }
-
-    pub fn len(&self) -> usize {
-        self.norms.len()
-    }
-
-    /// Each unit has a stem once.
-    pub fn terms(&self, units: Range<usize>) -> &[Term] {
-        &self.terms[self.starts[units.start]..self.starts[units.end]]
-    }
-
-    fn distinct_stems(&self, unit: usize) -> usize {
-        self.starts[unit + 1] - self.starts[unit]
-    }
-}
-
-/// How alike a suspicious unit and a source unit are.
+/// What a suspicious unit and a source unit have in common.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Likeness {
+pub(super) struct Overlap {
     dot: f64,
     shared_stems: u32,
 }
 
-pub(super) struct Vectors {
-    pub susp: Rows,
-    pub src: Rows,
-    /// The source units that hold each stem, with its weight there: stem after stem, in order of unit.
-    postings: Vec<(u32, f64)>,
-    posting_starts: Vec<usize>,
+/// The pair numbers its stems as the source does, and puts those that only the suspicious text has after them.
+pub(super) struct Vectors<'a> {
+    pub susp: &'a Units,
+    pub src: &'a Units,
+    /// The pair's number for each stem of the suspicious text.
+    renumbered: Vec<u32>,
+    idf: Vec<f64>,
+    susp_norms: Vec<f64>,
+    src_norms: Vec<f64>,
 }
 
-impl Vectors {
-    pub fn new(units: &Units) -> Self {
-        let total = (units.susp.len() + units.src.len()) as f64;
-        // Most stems are rare, so few logarithms are needed.
-        let mut logarithms = vec![None; units.frequencies.iter().max().map_or(0, |&most| most as usize + 1)];
-        let idf = |&count: &u32| *logarithms[count as usize].get_or_insert_with(|| libm::log(total / f64::from(count)));
-        let idf: Vec<f64> = units.frequencies.iter().map(idf).collect();
-        let (susp, src) = (Rows::new(&units.susp, &units.stems, &idf), Rows::new(&units.src, &units.stems, &idf));
-
-        let mut posting_starts = vec![0; idf.len() + 1];
-        src.terms.iter().for_each(|term| posting_starts[term.stem as usize] += 1);
-        (0..idf.len()).for_each(|stem| posting_starts[stem + 1] += posting_starts[stem]);
-        let mut postings = vec![(0, 0.0); src.terms.len()];
-        for unit in (0..src.len()).rev() {
-            for term in src.terms(unit..unit + 1) {
-                posting_starts[term.stem as usize] -= 1;
-                postings[posting_starts[term.stem as usize]] = (unit as u32, term.weight);
+impl<'a> Vectors<'a> {
+    pub fn new(susp: &'a Units, src: &'a Units) -> Self {
+        let mut frequencies = [&src.frequencies[..], &susp.frequencies].concat();
+        let mut renumbered: Vec<u32> = (src.frequencies.len() as u32..frequencies.len() as u32).collect();
+        for (stem, &in_susp) in &susp.numbers {
+            if let Some(&in_src) = src.numbers.get(stem) {
+                renumbered[in_susp as usize] = in_src;
+                frequencies[in_src as usize] += susp.frequencies[in_susp as usize];
             }
         }
-        Self { susp, src, postings, posting_starts }
+        let total = (susp.len() + src.len()) as f64;
+        // Most stems are rare, so few logarithms are needed.
+        let mut logarithms = vec![None; frequencies.iter().max().map_or(0, |&most| most as usize + 1)];
+        let idf = |&count: &u32| *logarithms[count as usize].get_or_insert_with(|| libm::log(total / f64::from(count)));
+        let idf = frequencies.iter().map(idf).collect();
+
+        let mut vectors = Self { susp, src, renumbered, idf, susp_norms: Vec::new(), src_norms: Vec::new() };
+        vectors.susp_norms = (0..susp.len()).map(|unit| norm(vectors.susp_weights(unit..unit + 1))).collect();
+        vectors.src_norms = (0..src.len()).map(|unit| norm(vectors.src_weights(unit..unit + 1))).collect();
+        vectors
+    }
+
+    /// The stem and the weight of each term of these suspicious units.
+    fn susp_weights(&self, units: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
+        self.susp.terms(units).iter().map(|term| self.weigh(self.renumbered[term.stem as usize], term.count))
+    }
+
+    /// The stem and the weight of each term of these source units.
+    fn src_weights(&self, units: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
+        self.src.terms(units).iter().map(|&Term { stem, count }| self.weigh(stem, count))
+    }
+
+    fn weigh(&self, stem: u32, count: u32) -> (usize, f64) {
+        (stem as usize, f64::from(count) * self.idf[stem as usize])
     }
 
     pub fn stem_count(&self) -> usize {
-        self.posting_starts.len() - 1
+        self.idf.len()
     }
 
-    /// Fills `row` with the likeness of one suspicious unit to each unit of `src`.
-    pub fn compare(&self, susp: usize, src: Range<usize>, row: &mut Vec<Likeness>) {
+    /// Fills `row` with the overlap of one suspicious unit with each unit of `src`.
+    pub fn compare(&self, susp: usize, src: Range<usize>, row: &mut Vec<Overlap>) {
         row.clear();
-        row.resize(src.len(), Likeness::default());
-        for term in self.susp.terms(susp..susp + 1) {
-            let stem = term.stem as usize;
-            let all = &self.postings[self.posting_starts[stem]..self.posting_starts[stem + 1]];
-            let first = if src.start == 0 { 0 } else { all.partition_point(|&(unit, _)| (unit as usize) < src.start) };
-            for &(unit, weight) in &all[first..] {
-                let Some(likeness) = row.get_mut(unit as usize - src.start) else { break };
-                likeness.dot += term.weight * weight;
-                likeness.shared_stems += 1;
+        row.resize(src.len(), Overlap::default());
+        for (stem, weight) in self.susp_weights(susp..susp + 1) {
+            let (all, idf) = (self.src.postings(stem), self.idf[stem]);
+            let first = if src.start == 0 { 0 } else { all.partition_point(|one| (one.unit as usize) < src.start) };
+            for posting in &all[first..] {
+                let Some(overlap) = row.get_mut(posting.unit as usize - src.start) else { break };
+                overlap.dot += weight * (f64::from(posting.count) * idf);
+                overlap.shared_stems += 1;
             }
         }
     }
 
-    pub fn cosine(&self, susp: usize, src: usize, likeness: Likeness) -> f64 {
-        cosine(likeness.dot, self.susp.norms[susp] * self.src.norms[src])
+    pub fn cosine(&self, susp: usize, src: usize, overlap: Overlap) -> f64 {
+        cosine(overlap.dot, self.susp_norms[susp] * self.src_norms[src])
     }
 
-    pub fn dice_exceeds(&self, susp: usize, src: usize, likeness: Likeness, threshold: f64) -> bool {
-        let stems = self.susp.distinct_stems(susp) + self.src.distinct_stems(src);
-        f64::from(2 * likeness.shared_stems) / stems as f64 > threshold
+    pub fn dice(&self, susp: usize, src: usize, overlap: Overlap) -> f64 {
+        f64::from(2 * overlap.shared_stems) / f64::from(self.susp.distinct_stems(susp) + self.src.distinct_stems(src))
     }
 
     /// The cosine of the sums of two ranges of units. `sums` has an entry for each stem, all zero before and after.
     pub fn passage_cosine(&self, susp: Range<usize>, src: Range<usize>, sums: &mut [[f64; 2]]) -> f64 {
-        let sides = [self.susp.terms(susp), self.src.terms(src)];
-        for (side, terms) in sides.iter().enumerate() {
-            terms.iter().for_each(|term| sums[term.stem as usize][side] += term.weight);
-        }
+        self.susp_weights(susp.clone()).for_each(|(stem, weight)| sums[stem][0] += weight);
+        self.src_weights(src.clone()).for_each(|(stem, weight)| sums[stem][1] += weight);
         let (mut dot, mut susp_square, mut src_square) = (0.0, 0.0, 0.0);
-        for term in sides.into_iter().flatten() {
-            let [a, b] = std::mem::take(&mut sums[term.stem as usize]);
+        self.susp_weights(susp).chain(self.src_weights(src)).for_each(|(stem, _)| {
+            let [a, b] = std::mem::take(&mut sums[stem]);
             dot += a * b;
             susp_square += a * a;
             src_square += b * b;
-        }
+        });
         cosine(dot, susp_square.sqrt() * src_square.sqrt())
     }
+}
+
+fn norm(weights: impl Iterator<Item = (usize, f64)>) -> f64 {
+    weights.fold(0.0, |square, (_, weight)| square + weight * weight).sqrt()
 }
 
 fn cosine(dot: f64, norms: f64) -> f64 {

@@ -1,6 +1,9 @@
 //! The verbatim step of 2015: long runs of equal words inside a passage.
 
-use rustc_hash::FxHashMap;
+use std::borrow::Cow;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::punkt::sentences;
 use super::treebank;
@@ -18,7 +21,7 @@ struct Words {
 }
 
 impl Words {
-    fn new(text: &str, passage: ByteSpan, numbers: &mut FxHashMap<String, u32>) -> Self {
+    fn new<'a>(text: &'a str, passage: ByteSpan, numbers: &mut FxHashMap<Cow<'a, str>, u32>) -> Self {
         let mut words = Self::default();
         for ByteSpan { start, end } in sentences(&text[passage.range()]) {
             let (start, end) = (passage.start + start, passage.start + end);
@@ -27,7 +30,7 @@ impl Words {
                 let word = &sentence[token.clone()];
                 if !word.bytes().all(|byte| byte.is_ascii_punctuation()) {
                     let next = numbers.len() as u32;
-                    words.numbers.push(*numbers.entry(word.to_lowercase()).or_insert(next));
+                    words.numbers.push(*numbers.entry(lower_case(word)).or_insert(next));
                     words.spans.push(ByteSpan::new(start + token.start, start + token.end));
                 }
             });
@@ -57,12 +60,18 @@ impl Words {
             chars
         };
         let spans: Vec<[usize; 2]> = self.spans.iter().map(|span| [span.start, span.end].map(&mut to_chars)).collect();
+        let mut last = 0;
         let fewest = |first: usize| {
-            let too_few = spans[first..].partition_point(|[_, end]| end - spans[first][0] <= length);
-            (first + too_few < spans.len()).then_some(too_few + 1)
+            last = (last.max(first)..spans.len()).find(|&last| spans[last][1] - spans[first][0] > length)?;
+            Some(last + 1 - first)
         };
         (0..spans.len()).map_while(fewest).collect()
     }
+}
+
+/// Most words are in lower case already, and are not copied.
+fn lower_case(word: &str) -> Cow<'_, str> {
+    if word.bytes().all(|byte| byte.is_ascii_lowercase()) { word.into() } else { word.to_lowercase().into() }
 }
 
 /// The longest run from one source word.
@@ -75,7 +84,8 @@ struct Run {
 
 /// The maximal runs of over `length` suspicious characters, less those whose source span lies within another's.
 pub(super) fn runs(susp_text: &str, src_text: &str, passage: Alignment, length: usize) -> Vec<Alignment> {
-    let mut numbers = FxHashMap::default();
+    // Prose has a new word about every 16 bytes.
+    let mut numbers = FxHashMap::with_capacity_and_hasher(passage.susp.len() / 16, FxBuildHasher);
     let susp = Words::new(susp_text, passage.susp, &mut numbers);
     let src = Words::new(src_text, passage.src, &mut numbers);
     let mut found = Vec::new();
@@ -97,19 +107,22 @@ pub(super) fn runs(susp_text: &str, src_text: &str, passage: Alignment, length: 
 
 fn longest_runs(susp: &Words, src: &Words, fewest: &[usize]) -> Vec<Run> {
     let key_length = fewest.iter().copied().fold(LONGEST_KEY, usize::min);
-    let mut starts: FxHashMap<&[u32], Vec<usize>> = FxHashMap::default();
-    src.numbers.windows(key_length).enumerate().for_each(|(first, key)| starts.entry(key).or_default().push(first));
-    starts.values_mut().for_each(|firsts| firsts.sort_by_key(|&first| src.before(first)));
+    let hash = |words: &Words, first: usize| FxBuildHasher.hash_one(&words.numbers[first..first + key_length]) as u32;
+    // Each source word that may start a run, sorted by the hash of the words from there on and by the word before.
+    let firsts = 0..(src.numbers.len() + 1).saturating_sub(key_length);
+    let mut starts: Vec<(u32, u32, u32)> =
+        firsts.map(|first| (hash(src, first), src.before(first).unwrap_or(u32::MAX), first as u32)).collect();
+    starts.sort_unstable_by_key(|&(hash, before, _)| u64::from(hash) << 32 | u64::from(before));
+    let by_hash: FxHashMap<u32, _> = starts.chunk_by(|a, b| a.0 == b.0).map(|equal| (equal[0].0, equal)).collect();
 
     let mut longest = vec![Run::default(); src.numbers.len()];
     for (susp_first, &fewest) in fewest.iter().enumerate() {
-        let Some(firsts) = starts.get(&susp.numbers[susp_first..][..key_length]) else { continue };
+        let Some(starts) = by_hash.get(&hash(susp, susp_first)) else { continue };
         // A match after equal words is the tail of a longer one. In a repetitive text, nearly all are.
         let tails = susp.before(susp_first).map_or(0..0, |word| {
-            firsts.partition_point(|&first| src.before(first) < Some(word))
-                ..firsts.partition_point(|&first| src.before(first) <= Some(word))
+            starts.partition_point(|start| start.1 < word)..starts.partition_point(|start| start.1 <= word)
         });
-        for &src_first in firsts[..tails.start].iter().chain(&firsts[tails.end..]) {
+        for src_first in starts[..tails.start].iter().chain(&starts[tails.end..]).map(|start| start.2 as usize) {
             let words = crate::text::common_prefix(&susp.numbers[susp_first..], &src.numbers[src_first..]);
             let best = &mut longest[src_first];
             if words >= fewest && words >= best.words {

@@ -12,7 +12,7 @@ use crate::Stage;
 const ENOUGH_ITEMSETS: usize = 200;
 
 pub(super) fn windows(windows: &Windows) -> Stage {
-    let spell = |bag: &[u32]| bag.iter().map(|&word| windows.vocabulary[word as usize].as_str()).collect();
+    let spell = |bag: &[u32]| bag.iter().map(|&word| windows.vocabulary[word as usize]).collect();
     let bags: Vec<Vec<&str>> = windows.bags().map(spell).collect();
     let line = |(window, words): (usize, &Vec<&str>)| {
         let text = if window < windows.first_src { "suspicious" } else { "source" };

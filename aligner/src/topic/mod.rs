@@ -18,7 +18,7 @@ use extension::{Extension, Passage};
 use itemsets::{closed_itemsets, highest_support};
 use parameters::{PARAMETERS, PRESETS};
 use sampler::{InstructionSet, Lda};
-use windows::Windows;
+use windows::{Sentences, Windows};
 
 use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
 
@@ -27,13 +27,13 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     about: "Le et al.'s alignment by topic modelling, as published",
     parameters: &PARAMETERS,
     presets: PRESETS,
-    max_text_mib: 32,
+    max_text_mib: 16,
     check: Topic::check,
     model_digest: None,
     load: |settings, seed| Ok(Box::new(Topic::new(settings, seed))),
 };
 
-/// In both texts together. Finding the itemsets compares every window with every other.
+/// The most windows in both texts together, since finding the itemsets compares every window with every other.
 const MAX_WINDOWS: usize = 200_000;
 const MAX_SAMPLER_MB: u64 = 900;
 
@@ -109,14 +109,14 @@ impl Topic {
 }
 
 impl Method for Topic {
-    type Prepared = ();
+    type Prepared = Sentences;
 
-    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
-        Ok(())
+    fn prepare(&self, text: &Text) -> Result<Sentences, Refusal> {
+        Ok(Sentences::new(text))
     }
 
-    fn size_in_bytes(_: &()) -> usize {
-        0
+    fn size_in_bytes(sentences: &Sentences) -> usize {
+        sentences.size_in_bytes()
     }
 
     fn preparation_key(&self) -> String {
@@ -125,16 +125,11 @@ impl Method for Topic {
 
     fn align(
         &self,
-        susp: &Document<()>,
-        src: &Document<()>,
+        susp: &Document<Sentences>,
+        src: &Document<Sentences>,
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
-        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
-    }
-}
-
-impl Topic {
-    fn find(&self, susp: &Text, src: &Text, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
-        self.align_windows(&Windows::new(susp, src, self.extension.window), stages)
+        let windows = Windows::new(&susp.prepared, &src.prepared, self.extension.window);
+        Ok(self.align_windows(&windows, stages)?.into_iter().map(Detection::from).collect())
     }
 }

@@ -5,66 +5,87 @@ use std::ops::Range;
 
 use super::sampler::Documents;
 use crate::ByteSpan;
+use crate::memory::{map_bytes, vec_bytes};
 use crate::text::{is_stop_word, sentences};
 
+/// The sentences of one text, as lists of words. Words are numbered from 0, in order of first use.
+pub(crate) struct Sentences {
+    /// Where each sentence lies in the text and in `words`.
+    sentences: Vec<(ByteSpan, Range<usize>)>,
+    words: Vec<u32>,
+    numbers: HashMap<String, u32>,
+}
+
+impl Sentences {
+    /// The sentences with the paper's content words.
+    pub fn new(text: &str) -> Self {
+        Self::of_words(text, |sentence| content_words(&text[sentence.range()]))
+    }
+
+    /// The sentences with the words that `words_in` gives for each.
+    pub fn of_words<W: Iterator<Item = String>>(text: &str, words_in: impl Fn(ByteSpan) -> W) -> Self {
+        let (mut words, mut numbers) = (Vec::new(), HashMap::new());
+        let with_words = |sentence| {
+            let start = words.len();
+            words.extend(words_in(sentence).map(|word| {
+                let next = numbers.len() as u32;
+                *numbers.entry(word).or_insert(next)
+            }));
+            (sentence, start..words.len())
+        };
+        Self { sentences: sentences(text).into_iter().map(with_words).collect(), words, numbers }
+    }
+
+    pub fn size_in_bytes(&self) -> usize {
+        // The allocator adds to each short string.
+        let strings: usize = self.numbers.keys().map(|word| word.len() + 24).sum();
+        vec_bytes(&self.sentences) + vec_bytes(&self.words) + map_bytes(&self.numbers) + strings
+    }
+
+    /// Each word, by its number.
+    fn vocabulary(&self) -> Vec<&str> {
+        let mut vocabulary = vec![""; self.numbers.len()];
+        self.numbers.iter().for_each(|(word, &number)| vocabulary[number as usize] = word);
+        vocabulary
+    }
+}
+
 /// The windows of both texts, numbered as in the paper: the suspicious text's first, then the source's.
-pub(crate) struct Windows {
+pub(crate) struct Windows<'a> {
     /// The number of the source's first window.
     pub first_src: usize,
     /// Where each window lies in its own text.
     pub spans: Vec<ByteSpan>,
-    /// Each content word, by its number.
-    pub vocabulary: Vec<String>,
-    /// The content words of both texts, in order.
+    /// Each word of either text, by its number in the pair.
+    pub vocabulary: Vec<&'a str>,
+    /// The words of both texts, in order.
     words: Vec<u32>,
     /// Where each window lies in `words`.
     ranges: Vec<Range<usize>>,
 }
 
-impl Windows {
-    /// Windows of `size` sentences, with the paper's content words.
-    pub fn new(susp: &str, src: &str, size: usize) -> Self {
-        Self::of_words([susp, src], size, |text, sentence| content_words(&[susp, src][text][sentence.range()]))
-    }
-
-    /// `words` is given a text's index and a sentence. No window crosses into the other text, and a text that is
-    /// shorter than a window is one window.
-    pub fn of_words<W>(texts: [&str; 2], size: usize, words: impl Fn(usize, ByteSpan) -> W) -> Self
-    where
-        W: Iterator<Item = String>,
-    {
-        let mut windows = Self { first_src: 0, spans: vec![], vocabulary: vec![], words: vec![], ranges: vec![] };
-        let mut numbers = HashMap::new();
-        for (index, text) in texts.into_iter().enumerate() {
+impl<'a> Windows<'a> {
+    /// Windows of `size` sentences. None crosses into the other text, and a text shorter than a window is one window.
+    pub fn new(susp: &'a Sentences, src: &'a Sentences, size: usize) -> Self {
+        let mut vocabulary = susp.vocabulary();
+        let number_in_pair = |word: &'a str| {
+            susp.numbers.get(word).copied().unwrap_or_else(|| {
+                vocabulary.push(word);
+                vocabulary.len() as u32 - 1
+            })
+        };
+        let renumbered: Vec<u32> = src.vocabulary().into_iter().map(number_in_pair).collect();
+        let words = susp.words.iter().copied().chain(src.words.iter().map(|&word| renumbered[word as usize])).collect();
+        let mut windows = Self { first_src: 0, spans: Vec::new(), vocabulary, words, ranges: Vec::new() };
+        for (text, first_word) in [(susp, 0), (src, susp.words.len())] {
             windows.first_src = windows.spans.len();
-            let sentences = sentences(text).into_iter().map(|sentence| (sentence, words(index, sentence)));
-            windows.slide(sentences, size, &mut numbers);
+            for window in text.sentences.windows(size.min(text.sentences.len()).max(1)) {
+                let (first, last) = (&window[0], &window[window.len() - 1]);
+                windows.spans.push(ByteSpan::new(first.0.start, last.0.end));
+                windows.ranges.push(first_word + first.1.start..first_word + last.1.end);
+            }
         }
         windows
-    }
-
-    fn slide(
-        &mut self,
-        sentences: impl Iterator<Item = (ByteSpan, impl Iterator<Item = String>)>,
-        size: usize,
-        numbers: &mut HashMap<String, u32>,
-    ) {
-        let mut parts: Vec<(ByteSpan, Range<usize>)> = Vec::new();
-        for (sentence, words) in sentences {
-            let start = self.words.len();
-            for word in words {
-                self.words.push(*numbers.entry(word).or_insert_with_key(|word| {
-                    self.vocabulary.push(word.clone());
-                    self.vocabulary.len() as u32 - 1
-                }));
-            }
-            parts.push((sentence, start..self.words.len()));
-        }
-        for window in parts.windows(size.min(parts.len()).max(1)) {
-            let (first, last) = (&window[0], &window[window.len() - 1]);
-            self.spans.push(ByteSpan::new(first.0.start, last.0.end));
-            self.ranges.push(first.1.start..last.1.end);
-        }
     }
 
     /// The words of each window.
@@ -93,9 +114,10 @@ mod tests {
     #[test]
     fn windows_slide_by_one_sentence_within_each_text_and_keep_content_words() {
         let (susp, src) = ("The Owl's nest. It is so. Owl\0eggs hatch. Rain fell.", " Nest of ÉLAN. ");
-        let windows = Windows::new(susp, src, 3);
+        let sentences = [susp, src].map(Sentences::new);
+        let windows = Windows::new(&sentences[0], &sentences[1], 3);
         let spell =
-            |bag: &[u32]| bag.iter().map(|&word| &*windows.vocabulary[word as usize]).collect::<Vec<_>>().join(" ");
+            |bag: &[u32]| bag.iter().map(|&word| windows.vocabulary[word as usize]).collect::<Vec<_>>().join(" ");
         let bags: Vec<String> = windows.bags().map(spell).collect();
         assert_eq!(bags, ["owl nest owl eggs hatch", "owl eggs hatch rain fell", "nest élan"]);
         assert_eq!(windows.first_src, 2);

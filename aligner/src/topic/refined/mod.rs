@@ -18,7 +18,7 @@ use texts::Texts;
 
 use super::Topic;
 use super::parameters::PRESETS;
-use super::windows::Windows;
+use super::windows::{Sentences, Windows};
 use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
@@ -118,7 +118,8 @@ impl Refined {
         }
         // Folded stems let the topics see through inflection and look-alike letters.
         let stems = |text, sentence| texts.content_stems(text, sentence).map(str::to_owned);
-        let windows = Windows::of_words([susp, src], self.topic.extension.window, stems);
+        let sentences = [(0, susp), (1, src)].map(|(side, text)| Sentences::of_words(text, |span| stems(side, span)));
+        let windows = Windows::new(&sentences[0], &sentences[1], self.topic.extension.window);
         let by_topics = self.topic.align_windows(&windows, stages.as_deref_mut())?;
         let candidates = self.candidates([susp, src], &texts, &by_topics);
         if let Some(stages) = stages {
