@@ -16,6 +16,7 @@
 //! ```
 
 mod aligner;
+mod language;
 pub mod learned;
 mod memory;
 mod method;
@@ -29,6 +30,7 @@ pub mod text;
 mod topic;
 
 pub use aligner::{Aligner, PreparationKey, Prepared};
+pub use language::differ_in_language;
 pub use method::{Alignment, Detection, MethodSpec, ModelError, Preset, Refusal, Stage};
 pub(crate) use method::{Document, Method};
 pub use parameter::{Kind, Parameter, Settings};

@@ -1,0 +1,33 @@
+//! Tells when two texts are in different languages, where methods that go by shared words can find nothing.
+
+/// The bytes at the start of a text that decide its language.
+const SAMPLE_BYTES: usize = 20_000;
+
+/// Whether the texts are clearly in different scripts or languages.
+pub fn differ_in_language(first: &str, second: &str) -> bool {
+    let detect = |text: &str| whatlang::detect(&text[..text.floor_char_boundary(SAMPLE_BYTES)]);
+    let (Some(first), Some(second)) = (detect(first), detect(second)) else { return false };
+    let is_clear = first.script() != second.script() || (first.is_reliable() && second.is_reliable());
+    is_clear && first.lang() != second.lang()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_clear_difference_counts() {
+        let english = "The ferry stopped running when the river froze, and so the villagers had to cross it on foot.";
+        for (other, differs) in [
+            ("Als der Fluss zufror, fuhr die Fähre nicht mehr, und die Leute mussten ihn zu Fuß überqueren.", true),
+            ("Паром встал.", true),
+            ("渡船停运了。", true),
+            ("Barn owls hunt by ear, which is why they can catch a mouse that is hidden under the snow.", false),
+            ("Nota bene", false),
+            ("12 34", false),
+            ("", false),
+        ] {
+            assert_eq!(differ_in_language(english, other), differs, "{other}");
+        }
+    }
+}
