@@ -107,3 +107,52 @@ impl<M: Method> AnyMethod for M {
         Ok(to_passages(&susp.text, &src.text, self.align(susp, src, stages)?))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Aligner, METHODS, Setup};
+
+    fn aligner(method: &str, settings: &[(&str, &str)]) -> Aligner {
+        let settings: Vec<_> = settings.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect();
+        Setup::new(method, None, &settings, 1).unwrap().load().unwrap()
+    }
+
+    /// The methods that need no download.
+    fn methods() -> impl Iterator<Item = &'static crate::MethodSpec> {
+        METHODS.iter().filter(|spec| spec.name != "semantic")
+    }
+
+    #[test]
+    fn a_prepared_text_gives_the_same_passages_on_either_side_of_any_pair() {
+        let sentence = |n: usize| format!("The kiln{n} of glaze{} fires clay{} by the reed{n}. ", n % 7, n % 11);
+        let texts = [0..30, 20..50, 10..25].map(|numbers| numbers.map(sentence).collect::<String>());
+        for spec in methods() {
+            let aligner = aligner(spec.name, if spec.name.starts_with("topic") { &[("sweeps", "20")] } else { &[] });
+            let prepared = texts.each_ref().map(|text| aligner.prepare(text.as_str().into()).unwrap());
+            for (susp, src) in [(0, 1), (1, 0), (2, 0), (0, 2), (0, 1)] {
+                let found = aligner.align(&prepared[susp], &prepared[src]).unwrap();
+                assert!(!found.is_empty(), "{}", spec.name);
+                assert_eq!(found, aligner.align_texts(&texts[susp], &texts[src]).unwrap(), "{}", spec.name);
+            }
+        }
+    }
+
+    #[test]
+    fn only_settings_that_change_the_preparation_change_its_key() {
+        let key = |method, settings: &[_]| aligner(method, settings).preparation_key().clone();
+        let default = key("sanchez-perez-2015", &[]);
+        assert_eq!(default, key("sanchez-perez-2015", &[("gap", "2")]));
+        assert_ne!(default, key("sanchez-perez-2015", &[("min_tokens", "2")]));
+        assert_ne!(default, key("sanchez-perez-2014", &[]));
+        assert_ne!(key("pan-baseline", &[]), key("pan-baseline", &[("window", "20")]));
+    }
+
+    #[test]
+    fn a_text_past_the_limit_of_its_method_is_refused() {
+        for spec in methods() {
+            let (limit, text) = (spec.max_text_mib, "7".repeat((spec.max_text_mib << 20) + 1));
+            let refusal = aligner(spec.name, &[]).prepare(text.into()).err().unwrap();
+            assert_eq!(refusal.0, format!("a text has {limit}.1 MiB, and the limit of `{}` is {limit} MiB", spec.name));
+        }
+    }
+}

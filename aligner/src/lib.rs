@@ -37,4 +37,3 @@ pub use parameter::{Kind, Parameter, Settings};
 pub use registry::{DEFAULT_METHOD, METHODS};
 pub use setup::{Setup, SetupError};
 pub use span::{ByteSpan, CharSpan, Passage, Text};
-pub use topic::sampler;

@@ -8,7 +8,7 @@ mod extension;
 mod itemsets;
 mod parameters;
 pub(crate) mod refined;
-pub mod sampler;
+mod sampler;
 #[cfg(test)]
 mod tests;
 mod windows;
@@ -17,7 +17,7 @@ use clusters::Clusters;
 use extension::{Extension, Passage};
 use itemsets::{closed_itemsets, highest_support};
 use parameters::{PARAMETERS, PRESETS};
-use sampler::{InstructionSet, Lda};
+use sampler::{Kernel, Lda};
 use windows::{Sentences, Windows};
 
 use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
@@ -89,8 +89,7 @@ impl Topic {
         let minsup = self.extension.minsup;
         self.check_size(windows)?;
         let documents = windows.documents();
-        let clusters =
-            Clusters::new(&documents, windows.first_src, &self.lda.sample(&documents, InstructionSet::best()));
+        let clusters = Clusters::new(&documents, windows.first_src, &self.lda.sample(&documents, Kernel::fastest()));
         let heaviest = closed_itemsets(&clusters, highest_support(&clusters).max(minsup));
         let merges = self.extension.extend(&clusters, &heaviest)?;
         if let Some(stages) = stages {

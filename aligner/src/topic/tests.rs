@@ -34,14 +34,19 @@ fn the_one_subject_that_both_texts_treat_is_aligned() {
 fn the_detections_of_a_seed_never_drift() {
     let susp = ["owl", "kiln", "fern", "moss", "reed", "salt", "loom", "wasp", "peat"].map(about).concat();
     let src = ["tide", "clay", "reed", "dune", "hare", "silk", "yew", "owl"].map(about).concat();
-    let found = |seed| {
-        let (found, stages) =
-            Setup::new("topic", None, &[], seed).unwrap().load().unwrap().explain_texts(&susp, &src).unwrap();
+    let mut steps = Vec::new();
+    for (seed, expected) in [(0, [0, 2458, 955, 2884]), (1, [0, 3952, 955, 2884])] {
+        let aligner = Setup::new("topic", None, &[], seed).unwrap().load().unwrap();
+        let (found, stages) = aligner.explain_texts(&susp, &src).unwrap();
         let spans = |&Passage { susp, src, .. }: &Passage| [susp.offset, susp.length, src.offset, src.length];
-        let checksum = |sum: u32, byte| sum.wrapping_mul(31).wrapping_add(u32::from(byte));
-        (found.iter().map(spans).collect::<Vec<_>>(), stages[1].data.to_string().bytes().fold(0, checksum))
-    };
-    assert_eq!([0, 1].map(found), [(vec![[0, 2458, 955, 2884]], 3510505014), (vec![[0, 3952, 955, 2884]], 397222396)]);
+        assert_eq!(found.iter().map(spans).collect::<Vec<_>>(), [expected]);
+        steps.push(format!("seed {seed}"));
+        let shown = stages.into_iter().filter(|stage| ["clusters", "merges"].contains(&stage.name));
+        steps.extend(shown.flat_map(|stage| stage.lines));
+    }
+    let snapshot = include_str!("clusters_by_seed.snap");
+    std::iter::zip(&steps, snapshot.lines()).for_each(|(step, line)| assert_eq!(step, line));
+    assert_eq!(steps.len(), snapshot.lines().count());
 }
 
 #[test]

@@ -12,7 +12,7 @@ Examples:
   plagbench methods
   plagbench run sample --method topic --preset alvi --set sweeps=200";
 
-/// List the methods, with their parameters, defaults and presets
+/// List the methods, with their parameters, defaults, presets and limits
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {}
@@ -28,6 +28,7 @@ fn describe(method: &MethodSpec) -> String {
     for parameter in method.parameters {
         table.row([parameter.name, parameter.default, parameter.about].map(Cell::from));
     }
+    table.note(format!("A text may have up to {} MiB.", method.max_text_mib));
     for preset in method.presets {
         let values: Vec<String> = preset.values.iter().map(|(name, value)| format!("{name}={value}")).collect();
         table.note(format!("--preset {}: {}", preset.name, values.join(" ")));

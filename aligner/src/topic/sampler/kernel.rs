@@ -5,27 +5,21 @@ use std::cell::Cell;
 use super::batch::{Batch, Topic};
 use super::lanes::{Floats, Ints, LANES, Lanes, Portable};
 
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub struct InstructionSet {
-    pub name: &'static str,
+/// The sweep, compiled for an instruction set that this processor has.
+#[derive(Clone, Copy)]
+pub struct Kernel {
     pub(super) sweep: fn(&mut Batch),
 }
 
-impl InstructionSet {
-    /// Slowest first.
-    pub fn available() -> Vec<Self> {
-        let portable = Self { name: "portable", sweep: |batch| sweep(Portable, batch) };
-        [
-            vec![portable],
-            #[cfg(target_arch = "x86_64")]
-            super::x86::available(),
-        ]
-        .concat()
-    }
+impl Kernel {
+    pub const PORTABLE: Self = Self { sweep: |batch| sweep(Portable, batch) };
 
-    pub fn best() -> Self {
-        Self::available().pop().expect("the portable path is always there")
+    pub fn fastest() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(avx2) = super::x86::avx2() {
+            return avx2;
+        }
+        Self::PORTABLE
     }
 }
 

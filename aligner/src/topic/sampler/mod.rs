@@ -1,6 +1,6 @@
 //! Latent Dirichlet allocation by exact collapsed Gibbs sampling, several independent runs at a time.
 //!
-//! `docs/sampler.md` explains the design. The module is public so that it can be benchmarked alone.
+//! `docs/sampler.md` explains the design.
 
 mod batch;
 mod chain;
@@ -15,7 +15,7 @@ use std::ops::Range;
 
 use batch::Batch;
 use chain::Chain;
-pub use kernel::InstructionSet;
+pub use kernel::Kernel;
 use lanes::LANES;
 use rayon::prelude::*;
 
@@ -67,25 +67,25 @@ impl Lda {
     /// For each run, the topic of each token after the last sweep.
     ///
     /// A run's result does not depend on the instruction set, the threads, or how many other runs there are.
-    pub fn sample(&self, documents: &Documents, instructions: InstructionSet) -> Vec<Vec<u8>> {
+    pub fn sample(&self, documents: &Documents, kernel: Kernel) -> Vec<Vec<u8>> {
         let mut chains: Vec<Chain> = (0..self.runs).map(|run| Chain::start(self, run, documents)).collect();
         let batches = self.most_batches(documents.tokens.len());
         if batches > 1 {
             let share = self.runs.div_ceil(batches.min(rayon::current_num_threads()));
-            chains.par_chunks_mut(share).for_each(|chains| self.advance(chains, documents, instructions));
+            chains.par_chunks_mut(share).for_each(|chains| self.advance(chains, documents, kernel));
         } else {
-            self.advance(&mut chains, documents, instructions);
+            self.advance(&mut chains, documents, kernel);
         }
         chains.into_iter().map(|chain| chain.topics).collect()
     }
 
-    /// How many batches may be at work at once.
+    /// The most batches that are sampled at the same time, each on its own thread.
     fn most_batches(&self, tokens: usize) -> usize {
         if tokens < TOKENS_WORTH_THREADS { 1 } else { self.runs.div_ceil(LANES) }
     }
 
     /// Does all the sweeps of these runs, in one batch.
-    fn advance(&self, chains: &mut [Chain], documents: &Documents, instructions: InstructionSet) {
+    fn advance(&self, chains: &mut [Chain], documents: &Documents, kernel: Kernel) {
         let runs = chains.len();
         let mut batch = Batch::new(self, documents);
         // Ten runs in eight lanes would leave six idle on a second pass. So the runs take turns, a slice of their
@@ -95,12 +95,12 @@ impl Lda {
         for (turns_per_run, sweeps) in [(slices, self.sweeps / slices), (self.sweeps % slices, 1)] {
             let mut turns = turns_per_run * runs;
             while turns > 0 && sweeps > 0 {
-                let playing = turns.min(runs).min(LANES);
-                batch.load(&chains[..playing]);
-                (0..sweeps).for_each(|_| (instructions.sweep)(&mut batch));
-                batch.store(&mut chains[..playing]);
-                chains.rotate_left(playing);
-                turns -= playing;
+                let active = turns.min(runs).min(LANES);
+                batch.load(&chains[..active]);
+                (0..sweeps).for_each(|_| (kernel.sweep)(&mut batch));
+                batch.store(&mut chains[..active]);
+                chains.rotate_left(active);
+                turns -= active;
             }
         }
     }

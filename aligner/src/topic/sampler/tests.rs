@@ -63,9 +63,8 @@ proptest! {
         let documents = documents(&bags);
         let lda = Lda { topics, alpha: priors[0], beta: priors[1], sweeps, runs, seed };
         let expected: Vec<Vec<u8>> = (0..runs).map(|run| scalar_twin(&lda, run, &documents)).collect();
-        for instructions in InstructionSet::available() {
-            prop_assert_eq!(&lda.sample(&documents, instructions), &expected, "{}", instructions.name);
-        }
+        prop_assert_eq!(&lda.sample(&documents, Kernel::PORTABLE), &expected);
+        prop_assert_eq!(&lda.sample(&documents, Kernel::fastest()), &expected);
     }
 }
 
@@ -76,7 +75,7 @@ fn threads_that_share_the_runs_change_no_bit() {
     let lda = Lda { topics: 4, alpha: 0.1, beta: 0.1, sweeps: 9, runs: 19, seed: 0 };
     let [one, two, five] = [1, 2, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| lda.sample(&documents, InstructionSet::best()))
+        pool.install(|| lda.sample(&documents, Kernel::fastest()))
     });
     assert!(one == two && one == five);
 }
@@ -120,7 +119,7 @@ fn last_states_follow_the_posterior_enumerated_by_brute_force() {
     for (topics, bags) in [(3, [&[0, 0, 1][..], &[1, 2]]), (10, [&[0, 1], &[1]])] {
         let documents = documents(&bags);
         let lda = Lda { topics, alpha: 0.5, beta: 0.3, sweeps: 40, runs: 50, seed: 0 };
-        let sample = |seed| Lda { seed, ..lda }.sample(&documents, InstructionSet::best());
+        let sample = |seed| Lda { seed, ..lda }.sample(&documents, Kernel::fastest());
         let last_states: Vec<Vec<u8>> = (0..1000).flat_map(sample).collect();
         assert!(misfit(&lda, &documents, &last_states).abs() < 3.5);
         // The test has the power to tell a model with other priors.

@@ -5,21 +5,13 @@ use std::arch::x86_64::*;
 use std::mem::transmute;
 
 use super::batch::Batch;
-use super::kernel::{self, InstructionSet};
+use super::kernel::{self, Kernel};
 use super::lanes::{Floats, Ints, Lanes};
 
-/// The vector paths that this processor has, slowest first.
-pub(super) fn available() -> Vec<InstructionSet> {
-    let mut sets = Vec::new();
-    if is_x86_feature_detected!("avx2") {
-        // SAFETY: the function is safe code, and its feature was just detected.
-        sets.push(InstructionSet { name: "AVX2", sweep: |batch| unsafe { sweep_avx2(batch) } });
-    }
-    if is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl") {
-        // SAFETY: as above.
-        sets.push(InstructionSet { name: "AVX-512", sweep: |batch| unsafe { sweep_avx512(batch) } });
-    }
-    sets
+/// The AVX2 kernel, if this processor can run it.
+pub(super) fn avx2() -> Option<Kernel> {
+    // SAFETY: the function is safe code, and it is handed out only where its feature was detected.
+    is_x86_feature_detected!("avx2").then_some(Kernel { sweep: |batch| unsafe { sweep_avx2(batch) } })
 }
 
 #[target_feature(enable = "avx2")]
@@ -27,13 +19,7 @@ fn sweep_avx2(batch: &mut Batch) {
     kernel::sweep(Avx2, batch);
 }
 
-/// The same eight lanes, which the compiler may now encode with AVX-512's 32 registers and its ternary logic.
-#[target_feature(enable = "avx512f,avx512vl")]
-fn sweep_avx512(batch: &mut Batch) {
-    kernel::sweep(Avx2, batch);
-}
-
-/// Made only by the two functions above, so having one proves that the processor has AVX2.
+/// Only the function above makes one, so having one proves that the processor has AVX2.
 #[derive(Clone, Copy)]
 struct Avx2;
 
