@@ -1,12 +1,16 @@
 //! Pairs of documents, and the passages that are marked in them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use crate::passage_json::PassageJson;
+
+/// The longest file name that common file systems allow.
+const MAX_NAME_BYTES: usize = 255;
 
 /// A half-open range of Unicode code points.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -35,6 +39,11 @@ impl Annotation {
             susp: Span { offset: this_offset, length: this_length },
             src: Span { offset: source_offset, length: source_length },
         }
+    }
+
+    /// Whether neither side marks a character.
+    pub(crate) fn is_empty(self) -> bool {
+        self.susp.length == 0 && self.src.length == 0
     }
 
     /// Whether both sides mark something, and all of it is inside texts of these lengths.
@@ -92,7 +101,7 @@ impl fmt::Display for Side {
     }
 }
 
-/// The file names, without any folder, of a suspicious document and a source.
+/// The names of a suspicious document and a source: file names in a PAN corpus, paths in a plain folder, or ids.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Pair {
     pub susp: String,
@@ -107,10 +116,45 @@ impl Pair {
         }
     }
 
-    /// PAN's name for the XML file of this pair.
-    pub fn xml_name(&self) -> String {
-        format!("{}-{}.xml", stem(&self.susp), stem(&self.src))
+    /// What JSON Lines calls this pair: the id that both of its documents go by, or else `SUSPICIOUS-SOURCE` without
+    /// the extension `.txt`.
+    pub fn id(&self) -> String {
+        let [susp, src] = [&self.susp, &self.src].map(|name| name.strip_suffix(".txt").unwrap_or(name));
+        if self.susp == self.src { self.susp.clone() } else { format!("{susp}-{src}") }
     }
+
+    /// PAN's name for the XML file of this pair or, where that would not be one plain file name, a safe one.
+    ///
+    /// Two pairs can share it, as those of `a.txt` and `a.md` do. [`xml_names`] tells them apart.
+    pub fn xml_name(&self) -> String {
+        let name = format!("{}-{}.xml", stem(&self.susp), stem(&self.src));
+        let is_safe = name.len() <= MAX_NAME_BYTES && !name.starts_with('.') && !name.contains(is_unsafe);
+        if is_safe { name } else { self.unique_xml_name() }
+    }
+
+    /// A readable start, followed by a digest of both names.
+    pub(crate) fn unique_xml_name(&self) -> String {
+        let start = format!("{}-{}", self.susp, self.src).replace(".txt", "").replace(is_unsafe, "_");
+        let start = start.trim_start_matches('.');
+        let digest = Sha256::digest(format!("{}\0{}", self.susp, self.src));
+        format!("{}.{}.xml", &start[..start.floor_char_boundary(200)], hex::encode(&digest[..8]))
+    }
+}
+
+/// A file name for each of `pairs`. It is [`Pair::xml_name`], unless another of them has that too.
+pub fn xml_names<'a>(pairs: impl IntoIterator<Item = &'a Pair>) -> Vec<String> {
+    let named: Vec<(&Pair, String)> = pairs.into_iter().map(|pair| (pair, pair.xml_name())).collect();
+    // Many file systems ignore letter case.
+    let mut uses: HashMap<String, usize> = HashMap::new();
+    named.iter().for_each(|(_, name)| *uses.entry(name.to_lowercase()).or_default() += 1);
+    named
+        .into_iter()
+        .map(|(pair, name)| if uses[&name.to_lowercase()] > 1 { pair.unique_xml_name() } else { name })
+        .collect()
+}
+
+fn is_unsafe(c: char) -> bool {
+    matches!(c, '/' | '\\') || c.is_control()
 }
 
 impl fmt::Display for Pair {

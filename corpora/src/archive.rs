@@ -5,10 +5,11 @@ use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
-use zip::ZipArchive;
+use zip::{System, ZipArchive};
 
 use crate::ErrorKind;
 use crate::limits::{MAX_EXPANDED_BYTES, read_up_to};
+use crate::tree::slashed;
 
 trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}
@@ -24,11 +25,15 @@ pub(crate) struct Member {
 
 impl Member {
     pub fn read(&self, limit: u64) -> Result<Vec<u8>, ErrorKind> {
+        self.stream(|reader| read_up_to(limit, self.size, reader))
+    }
+
+    pub fn stream<T>(&self, read: impl FnOnce(&mut dyn Read) -> Result<T, ErrorKind>) -> Result<T, ErrorKind> {
         if self.is_link {
             return Err(ErrorKind::Link);
         }
         let mut archive = self.archive.lock().expect("no reader panics");
-        read_up_to(limit, self.size, archive.by_index(self.index).map_err(ErrorKind::unreadable)?)
+        read(&mut archive.by_index(self.index).map_err(ErrorKind::unreadable)?)
     }
 }
 
@@ -60,9 +65,9 @@ fn members(source: Box<dyn Source>) -> Result<Members, ErrorKind> {
             return Err(ErrorKind::ExpandsTooFar);
         }
         if !entry.is_dir() {
-            // Some Windows programs write backslashes.
             let name = entry.name().map_err(not_a_zip)?;
-            let parts: Vec<&str> = name.split(['/', '\\']).filter(|part| !matches!(*part, "" | ".")).collect();
+            let name = if entry.system() == System::Dos { name.replace('\\', "/") } else { slashed(&name) };
+            let parts: Vec<&str> = name.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
             let member = Member { archive: archive.clone(), index, size: entry.size(), is_link: entry.is_symlink() };
             members.push((parts.join("/"), member));
         }

@@ -1,5 +1,6 @@
 //! Turns a file's bytes into text, or says why they are not text. No encoding is ever guessed.
 
+use std::fmt;
 use std::fs::File;
 use std::path::Path;
 use std::str::FromStr;
@@ -32,6 +33,12 @@ impl FromStr for Encoding {
     }
 }
 
+impl fmt::Display for Encoding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.0.name())
+    }
+}
+
 impl Encoding {
     pub(crate) fn is_unicode(self) -> bool {
         self.0.output_encoding() == UTF_8
@@ -52,6 +59,9 @@ pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, ErrorKind> {
 /// Decodes a document, unless it is markup or a container whose bytes would be aligned in place of its words.
 pub(crate) fn plain_text(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<String, ErrorKind> {
     let text = decode(bytes, encoding);
+    if text.as_ref().is_ok_and(|text| text.len() > MAX_TEXT_BYTES) {
+        return Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 });
+    }
     let start = text.as_ref().map_or(bytes, |text| text.as_bytes());
     FileType::of(path, start).map_or(text, |file_type| Err(ErrorKind::NotPlainText(file_type)))
 }
@@ -68,7 +78,6 @@ pub(crate) fn decode(bytes: &[u8], given: Option<Encoding>) -> Result<String, Er
 pub(crate) fn decode_as(bytes: &[u8], Encoding(encoding): Encoding) -> Result<String, ErrorKind> {
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding, 0));
     match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).filter(|text| !is_binary(text)) {
-        Some(text) if text.len() > MAX_TEXT_BYTES => Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 }),
         Some(text) => Ok(text.into_owned()),
         None if encoding == UTF_8 && mark == 0 => Err(ErrorKind::NeedsEncoding),
         None => Err(ErrorKind::Undecodable(format!("it is not text in {}", encoding.name()))),

@@ -1,7 +1,7 @@
 //! What can be wrong with a corpus or a set of detections.
 
 use std::fmt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES};
 use crate::run::FORMAT_VERSION;
@@ -21,7 +21,7 @@ pub enum ErrorKind {
     NotFound,
     #[error("{0}")]
     Unreadable(String),
-    #[error("neither a folder nor a readable zip ({0})")]
+    #[error("neither a folder, a `.jsonl` file nor a readable zip ({0})")]
     NotAZip(String),
     #[error("larger than the limit of {} MiB", limit >> 20)]
     TooLarge { limit: u64 },
@@ -29,7 +29,7 @@ pub enum ErrorKind {
     ExpandsTooFar,
     #[error("the zips inside it exceed the limit of {} GiB; unzip it first", MAX_INNER_ZIP_BYTES >> 30)]
     InnerZipsTooLarge,
-    #[error("holds more than the limit of {MAX_FILES} files")]
+    #[error("holds more than the limit of {MAX_FILES} files or ids")]
     TooManyFiles,
     #[error("a symbolic link that is not followed, since it may lead out of its folder; put the file itself there")]
     Link,
@@ -45,9 +45,11 @@ pub enum ErrorKind {
     #[error("malformed XML in line {line}: {cause}")]
     MalformedXml { line: usize, cause: String },
     #[error("{0}")]
-    BadAnnotation(String),
-    #[error("line {line} {cause}")]
-    BadPairsLine { line: usize, cause: String },
+    Invalid(String),
+    #[error("line {line}: {cause}")]
+    BadLine { line: usize, cause: String },
+    #[error("{count} files cannot be used:{list}", count = .0.len(), list = lines(.0.iter()))]
+    Several(Vec<Error>),
 
     #[error("no such file or folder, and no corpus of that name; the names are: {0}")]
     UnknownCorpus(String),
@@ -59,13 +61,15 @@ pub enum ErrorKind {
     NoCache,
     #[error(
         "no corpus here: found no folders `susp` and `src`, or `suspicious-documents` and `source-documents`, \
-         side by side with texts in them"
+         side by side with texts in them, and no single `.jsonl` file"
     )]
     NoCorpus,
-    #[error("holds several corpora; name one:{}", lines(.0))]
+    #[error("holds several corpora; name one:{}", lines(.0.iter().map(|path| path.display())))]
     SeveralCorpora(Vec<PathBuf>),
     #[error("no pairs: list them in a file `pairs`, each line a suspicious document and a source")]
     NoPairs,
+    #[error("holds no documents")]
+    NoDocuments,
     #[error("the {side} document `{name}` is missing")]
     MissingText { side: Side, name: String },
     #[error("changed while the corpus was in use; restore it to resume, or start afresh")]
@@ -73,14 +77,11 @@ pub enum ErrorKind {
     #[error("has the same name as {}, so a pair cannot tell them apart", .0.display())]
     SameName(PathBuf),
     #[error(
-        "the truth file `{file}` is missing, though even clean pairs have one; restore it, or take the pair `{0}` out \
-         of `pairs`", file = .0.xml_name()
+        "the truth file `{0}` is missing, though what is clean has one too; restore it, or take out what it is about"
     )]
-    MissingTruth(Pair),
-    #[error("the pairs `{0}` and `{1}` would share the detection file `{file}`; rename a document", file = .0.xml_name())]
-    SameXmlName(Pair, Pair),
-    #[error("the name of the detection file for `{0}` would be longer than file systems allow; rename a document")]
-    LongXmlName(Pair),
+    MissingTruth(String),
+    #[error("the pairs `{0}` and `{1}` would share the id `{id}` and the detection file `{id}.xml`; rename a document", id = .0.id())]
+    SameId(Pair, Pair),
     #[error("gives other cases for `{pair}` than {}; move the one that is not the truth out of the corpus", other.display())]
     TwoTruths { pair: Box<Pair>, other: PathBuf },
     #[error("no category `{name}`; the categories are: {known}")]
@@ -92,9 +93,9 @@ pub enum ErrorKind {
 
     #[error("has format version {0}, but this plagbench reads up to {FORMAT_VERSION}: use a newer plagbench")]
     TooNew(u32),
-    #[error("holds no detection XML")]
+    #[error("holds no detection XML and no `.jsonl` file")]
     NoDetections,
-    #[error("holds the detections of several systems; name one:{}", lines(.0))]
+    #[error("holds the detections of several systems; name one:{}", lines(.0.iter().map(|path| path.display())))]
     SeveralSystems(Vec<PathBuf>),
     #[error("these detections do not fit the corpus: {0}")]
     Mismatch(String),
@@ -107,6 +108,17 @@ pub enum ErrorKind {
     NotWritten,
 }
 
+impl Error {
+    /// One error that names all `faults`, if there are any, so that the user can put them right in one go.
+    pub(crate) fn of_all(root: &Path, mut faults: Vec<Self>) -> Result<(), Self> {
+        match faults.len() {
+            0 => Ok(()),
+            1 => Err(faults.remove(0)),
+            _ => Err(ErrorKind::Several(faults).at(root)),
+        }
+    }
+}
+
 impl ErrorKind {
     pub(crate) fn at(self, path: impl Into<PathBuf>) -> Error {
         Error { path: path.into(), kind: self }
@@ -117,6 +129,6 @@ impl ErrorKind {
     }
 }
 
-fn lines(paths: &[PathBuf]) -> String {
-    paths.iter().map(|path| format!("\n  {}", path.display())).collect()
+fn lines(items: impl Iterator<Item = impl fmt::Display>) -> String {
+    items.map(|item| format!("\n  {item}")).collect()
 }

@@ -50,6 +50,11 @@ impl FileType {
         })
     }
 
+    /// Whether the file is characters with tags among them, as against a container of pages or files.
+    pub(crate) fn is_markup(self) -> bool {
+        matches!(self, Self::Html | Self::Xml)
+    }
+
     /// A command that turns `FILE` into plain text.
     pub fn converter(self) -> &'static str {
         match self {

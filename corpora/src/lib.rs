@@ -1,4 +1,4 @@
-//! PAN's formats, and the run folder that holds our detections in them.
+//! Corpora and detections, in PAN's formats and in JSON Lines, and the run folder that holds our own detections.
 
 mod annotation;
 mod archive;
@@ -6,7 +6,9 @@ mod corpus;
 mod decode;
 pub mod detections;
 mod error;
+mod feature;
 mod file_type;
+mod json_lines;
 mod limits;
 pub mod named;
 mod names;
@@ -18,12 +20,12 @@ mod tree;
 mod write_file;
 mod xml;
 
-pub use annotation::{Annotation, Case, Detection, Pair, Side, Span};
-pub use corpus::{Checkup, Corpus, Counts, Fingerprint, Flaw, Miscount};
+pub use annotation::{Annotation, Case, Detection, Pair, Side, Span, xml_names};
+pub use corpus::{Checkup, Corpus, Counts, Fingerprint, Flaw, Miscount, TextPair};
 pub use decode::{Encoding, UnknownEncoding, read_text_file};
 pub use detections::{Detections, Repairs, Resolved};
 pub use error::{Error, ErrorKind};
 pub use file_type::FileType;
 pub use limits::MAX_TEXT_BYTES;
-pub use subset::{Digest, DocumentEntry, Documents, Entry, PairFilter, Selection, Subset};
+pub use subset::{Digest, DocumentEntry, Documents, Entry, PairFilter, Selection, Subset, category_label};
 pub use write_file::write_file;

@@ -23,7 +23,7 @@ impl Names {
     }
 
     pub fn find(&self, written: &str) -> Option<&str> {
-        let exact = self.exact.get(file_name(written));
+        let exact = self.exact.get(written).or_else(|| self.exact.get(file_name(written)));
         exact.or_else(|| self.loose.get(&loose(written))?.as_ref()).map(String::as_str)
     }
 
@@ -42,6 +42,13 @@ pub(crate) struct Directory {
 }
 
 impl Directory {
+    pub fn of_names<'a>(suspicious: impl Iterator<Item = &'a str>, sources: impl Iterator<Item = &'a str>) -> Self {
+        let mut directory = Self::default();
+        suspicious.for_each(|name| directory.susp.insert(name));
+        sources.for_each(|name| directory.src.insert(name));
+        directory
+    }
+
     pub fn insert(&mut self, pair: &Pair) {
         self.susp.insert(&pair.susp);
         self.src.insert(&pair.src);
@@ -51,10 +58,19 @@ impl Directory {
     /// The pair that an XML file is named after, listed or not.
     pub fn pair_of_file(&self, path: &str) -> Option<Pair> {
         let name = tree::split(path).1;
-        self.by_xml_name.get(&name.to_lowercase()).cloned().or_else(|| {
-            let both = stem(name);
-            both.match_indices('-').find_map(|(at, _)| self.pair(&both[..at], &both[at + 1..]))
-        })
+        self.by_xml_name.get(&name.to_lowercase()).cloned().or_else(|| self.split(stem(name)))
+    }
+
+    /// The pair of this [`Pair::id`], listed or not.
+    pub fn pair_of_id(&self, id: &str) -> Option<Pair> {
+        let is_shared = self.susp.exact.contains(id) && self.src.exact.contains(id);
+        let listed = || self.by_xml_name.get(&format!("{id}.xml").to_lowercase()).filter(|pair| pair.susp != pair.src);
+        if is_shared { self.pair(id, id) } else { listed().cloned().or_else(|| self.split(id)) }
+    }
+
+    /// The two documents whose names, with a hyphen between them, make up `both`.
+    fn split(&self, both: &str) -> Option<Pair> {
+        both.match_indices('-').find_map(|(at, _)| self.pair(&both[..at], &both[at + 1..]))
     }
 
     /// The suspicious document that an XML file is named after.
@@ -72,5 +88,5 @@ fn file_name(written: &str) -> &str {
 }
 
 fn loose(name: &str) -> String {
-    String::from_iter(file_name(name).nfc()).to_lowercase().trim_end_matches(".txt").to_owned()
+    String::from_iter(file_name(name).trim().nfc()).to_lowercase().trim_end_matches(".txt").to_owned()
 }

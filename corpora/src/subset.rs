@@ -35,9 +35,27 @@ pub struct Selection {
     pub limit: Option<usize>,
 }
 
+impl Selection {
+    /// Whether a pair or a document of these categories takes part.
+    pub(crate) fn takes(&self, categories: &BTreeSet<String>) -> bool {
+        self.categories.is_empty() || self.categories.iter().any(|name| categories.contains(name))
+    }
+
+    /// Those of `categories` that are selected.
+    pub(crate) fn among(&self, categories: &BTreeSet<String>) -> Vec<String> {
+        categories.iter().filter(|name| self.categories.is_empty() || self.categories.contains(name)).cloned().collect()
+    }
+}
+
+/// What to call a category where `all` stands for the whole: one that is itself named `all` is written `all/`.
+pub fn category_label(name: &str) -> String {
+    if name.trim_end_matches('/') == "all" { format!("{name}/") } else { name.to_owned() }
+}
+
 impl fmt::Display for Selection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let categories = if self.categories.is_empty() { "all".to_owned() } else { self.categories.join("+") };
+        let labels = Vec::from_iter(self.categories.iter().map(|name| category_label(name)));
+        let categories = if self.categories.is_empty() { "all".to_owned() } else { labels.join("+") };
         write!(f, "categories={categories},pairs={}", self.pairs)?;
         self.limit.map_or(Ok(()), |limit| write!(f, ",limit={limit}"))
     }
@@ -80,6 +98,8 @@ pub struct DocumentEntry {
     /// The file's name in a PAN corpus, its path in a plain folder, or its id in JSON Lines.
     pub name: String,
     pub chars: u64,
+    /// The length of the text as UTF-8.
+    pub bytes: u64,
     /// The selected categories that a suspicious document belongs to, sorted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub categories: Vec<String>,

@@ -3,13 +3,16 @@
 //! Files are listed once and then only looked up, so a name from `pairs` or XML never becomes a path on the disk.
 
 use std::collections::BTreeMap;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
 use crate::archive::{self, Member};
 use crate::decode::read_file;
+use crate::json_lines::is_json_lines;
 use crate::limits::{MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
+use crate::run::MANIFEST_FILE;
 use crate::{Error, ErrorKind};
 
 #[derive(Clone)]
@@ -39,6 +42,22 @@ impl File {
         };
         bytes.and_then(parse).map_err(|kind| kind.at(&self.path))
     }
+
+    /// Like [`Self::read`], for a file that may be too large to hold.
+    pub fn stream<T>(&self, parse: impl FnOnce(&mut dyn Read) -> Result<T, ErrorKind>) -> Result<T, Error> {
+        let outcome = match &self.content {
+            Content::Disk(path) => std::fs::File::open(path).map_err(absent).and_then(|mut file| parse(&mut file)),
+            Content::Zipped(member) => member.stream(parse),
+            Content::Embedded(bytes) => parse(&mut &**bytes),
+            Content::Outside => Err(ErrorKind::Link),
+        };
+        outcome.map_err(|kind| kind.at(&self.path))
+    }
+
+    /// The real path, with links resolved, of a file that is not in a zip.
+    pub fn on_disk(&self) -> Option<&Path> {
+        if let Content::Disk(path) = &self.content { Some(path) } else { None }
+    }
 }
 
 /// Files by their path from `root`, with `/` between folders, and without clutter.
@@ -48,11 +67,12 @@ pub(crate) struct Tree {
 }
 
 impl Tree {
-    /// Opens a folder, a zip, or a path that goes on inside a zip.
+    /// Opens a folder, a zip, a JSON Lines file, or a path that goes on inside a zip.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let on_disk = path.ancestors().find(|ancestor| ancestor.exists());
         match on_disk {
             Some(folder) if folder == path && folder.is_dir() => Self::walk(folder),
+            Some(file) if file == path && is_json_lines(&file.to_string_lossy()) => Self::open_single(file),
             Some(zip) if zip.is_file() => {
                 let mut tree = Self::empty(zip);
                 tree.add_members("", archive::open_file(zip).map_err(|kind| kind.at(zip))?)?;
@@ -63,13 +83,40 @@ impl Tree {
         }
     }
 
+    /// Like [`Self::open`], for a collection of documents: any one file will do, and a zip loses its wrapping folder.
+    pub fn open_documents(path: &Path) -> Result<Self, Error> {
+        let is_zip = has_extension(&path.to_string_lossy(), "zip");
+        let tree = if path.is_file() && !is_zip { Self::open_single(path) } else { Self::open(path) }?;
+        let wrapper =
+            tree.files.keys().next().and_then(|name| name.split_inclusive('/').next().filter(|top| top.ends_with('/')));
+        let wrapper = wrapper.filter(|top| is_zip && tree.files.keys().all(|name| name.starts_with(top)));
+        Ok(match wrapper.map(str::to_owned) {
+            Some(wrapper) => tree.subtree(&wrapper),
+            None => tree,
+        })
+    }
+
+    /// A tree of one file, which is also its root.
+    pub fn single(name: &str, file: File) -> Self {
+        Self { root: file.path.clone(), files: [(name.to_owned(), file)].into() }
+    }
+
+    /// Without the run folders that are kept inside it.
+    pub fn without_runs(mut self) -> Self {
+        let manifests = self.files.keys().map(|name| split(name)).filter(|&(_, name)| name == MANIFEST_FILE);
+        let runs = Vec::from_iter(manifests.map(|(folder, _)| folder.to_owned()).filter(|folder| !folder.is_empty()));
+        self.files.retain(|name, _| !runs.iter().any(|run| name.starts_with(run)));
+        self
+    }
+
     pub fn embedded(name: &str, folder: &'static include_dir::Dir<'static>) -> Self {
         let mut tree = Self::empty(Path::new(name));
         let mut folders = vec![folder];
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
             for file in folder.files() {
-                tree.add(slashed(file.path()), Content::Embedded(file.contents())).expect("it has few files");
+                tree.add(slashed(&file.path().to_string_lossy()), Content::Embedded(file.contents()))
+                    .expect("it has few files");
             }
         }
         tree
@@ -90,6 +137,14 @@ impl Tree {
         let zips: Vec<String> = self.files.keys().filter(|name| has_extension(name, "zip")).cloned().collect();
         self.mount(&zips)?;
         Ok(!zips.is_empty())
+    }
+
+    fn open_single(path: &Path) -> Result<Self, Error> {
+        let content = Content::Disk(path.canonicalize().map_err(|error| absent(error).at(path))?);
+        Ok(Self::single(
+            &path.file_name().unwrap_or_default().to_string_lossy(),
+            File { path: path.to_owned(), content },
+        ))
     }
 
     fn empty(root: &Path) -> Self {
@@ -118,7 +173,8 @@ impl Tree {
             if entry.file_type().is_dir() {
                 folders.push(target);
             } else if entry.file_type().is_file() {
-                let name = slashed(entry.path().strip_prefix(root).expect("the walk starts at the root"));
+                let name =
+                    slashed(&entry.path().strip_prefix(root).expect("the walk starts at the root").to_string_lossy());
                 let is_of_a_corpus = has_extension(&name, "txt") || has_extension(&name, "xml") || is_pairs(&name);
                 let is_inside = target.starts_with(&folders[0]) || (target.starts_with(parent) && is_of_a_corpus);
                 tree.add(name, if is_inside { Content::Disk(target) } else { Content::Outside })?;
@@ -127,8 +183,11 @@ impl Tree {
         Ok(tree)
     }
 
-    /// Goes into a folder or a zip. The zip's extension may be left off.
+    /// Goes into a folder or a zip, or to a single file. The zip's extension may be left off.
     fn enter(mut self, name: &str) -> Result<Self, Error> {
+        if let Some(file) = self.files.get(name).filter(|_| !has_extension(name, "zip")) {
+            return Ok(Self::single(name, file.clone()));
+        }
         let zip = [name.to_owned(), format!("{name}.zip")].into_iter().find(|zip| self.files.contains_key(zip));
         if let Some(zip) = &zip {
             self.mount(std::slice::from_ref(zip))?;
@@ -165,7 +224,12 @@ impl Tree {
 
     fn add(&mut self, name: String, content: Content) -> Result<(), Error> {
         let path = self.path_of(&name);
-        self.files.insert(name, File { path, content });
+        if let Some(other) = self.files.insert(name, File { path, content }) {
+            return Err(ErrorKind::unreadable(
+                "two files have this path once their names are read as UTF-8; rename one",
+            )
+            .at(other.path));
+        }
         if self.files.len() > MAX_FILES { Err(ErrorKind::TooManyFiles.at(&self.root)) } else { Ok(()) }
     }
 }
@@ -184,15 +248,18 @@ pub(crate) fn is_pairs(name: &str) -> bool {
     ["pairs", "pairs.txt"].iter().any(|pairs| split(name).1.eq_ignore_ascii_case(pairs))
 }
 
-/// Hidden names include `..`.
+/// What file managers, editors and archivers leave behind. Hidden names include `..`.
 fn is_clutter(name: &str) -> bool {
-    name.starts_with('.') || matches!(name, "__MACOSX" | "lost+found")
+    name.starts_with('.')
+        || name.starts_with("~$")
+        || matches!(name, "__MACOSX" | "lost+found" | "Thumbs.db" | "desktop.ini")
 }
 
 fn absent(error: std::io::Error) -> ErrorKind {
     if error.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::unreadable(error) }
 }
 
-fn slashed(path: &Path) -> String {
-    path.to_string_lossy().replace('\\', "/")
+/// Some Windows programs write a zip's paths with backslashes. In a path that has slashes, one is part of a name.
+pub(crate) fn slashed(path: &str) -> String {
+    if path.contains('/') { path.to_owned() } else { path.replace('\\', "/") }
 }

@@ -1,50 +1,75 @@
 //! Reads PAN's annotation XML as it is written. Truth and detections share the format.
 
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::decode::{decode, decode_as};
+use crate::feature::{Attributes, Feature, Label, RawSpan};
 use crate::{Encoding, ErrorKind, UnknownEncoding};
-
-/// An offset and a length, unchecked.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct RawSpan {
-    pub offset: i64,
-    pub length: i64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Label {
-    /// The name ends with `detected-plagiarism`.
-    Detected,
-    /// Any other name that ends with `plagiarism`.
-    Plagiarism,
-}
-
-#[derive(Debug)]
-pub(crate) struct Feature {
-    pub label: Label,
-    pub susp: RawSpan,
-    pub source_reference: Option<String>,
-    /// Absent in an intrinsic annotation.
-    pub src: Option<RawSpan>,
-    /// Absent where the feature does not say.
-    pub is_verbatim: Option<bool>,
-}
 
 #[derive(Debug, Default)]
 pub(crate) struct Document {
     pub reference: Option<String>,
+    /// Each has the document's attributes beneath its own.
     pub features: Vec<Feature>,
-    /// Elements that mark a passage of a source under some other name.
-    pub other_features: usize,
-    /// Those, and all others that seem to mark a passage. In truth they have their uses; in detections they are slips.
+    /// The passages that PAN 2025 marks as reworded, but not as reused.
+    pub altered: Vec<RawSpan>,
+    /// The name of the first element that marks a source passage, yet is neither a case nor a detection.
+    pub unknown_name: Option<String>,
+    /// How many other elements seem to mark a passage. In truth they have their uses; in detections they are slips.
     pub unread_features: usize,
+    /// What the root element and features such as `about` say of the document.
+    attributes: BTreeMap<String, String>,
 }
 
 impl Document {
     pub fn has(&self, label: Label) -> bool {
         self.features.iter().any(|feature| feature.label == label)
+    }
+
+    fn new(root: &Attributes) -> Self {
+        Self { reference: root.text("reference"), attributes: root.descriptive().collect(), ..Self::default() }
+    }
+
+    fn add(&mut self, element: &BytesStart, attributes: &Attributes) -> Result<(), String> {
+        let name = attributes.text("name").unwrap_or_default().to_lowercase();
+        if name.ends_with("plagiarism") {
+            let label = if name.ends_with("detected-plagiarism") { Label::Detected } else { Label::Plagiarism };
+            self.features.push(Feature::new(label, attributes)?);
+            return Ok(());
+        }
+        if self.reference.is_none() && attributes.text("reference").is_some() {
+            return Err("`reference` belongs on the root element, with one document to a file".to_owned());
+        }
+        let has_key =
+            |part: &str| attributes.0.iter().any(|(key, _)| key.to_lowercase().replace('_', "").contains(part));
+        let is_nameless = name.is_empty() && element.name().into_inner() == "feature";
+        self.unread_features += usize::from(has_key("offset") || is_nameless || name.contains("detect"));
+        if name == "altered" {
+            self.altered.extend(attributes.susp_span()?);
+        } else if has_key("sourceoffset") || has_key("srcoffset") {
+            self.unknown_name.get_or_insert(name);
+        } else if !has_key("offset") && !name.is_empty() && !name.starts_with("md5") {
+            // PAN-PC writes `<feature name="language" value="en"/>`.
+            let spelled = |(key, value): (String, String)| (if key == "value" { name.clone() } else { key }, value);
+            self.attributes.extend(attributes.descriptive().map(spelled));
+        }
+        Ok(())
+    }
+
+    /// Gives the document's attributes to its features. Features that then have the same ones share them.
+    fn finish(mut self) -> Self {
+        let mut merged = HashMap::new();
+        for feature in &mut self.features {
+            let shared = merged.entry(feature.attributes.clone()).or_insert_with_key(|own: &Arc<BTreeMap<_, _>>| {
+                Arc::new(self.attributes.clone().into_iter().chain(BTreeMap::clone(own)).collect::<BTreeMap<_, _>>())
+            });
+            feature.attributes = shared.clone();
+        }
+        self
     }
 }
 
@@ -60,7 +85,7 @@ pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<Docu
         let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
         match fault {
             Fault::Syntax(cause) => ErrorKind::MalformedXml { line, cause },
-            Fault::Meaning(cause) => ErrorKind::BadAnnotation(format!("line {line}: {cause}")),
+            Fault::Meaning(cause) => ErrorKind::BadLine { line, cause },
         }
     })
 }
@@ -76,7 +101,7 @@ impl<E: std::error::Error> From<E> for Fault {
     }
 }
 
-/// A declaration that can be read as ASCII is not in UTF-16, whatever it says; Unicode is left to `decode`.
+/// Only a legacy encoding is taken from the declaration: one that can be read as ASCII is not in UTF-16, whatever it says.
 fn declared_encoding(bytes: &[u8]) -> Result<Option<Encoding>, ErrorKind> {
     let end = bytes.iter().position(|&byte| byte == b'>').map_or(0, |end| end + 1);
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes[..end].trim_ascii_start()).read_event() else {
@@ -89,17 +114,17 @@ fn declared_encoding(bytes: &[u8]) -> Result<Option<Encoding>, ErrorKind> {
 
 fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {
     let syntax = |cause: &str| Err(Fault::Syntax(cause.to_owned()));
-    let mut document = None;
+    let mut document: Option<Document> = None;
     let mut depth = 0;
     loop {
         let event = reader.read_event()?;
         match &event {
             Event::Start(element) | Event::Empty(element) => {
-                let attributes = Attributes::of(element)?;
+                let attributes = attributes_of(element)?;
                 match &mut document {
-                    None => document = Some(Document { reference: attributes.text("reference"), ..Default::default() }),
+                    None => document = Some(Document::new(&attributes)),
                     Some(_) if depth == 0 => return syntax("there is a second root element"),
-                    Some(document) => add_feature(document, element, &attributes).map_err(Fault::Meaning)?,
+                    Some(document) => document.add(element, &attributes).map_err(Fault::Meaning)?,
                 }
                 depth += usize::from(matches!(event, Event::Start(_)));
             }
@@ -108,74 +133,19 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {
                 return syntax("there is text outside the root element");
             }
             Event::Eof if depth > 0 => return syntax("the file ends before its root element does"),
-            Event::Eof => return document.map_or_else(|| syntax("there is no root element"), Ok),
+            Event::Eof => return document.map_or_else(|| syntax("there is no root element"), |read| Ok(read.finish())),
             _ => {}
         }
     }
 }
 
-fn add_feature(document: &mut Document, element: &BytesStart, attributes: &Attributes) -> Result<(), String> {
-    let name = attributes.text("name").unwrap_or_default().to_lowercase();
-    if !name.ends_with("plagiarism") {
-        if document.reference.is_none() && attributes.text("reference").is_some() {
-            return Err("`reference` belongs on the root element, with one document to a file".to_owned());
-        }
-        document.other_features += usize::from(attributes.text("source_offset").is_some());
-        let has_offset = attributes.0.iter().any(|(key, _)| key.to_lowercase().contains("offset"));
-        let is_nameless = name.is_empty() && element.name().into_inner() == "feature";
-        document.unread_features += usize::from(has_offset || is_nameless || name.contains("detect"));
-        return Ok(());
+fn attributes_of<'a>(element: &'a BytesStart<'_>) -> Result<Attributes<'a>, Fault> {
+    let mut all = Vec::new();
+    for attribute in element.attributes() {
+        let attribute = attribute?;
+        // Scripts write titles with a bare `&`, and such a value is taken as it stands.
+        let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value);
+        all.push((attribute.key.into_inner(), value));
     }
-    document.features.push(Feature {
-        label: if name.ends_with("detected-plagiarism") { Label::Detected } else { Label::Plagiarism },
-        susp: attributes.span("this_offset", "this_length")?.ok_or("the feature has no `this_offset`")?,
-        source_reference: attributes.text("source_reference"),
-        src: attributes.span("source_offset", "source_length")?,
-        is_verbatim: is_verbatim(attributes),
-    });
-    Ok(())
-}
-
-/// PAN-PC says `obfuscation="none"` also of translations and of rewriting by people.
-fn is_verbatim(attributes: &Attributes) -> Option<bool> {
-    let is = |key, value| attributes.text(key).is_some_and(|found| found.starts_with(value));
-    let is_rewritten = is("type", "translation") || is("type", "simulated") || is("translation", "true");
-    attributes.text("obfuscation").map(|kind| kind == "none" && !is_rewritten)
-}
-
-struct Attributes<'a>(Vec<(&'a str, std::borrow::Cow<'a, str>)>);
-
-impl<'a> Attributes<'a> {
-    fn of(element: &'a BytesStart<'_>) -> Result<Self, Fault> {
-        let mut all = Vec::new();
-        for attribute in element.attributes() {
-            let attribute = attribute?;
-            // Titles are not read, so a bare `&` in one does no harm.
-            let value = attribute.normalized_value(XmlVersion::Implicit1_0).unwrap_or(attribute.value);
-            all.push((attribute.key.into_inner(), value));
-        }
-        Ok(Self(all))
-    }
-
-    fn text(&self, key: &str) -> Option<String> {
-        let (_, value) = self.0.iter().find(|(found, _)| *found == key)?;
-        Some(value.trim()).filter(|value| !value.is_empty()).map(str::to_owned)
-    }
-
-    fn span(&self, offset: &str, length: &str) -> Result<Option<RawSpan>, String> {
-        match (self.number(offset)?, self.number(length)?) {
-            (Some(offset), Some(length)) => Ok(Some(RawSpan { offset, length })),
-            (None, None) => Ok(None),
-            _ => Err(format!("the feature has only one of `{offset}` and `{length}`")),
-        }
-    }
-
-    /// Whole numbers also come as `100.0`, from languages that keep them in floats.
-    fn number(&self, key: &str) -> Result<Option<i64>, String> {
-        let Some(text) = self.text(key) else { return Ok(None) };
-        match text.parse::<f64>() {
-            Ok(number) if number.fract() == 0.0 => Ok(Some(number as i64)),
-            _ => Err(format!("`{key}` must be a whole number, not `{text}`")),
-        }
-    }
+    Ok(Attributes(all))
 }

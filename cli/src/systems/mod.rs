@@ -39,7 +39,7 @@ impl Systems {
 
         let mut systems = Vec::new();
         for (name, output) in names::distinct_names(paths).into_iter().zip(&outputs) {
-            let Resolved { per_entry, statuses, repairs } = output.resolve(&corpus, &subset)?;
+            let Resolved { per_entry, statuses, repairs, .. } = output.resolve(&corpus, &subset)?;
             let signature = match output.manifest() {
                 Some(run) => Signature::of_run(&subset, run, statuses.into_iter().collect()),
                 None => Signature::of_external(&subset),

@@ -1,48 +1,88 @@
 //! Puts the `pairs` files and the truth together: every pair, with its categories and cases.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::sync::Arc;
 
 use super::layout::{Layout, Listed};
 use super::pairs_file;
-use super::truth::{self, Case, Truth};
+use super::truth::{self, Truth};
 use crate::decode::decode;
-use crate::{Annotation, Error, ErrorKind, Pair};
+use crate::names::Directory;
+use crate::{Annotation, Case, Entry, Error, ErrorKind, Pair, Selection, Span};
 
+/// What the corpus says about one pair.
 #[derive(Default)]
 pub(super) struct Record {
     pub categories: BTreeSet<String>,
-    pub cases: BTreeSet<Annotation>,
+    /// Each case with its attributes.
+    pub cases: BTreeMap<Annotation, Arc<BTreeMap<String, String>>>,
     /// The cases that are said to be word-for-word copies.
     pub verbatim: BTreeSet<Annotation>,
+    altered: BTreeSet<Span>,
     has_truth_file: bool,
     /// It has no truth file, and that cannot be taken to mean that it is clean.
     pub lost_truth: bool,
 }
 
+impl Record {
+    /// A repeated case counts once, and one that marks no character does not count.
+    pub fn add_case(&mut self, case: &Case, category: Option<&str>) {
+        if !case.passage.is_empty() {
+            self.cases.entry(case.passage).or_insert_with(|| case.attributes.clone());
+            self.verbatim.extend(is_verbatim(case, category).then_some(case.passage));
+        }
+    }
+
+    /// The entry of this pair, still without its lengths.
+    pub fn entry(&self, pair: &Pair, selection: &Selection) -> Entry {
+        Entry {
+            pair: pair.clone(),
+            categories: selection.among(&self.categories),
+            cases: self.cases.iter().map(|(&passage, shared)| Case { passage, attributes: shared.clone() }).collect(),
+            altered: self.altered.iter().copied().collect(),
+            susp_chars: 0,
+            src_chars: 0,
+        }
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Catalog {
     pub pairs: BTreeMap<Pair, Record>,
+    /// Each suspicious document that a truth file is about, with the categories of those files.
+    pub annotated: BTreeMap<String, BTreeSet<String>>,
     pub has_truth: bool,
     /// Without a `pairs` file, any source is a candidate for any suspicious document.
     pub lists_pairs: bool,
-    /// The files that could not be read. Only `corpus check` goes on past them.
+    has_pairs_from_truth: bool,
+    /// The files that could not be read. Only a check of the corpus goes on past them.
     pub faults: Vec<Error>,
     pub notes: Vec<String>,
 }
 
 impl Catalog {
-    pub fn read(layout: &mut Layout) -> Self {
+    /// The pairs are also added to `directory`.
+    pub fn read(layout: &Layout, directory: &mut Directory) -> Self {
         let mut catalog = Self { lists_pairs: !layout.pairs_files.is_empty(), ..Self::default() };
-        catalog.add_pairs_files(layout);
-        catalog.add_truth(layout);
+        catalog.add_pairs_files(layout, directory);
+        catalog.pairs.keys().for_each(|pair| directory.insert(pair));
+        catalog.add_truth(layout, directory);
         // A file that could not be read is not missing as well.
         if catalog.has_truth && catalog.faults.is_empty() {
             catalog.judge_missing_truth();
         }
-        for pair in catalog.pairs.keys() {
-            layout.directory.insert(pair);
+        if catalog.has_pairs_from_truth {
+            catalog.pairs.keys().for_each(|pair| directory.insert(pair));
         }
         catalog
+    }
+
+    /// What a score on the pairs of the truth leaves out.
+    pub fn note_on_pairs_from_truth(&self) -> Option<String> {
+        let note = "no `pairs` file, so the pairs come from the truth: clean pairs are absent, \
+                    except any that a truth file is named after";
+        self.has_pairs_from_truth
+            .then(|| if self.lists_pairs { format!("some truth has {note}") } else { note.to_owned() })
     }
 
     fn note(&mut self, count: usize, what: &str) {
@@ -51,10 +91,10 @@ impl Catalog {
         }
     }
 
-    fn add_pairs_files(&mut self, layout: &mut Layout) {
+    fn add_pairs_files(&mut self, layout: &Layout, directory: &Directory) {
         let mut overall = HashSet::new();
         for Listed { category, file, .. } in &layout.pairs_files {
-            let read = file.read(|bytes| pairs_file::parse(&decode(&bytes, layout.encoding)?, &layout.directory));
+            let read = file.read(|bytes| pairs_file::parse(&decode(&bytes, layout.encoding)?, directory));
             for pair in read.map_err(|fault| self.faults.push(fault)).unwrap_or_default() {
                 if category.is_none() {
                     overall.insert(pair.clone());
@@ -66,46 +106,32 @@ impl Catalog {
             let added = self.pairs.len() - overall.len();
             self.note(added, "pairs that only their category's `pairs` file lists, and that take part all the same");
         }
-        for pair in self.pairs.keys() {
-            layout.directory.insert(pair);
-        }
     }
 
-    fn add_truth(&mut self, layout: &Layout) {
+    fn add_truth(&mut self, layout: &Layout, directory: &Directory) {
         let listing: HashSet<Option<&String>> = layout.pairs_files.iter().map(|file| file.category.as_ref()).collect();
         let mut files = Vec::new();
-        for (listed, read) in truth::read_all(layout, &mut self.notes) {
+        for (listed, read) in truth::read_all(layout, directory, &mut self.notes) {
             files.extend(read.map(|truth| (listed, truth)).map_err(|fault| self.faults.push(fault)));
         }
 
         let listed_pairs = self.pairs.len();
         for (Listed { category, .. }, truth) in &files {
             if !listing.contains(&None) && !listing.contains(&category.as_ref()) {
-                for pair in truth.cases.iter().map(|case| &case.pair).chain(&truth.pair) {
+                for pair in truth.cases.iter().map(|(pair, _)| pair).chain(&truth.pair) {
                     self.pairs.entry(pair.clone()).or_default();
                 }
             }
         }
-        if self.pairs.len() > listed_pairs {
-            let note = "no `pairs` file, so the pairs come from the truth: clean pairs are absent, \
-                        except any that a truth file is named after";
-            self.notes.push(if self.lists_pairs { format!("some truth has {note}") } else { note.to_owned() });
-        }
+        self.has_pairs_from_truth = self.pairs.len() > listed_pairs;
 
         self.compare_truth_files(&files);
         let unlisted = files.iter().map(|(listed, truth)| self.add_truth_file(listed, truth)).sum();
         self.note(unlisted, "cases left out because no `pairs` file lists their pair");
         let unusable = files.iter().map(|(_, truth)| truth.unusable).sum();
         self.note(unusable, "cases left out because they have no source passage, or are empty on both sides");
-        let misnamed = files.iter().map(|(_, truth)| truth.other_features).sum();
-        self.note(misnamed, "features with a source passage that are no cases, as they are not named `plagiarism`");
-        if let Some((listed, _)) = files.iter().find(|(_, truth)| truth.other_features > 0)
-            && files.iter().all(|(_, truth)| truth.cases.is_empty())
-        {
-            let cause = "marks a source passage, but no feature of the corpus is named `plagiarism`";
-            self.faults.push(ErrorKind::BadAnnotation(cause.to_owned()).at(&listed.file.path));
-        }
-        self.has_truth = self.pairs.values().any(|record| record.has_truth_file);
+        let covers_a_pair = self.pairs.values().any(|record| record.has_truth_file);
+        self.has_truth = covers_a_pair || (!self.lists_pairs && !self.annotated.is_empty());
     }
 
     /// A backup, or a detector's output, must not add its annotations to a pair's cases.
@@ -113,8 +139,8 @@ impl Catalog {
         let mut first = BTreeMap::new();
         for (listed, truth) in files {
             let mut own: BTreeMap<&Pair, BTreeSet<Annotation>> = BTreeMap::new();
-            for case in &truth.cases {
-                own.entry(&case.pair).or_default().insert(case.spans);
+            for (pair, case) in &truth.cases {
+                own.entry(pair).or_default().insert(case.passage);
             }
             for (pair, cases) in own {
                 let (other, agreed) = first.entry(pair).or_insert_with(|| (&listed.file.path, cases.clone()));
@@ -133,16 +159,15 @@ impl Catalog {
     /// Returns how many of its cases belong to no pair of the corpus.
     fn add_truth_file(&mut self, listed: &Listed, truth: &Truth) -> usize {
         let mut unlisted = 0;
-        let among_copies = listed.category.as_ref().is_some_and(|name| is_called(name, "no-obfuscation"));
-        for Case { pair, spans, is_verbatim } in &truth.cases {
+        self.annotated.entry(truth.susp.clone()).or_default().extend(listed.category.clone());
+        for (pair, case) in &truth.cases {
             if let Some(record) = self.pairs.get_mut(pair) {
-                record.cases.insert(*spans);
-                record.verbatim.extend(is_verbatim.unwrap_or(among_copies).then_some(spans));
+                record.add_case(case, listed.category.as_deref());
                 record.categories.extend(listed.category.clone());
                 record.has_truth_file = true;
             } else if truth.pair.as_ref().is_some_and(|named| self.pairs.contains_key(named)) {
                 let cause = format!("a case refers to `{pair}`, which is not the pair in the file's name");
-                self.faults.push(ErrorKind::BadAnnotation(cause).at(&listed.file.path));
+                self.faults.push(ErrorKind::Invalid(cause).at(&listed.file.path));
                 break;
             } else {
                 unlisted += 1;
@@ -151,11 +176,13 @@ impl Catalog {
         if let Some(pair) = &truth.pair {
             if let Some(record) = self.pairs.get_mut(pair) {
                 record.categories.extend(listed.category.clone());
+                record.altered.extend(&truth.altered);
                 record.has_truth_file = true;
             }
         } else {
             let first = Pair { susp: truth.susp.clone(), src: String::new() };
             for (_, record) in self.pairs.range_mut(first..).take_while(|(pair, _)| pair.susp == truth.susp) {
+                record.altered.extend(&truth.altered);
                 record.has_truth_file = true;
             }
         }
@@ -181,6 +208,16 @@ impl Catalog {
             taken_as_clean += usize::from(!record.lost_truth);
         }
         self.note(taken_as_clean, "pairs taken as clean because they have no truth file");
+    }
+}
+
+/// PAN-PC says `obfuscation="none"` also of translations and of rewriting by people.
+fn is_verbatim(case: &Case, category: Option<&str>) -> bool {
+    let is = |key, value| case.attributes.get(key).is_some_and(|found: &String| found.starts_with(value));
+    let is_rewritten = is("type", "translation") || is("type", "simulated") || is("translation", "true");
+    match case.attributes.get("obfuscation") {
+        Some(kind) => kind == "none" && !is_rewritten,
+        None => category.is_some_and(|name| is_called(name, "no-obfuscation")),
     }
 }
 

@@ -81,23 +81,12 @@ impl Corpus {
         checkup
     }
 
-    /// A note if the first verbatim cases show that all scores would be off. It is cheap enough for every command.
-    pub(super) fn spot_check(&self) -> Option<String> {
-        const PAIRS: usize = 20;
-        let mut checkup = Checkup::default();
-        for (pair, record) in self.catalog.pairs.iter().filter(|(_, record)| !record.verbatim.is_empty()).take(PAIRS) {
-            self.check_texts(pair, record, &mut checkup);
-        }
-        let flaw = checkup.flaws.keys().find(|flaw| matches!(flaw, Flaw::NotVerbatim(Some(_))))?;
-        Some(format!("scores will be off: there are {flaw} (`plagbench corpus check` lists them)"))
-    }
-
     fn check_texts(&self, pair: &Pair, record: &Record, checkup: &mut Checkup) {
         let read =
             |side| self.texts.text(side, pair.name(side)).map_err(|fault| checkup.add(Flaw::UnusableFile, fault));
         let [Ok(susp), Ok(src)] = [Side::Susp, Side::Src].map(read) else { return };
         let [susp_chars, src_chars] = [&susp, &src].map(|text| text.chars().count() as u64);
-        for case in &record.cases {
+        for case in record.cases.keys() {
             let sides = [(&*susp, case.susp), (&*src, case.src)];
             let (fits, is_verbatim) = (case.fits(susp_chars, src_chars), record.verbatim.contains(case));
             let flaw = if case.susp.length == 0 || case.src.length == 0 {

@@ -1,8 +1,7 @@
 //! Tells what each file of a corpus is, from where it lies.
 
 use super::locate::side_of;
-use super::texts;
-use crate::names::Directory;
+use super::texts::Texts;
 use crate::tree::{self, File, Tree};
 use crate::{Encoding, Side};
 
@@ -16,15 +15,14 @@ pub(super) struct Listed {
 
 #[derive(Default)]
 pub(super) struct Layout {
-    pub texts: texts::Files,
-    pub directory: Directory,
     pub pairs_files: Vec<Listed>,
     pub xml_files: Vec<Listed>,
     pub encoding: Option<Encoding>,
 }
 
 impl Layout {
-    pub fn of(tree: Tree, encoding: Option<Encoding>) -> Self {
+    /// The documents go to `texts`.
+    pub fn of(tree: Tree, encoding: Option<Encoding>, texts: &mut Texts) -> Self {
         let mut layout = Self { encoding, ..Self::default() };
         for (name, file) in tree.files {
             let (folder, own_name) = tree::split(&name);
@@ -35,13 +33,7 @@ impl Layout {
                 // PAN-PC describes each source in an XML file that holds no case.
                 (Some(Side::Src), true) => {}
                 (_, true) => layout.xml_files.push(Listed { name, category, file }),
-                (Some(side), false) => {
-                    match side {
-                        Side::Susp => layout.directory.susp.insert(own_name),
-                        Side::Src => layout.directory.src.insert(own_name),
-                    }
-                    layout.texts.entry((side, own_name.to_owned())).or_default().push(file);
-                }
+                (Some(side), false) => texts.add_file(side, own_name, file),
                 (None, false) if tree::is_pairs(own_name) => layout.pairs_files.push(Listed { name, category, file }),
                 (None, false) => {}
             }

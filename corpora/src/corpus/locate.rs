@@ -5,18 +5,25 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
+use super::collections::pan26_file;
+use crate::json_lines::is_json_lines;
 use crate::named::{self, NamedCorpus, Origin};
-use crate::run::MANIFEST_FILE;
-use crate::tree::{self, Tree};
+use crate::tree::{self, File, Tree};
 use crate::{Error, ErrorKind, Side};
 
 static SAMPLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/sample");
 
-pub(super) struct Location {
-    /// Its root holds the two folders of texts.
-    pub tree: Tree,
-    /// Set where the user named one category's folder.
-    pub category: Option<String>,
+pub(super) enum Location {
+    Folders {
+        /// Its root holds the two folders of texts.
+        tree: Tree,
+        /// Set where the user named one category's folder.
+        category: Option<String>,
+    },
+    /// A file with a pair on each line.
+    JsonLines(File),
+    /// A file of queries beside a file of sources.
+    Pan26(Tree),
 }
 
 /// A path comes before a name, unless it holds no corpus.
@@ -24,7 +31,7 @@ pub(super) fn locate(spec: &Path) -> Result<Location, Error> {
     let named = spec.to_str().and_then(named::find);
     match (by_path(spec), named) {
         (Err(Error { kind: ErrorKind::NotFound | ErrorKind::NoCorpus | ErrorKind::NotAZip(_), .. }), Some(named)) => {
-            Ok(Location { tree: by_name(named)?, category: None })
+            Ok(Location::Folders { tree: by_name(named)?, category: None })
         }
         (Err(Error { kind: ErrorKind::NotFound, .. }), None) if spec.iter().count() == 1 => {
             Err(ErrorKind::UnknownCorpus(named::names()).at(spec))
@@ -63,11 +70,23 @@ fn by_path(path: &Path) -> Result<Location, Error> {
     let mut tree = Tree::open(path)?;
     if roots(&tree).is_empty() {
         if let Some((parent, category)) = as_category(&tree) {
-            return Ok(Location { tree: with_truth_beside(only_corpus(Tree::open(&parent)?)?, &parent)?, category });
+            return Ok(Location::Folders {
+                tree: with_truth_beside(only_corpus(Tree::open(&parent)?)?, &parent)?,
+                category,
+            });
         }
         tree.open_zips()?;
     }
-    Ok(Location { tree: with_truth_beside(only_corpus(tree)?, path)?, category: None })
+    if roots(&tree).is_empty() {
+        if pan26_file(&tree, Side::Susp).is_some() {
+            return Ok(Location::Pan26(tree));
+        }
+        let files = tree.files.iter().filter(|(name, _)| is_json_lines(name));
+        if let [(_, file)] = Vec::from_iter(files)[..] {
+            return Ok(Location::JsonLines(file.clone()));
+        }
+    }
+    Ok(Location::Folders { tree: with_truth_beside(only_corpus(tree)?, path)?, category: None })
 }
 
 /// The corpus around a folder that holds one category's pairs or truth, and the category's name.
@@ -115,20 +134,22 @@ fn only_corpus(tree: Tree) -> Result<Tree, Error> {
             );
         }
     };
-    let mut tree = tree.subtree(&root);
-    let runs = tree.files.keys().map(|name| tree::split(name)).filter(|&(_, name)| name == MANIFEST_FILE);
-    let foreign = runs.map(|(folder, _)| folder).chain(all_roots(&tree)).filter(|folder| !folder.is_empty());
-    let foreign: Vec<String> = foreign.map(str::to_owned).collect();
+    let mut tree = tree.subtree(&root).without_runs();
+    let foreign: Vec<String> =
+        all_roots(&tree).into_iter().filter(|folder| !folder.is_empty()).map(str::to_owned).collect();
     tree.files.retain(|name, _| !foreign.iter().any(|folder| name.starts_with(folder)));
     Ok(tree)
 }
 
-/// Adds `NAME_truth` from beside the corpus `NAME`, or from beside what wraps it, up to `given`.
+/// Adds `NAME_truth` or `NAME_truths` from beside the corpus `NAME`, or from beside what wraps it, up to `given`.
 fn with_truth_beside(mut tree: Tree, given: &Path) -> Result<Tree, Error> {
     let wrappers = tree.root.ancestors().take_while(|wrapper| wrapper.starts_with(given)).map(spelled_out);
     for wrapper in wrappers.collect::<Vec<_>>() {
         let Some(name) = wrapper.file_name().map(|name| name.to_string_lossy()) else { continue };
-        for suffix in ["_truth", "_truth.zip", "-truth", "-truth.zip"] {
+        for suffix in ["_truth", "_truths", "-truth", "-truths"]
+            .into_iter()
+            .flat_map(|end| [end.to_owned(), format!("{end}.zip")])
+        {
             match Tree::open(&wrapper.with_file_name(format!("{}{suffix}", name.trim_end_matches(".zip")))) {
                 Err(Error { kind: ErrorKind::NotFound, .. }) => {}
                 truth => {

@@ -1,12 +1,15 @@
-//! A corpus in any of PAN's layouts: its pairs, truth and texts.
+//! A corpus: its documents and, where it has them, its pairs and its truth.
 
 mod catalog;
 mod check;
+mod collections;
+mod digest;
 mod layout;
 mod locate;
 mod miscount;
 mod pairs_file;
 mod select;
+mod text_pairs;
 mod texts;
 mod truth;
 
@@ -17,37 +20,47 @@ use std::sync::Arc;
 use catalog::Catalog;
 pub use check::{Checkup, Counts, Flaw};
 use layout::Layout;
+use locate::Location;
 pub use miscount::Miscount;
+pub use text_pairs::TextPair;
 pub use texts::Fingerprint;
 use texts::Texts;
 
 use crate::names::Directory;
-use crate::{Encoding, Error, ErrorKind, Pair, Side};
+use crate::tree::Tree;
+use crate::{Encoding, Error, Pair, PairFilter, Selection, Side};
 
+/// An open corpus. Its texts are read when they are needed.
+///
+/// ```
+/// use plagbench_corpora::{Corpus, Selection, Side};
+///
+/// let corpus = Corpus::open("sample".as_ref(), None)?;
+/// let subset = corpus.select(&Selection::default())?;
+/// let entry = &subset.entries[0];
+/// assert_eq!(corpus.text(Side::Susp, &entry.pair.susp)?.chars().count() as u64, entry.susp_chars);
+/// # Ok::<(), plagbench_corpora::Error>(())
+/// ```
 pub struct Corpus {
     root: PathBuf,
     /// Set where the user named one category's folder.
     category: Option<String>,
+    is_one_collection: bool,
     directory: Directory,
     catalog: Catalog,
     texts: Texts,
 }
 
 impl Corpus {
-    /// Opens a folder, a zip, a path into a zip, or a corpus of [`crate::named`].
+    /// Opens a folder, a zip, a path into a zip, a JSON Lines file, or a corpus of [`crate::named`].
+    ///
+    /// `encoding` is that of the files that are not UTF-8 and do not say what they are.
     pub fn open(spec: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
-        let locate::Location { tree, category } = locate::locate(spec)?;
-        let root = tree.root.clone();
-        let mut layout = Layout::of(tree, encoding);
-        let catalog = Catalog::read(&mut layout);
-        if catalog.pairs.is_empty() && catalog.faults.is_empty() {
-            return Err(ErrorKind::NoPairs.at(root));
+        match locate::locate(spec)? {
+            Location::Folders { tree, category } => Ok(Self::of_folders(tree, category, encoding)),
+            Location::JsonLines(file) => Self::of_json_lines(&file, encoding),
+            Location::Pan26(tree) => Self::of_trees(tree, None, encoding),
         }
-        let category = category.filter(|folder| !layout::is_truth_folder(folder));
-        let texts = Texts::new(root.clone(), layout.texts, encoding);
-        let mut corpus = Self { root, category, directory: layout.directory, catalog, texts };
-        corpus.catalog.notes.extend(corpus.spot_check());
-        Ok(corpus)
     }
 
     /// What the user should know about how the corpus was read.
@@ -65,8 +78,19 @@ impl Corpus {
         self.texts.text(side, name)
     }
 
-    pub(crate) fn length(&self, side: Side, name: &str) -> Result<u64, Error> {
-        Ok(self.texts.fingerprint(side, name)?.chars)
+    /// The length and the digest of a text. Those of selected texts are known without reading them again.
+    pub fn fingerprint(&self, side: Side, name: &str) -> Result<Fingerprint, Error> {
+        self.texts.fingerprint(side, name)
+    }
+
+    /// Whether the corpus says which pairs to compare. If not, any source is a candidate for any suspicious document.
+    pub fn lists_pairs(&self) -> bool {
+        self.catalog.lists_pairs
+    }
+
+    /// Whether `selection` leaves it to a system to find the sources, and so belongs to [`Self::select_documents`].
+    pub fn is_search(&self, selection: &Selection) -> bool {
+        !self.lists_pairs() && selection.pairs == PairFilter::All
     }
 
     pub(crate) fn directory(&self) -> &Directory {
@@ -77,12 +101,34 @@ impl Corpus {
         self.catalog.pairs.contains_key(pair)
     }
 
-    pub fn lists_pairs(&self) -> bool {
-        self.catalog.lists_pairs
+    fn empty(root: &Path, encoding: Option<Encoding>) -> Self {
+        Self {
+            root: root.to_owned(),
+            category: None,
+            is_one_collection: false,
+            directory: Directory::default(),
+            catalog: Catalog::default(),
+            texts: Texts::new(root, encoding),
+        }
+    }
+
+    fn of_folders(tree: Tree, category: Option<String>, encoding: Option<Encoding>) -> Self {
+        let mut corpus = Self::empty(&tree.root, encoding);
+        let layout = Layout::of(tree, encoding, &mut corpus.texts);
+        corpus.category = category.filter(|folder| !layout::is_truth_folder(folder));
+        corpus.directory = corpus.texts_directory();
+        corpus.catalog = Catalog::read(&layout, &mut corpus.directory);
+        corpus.texts.allows_markup_in_txt = corpus.catalog.has_truth;
+        corpus
+    }
+
+    fn texts_directory(&self) -> Directory {
+        Directory::of_names(self.texts.names(Side::Susp), self.texts.names(Side::Src))
     }
 
     fn categories(&self) -> BTreeSet<&str> {
-        let all = self.catalog.pairs.values().flat_map(|record| &record.categories).map(String::as_str);
+        let of_pairs = self.catalog.pairs.values().flat_map(|record| &record.categories);
+        let all = of_pairs.chain(self.catalog.annotated.values().flatten()).map(String::as_str);
         all.filter(|&category| self.category.as_ref().is_none_or(|only| only == category)).collect()
     }
 }

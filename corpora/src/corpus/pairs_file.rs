@@ -7,7 +7,7 @@ use crate::{ErrorKind, Pair};
 pub(super) fn parse(text: &str, directory: &Directory) -> Result<Vec<Pair>, ErrorKind> {
     let mut pairs = Vec::new();
     for (index, line) in text.replace("\r\n", "\n").split(['\n', '\r']).enumerate() {
-        let pair = parse_line(line, directory).map_err(|cause| ErrorKind::BadPairsLine { line: index + 1, cause })?;
+        let pair = parse_line(line, directory).map_err(|cause| ErrorKind::BadLine { line: index + 1, cause })?;
         pairs.extend(pair);
     }
     Ok(pairs)
@@ -17,7 +17,7 @@ fn parse_line(line: &str, directory: &Directory) -> Result<Option<Pair>, String>
     let line = unquoted(line);
     let shown = || line.chars().take(200).collect::<String>();
     if line.split(|c| is_separator(c) || matches!(c, '/' | '\\')).any(|part| part == "..") {
-        return Err(format!("leads out of the corpus's folder: `{}`", shown()));
+        return Err(format!("it leads out of the corpus's folder: `{}`", shown()));
     }
     // Names may hold separators themselves, so the documents that exist decide where the line divides.
     let mut cuts = line.match_indices(is_separator).take(100);
@@ -27,10 +27,10 @@ fn parse_line(line: &str, directory: &Directory) -> Result<Option<Pair>, String>
     }
     match line.split(is_separator).map(unquoted).filter(|name| !name.is_empty()).collect::<Vec<_>>()[..] {
         [src, susp] if directory.pair(susp, src).is_some() => {
-            Err(format!("has the source first, where the suspicious document belongs: `{}`", shown()))
+            Err(format!("it has the source first, where the suspicious document belongs: `{}`", shown()))
         }
         [susp, src] => Ok(Some(Pair { susp: directory.susp.spell(susp), src: directory.src.spell(src) })),
-        _ => Err(format!("does not name a suspicious document and a source: `{}`", shown())),
+        _ => Err(format!("it does not name a suspicious document and a source: `{}`", shown())),
     }
 }
 

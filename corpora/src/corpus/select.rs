@@ -1,145 +1,220 @@
-//! Applies a selection to a corpus, and digests what it leaves.
+//! Applies a selection to a corpus: to its pairs, or to its suspicious documents for a search.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use sha2::{Digest as _, Sha256};
 
-use super::Corpus;
 use super::catalog::Record;
-use crate::{Digest, Entry, Error, ErrorKind, Pair, PairFilter, Selection, Side, Subset};
+use super::{Corpus, Fingerprint, digest};
+use crate::{Digest, DocumentEntry, Documents, Entry, Error, ErrorKind, Pair, PairFilter, Selection, Side, Subset};
 
 /// Changing it changes every `--limit` sample.
 const SAMPLE_SEED: &str = "plagbench sample 1";
-const MAX_NAME_BYTES: usize = 255;
 
 impl Corpus {
-    /// Reads and checks every selected text, so that bad input shows before any long work.
+    /// Selects pairs. Where the corpus lists none, they are those of its truth.
+    ///
+    /// Every selected text is read and checked, so that bad input shows before any long work.
     pub fn select(&self, selection: &Selection) -> Result<Subset, Error> {
-        if let Some(fault) = self.catalog.faults.first() {
-            return Err(fault.clone());
+        Error::of_all(&self.root, self.catalog.faults.clone())?;
+        if self.catalog.pairs.is_empty() {
+            return Err(ErrorKind::NoPairs.at(&self.root));
         }
-        let selection = Selection { categories: self.spell_categories(&selection.categories)?, ..selection.clone() };
-        let mut entries = self.choose(&selection)?;
-        if let Some(obstacle) = self.obstacles(entries.iter().map(|entry| &entry.pair)).next() {
-            return Err(obstacle);
-        }
-        let texts = self.measure_texts(&mut entries)?;
-        let truth = self.catalog.has_truth.then(|| digest_truth(&entries));
-        let notes = self.notes().iter().cloned().chain(note_on_flawed_cases(&entries)).collect();
-        Ok(Subset { selection, digest: Digest { texts, truth }, entries, documents: None, notes })
+        let selection = self.spell(selection)?;
+        let is_chosen = |(_, record): &(&Pair, &Record)| {
+            let passes = selection.pairs == PairFilter::All || !record.cases.is_empty() || record.lost_truth;
+            passes && selection.takes(&record.categories)
+        };
+        let chosen = self.catalog.pairs.iter().filter(is_chosen).map(|(pair, record)| record.entry(pair, &selection));
+        let entries = self.sample(chosen.collect(), &selection, |entry| (entry.pair.to_string(), &entry.categories))?;
+        let obstacles = self.obstacles(entries.iter().map(|entry| &entry.pair)).collect();
+        let names = Vec::from_iter(entries.iter().flat_map(|entry| sides(&entry.pair)));
+        let texts = digest::of_pairs(self.read_all(&names, obstacles)?.into_iter());
+        let mut subset = self.subset(selection, texts, entries, None)?;
+        subset.notes.extend(self.catalog.note_on_pairs_from_truth());
+        Ok(subset)
+    }
+
+    /// Selects the documents of a search. The selection chooses suspicious documents, and all sources take part.
+    ///
+    /// The entries are the true pairs of the chosen documents, if there are any. Every document is read and checked.
+    pub fn select_documents(&self, selection: &Selection) -> Result<Subset, Error> {
+        let selection = self.spell(selection)?;
+        let with_cases = BTreeSet::from_iter(self.true_pairs().map(|(pair, _)| pair.susp.as_str()));
+        let chosen = self.suspicious_documents().into_iter().filter(|(name, categories)| {
+            (selection.pairs == PairFilter::All || with_cases.contains(name)) && selection.takes(categories)
+        });
+        let chosen = chosen.map(|(name, categories)| (name, selection.among(&categories))).collect();
+        let chosen = self.sample(chosen, &selection, |(name, categories)| ((*name).to_owned(), categories));
+        // A file that could not be read may be the reason that nothing is left.
+        let chosen = chosen.or_else(|empty| Error::of_all(&self.root, self.catalog.faults.clone()).and(Err(empty)))?;
+        let chosen = BTreeMap::from_iter(chosen);
+
+        let true_pairs = self.true_pairs().filter(|(pair, _)| chosen.contains_key(pair.susp.as_str()));
+        let entries: Vec<Entry> = true_pairs.map(|(pair, record)| record.entry(pair, &selection)).collect();
+        // A source that the truth names is listed even if its file is gone, so that it is reported as missing.
+        let sources =
+            BTreeSet::from_iter(self.texts.names(Side::Src).chain(entries.iter().map(|entry| &*entry.pair.src)));
+        let names = chosen.keys().map(|&name| (Side::Susp, name)).chain(sources.iter().map(|&name| (Side::Src, name)));
+        let faults = self.catalog.faults.iter().cloned().chain(self.lost_truth_files(chosen.keys().copied()));
+        let texts = self.read_all(&Vec::from_iter(names), faults.collect())?;
+
+        let document = |&(name, text): &(&str, Fingerprint), categories: &[String]| DocumentEntry {
+            name: name.to_owned(),
+            chars: text.chars,
+            bytes: text.bytes,
+            categories: categories.to_vec(),
+        };
+        let (suspicious, sources) = texts.split_at(chosen.len());
+        let documents = Documents {
+            suspicious: suspicious.iter().map(|text| document(text, &chosen[text.0])).collect(),
+            sources: sources.iter().map(|text| document(text, &[])).collect(),
+            is_one_collection: self.is_one_collection,
+            also_sources: if self.is_one_collection { BTreeMap::new() } else { self.texts.shared_files() },
+        };
+        let texts = digest::of_documents(chosen.len(), texts.into_iter());
+        self.subset(selection, texts, entries, Some(documents))
     }
 
     /// What keeps these pairs from being run or scored together, their texts aside.
     pub(super) fn obstacles<'a>(&self, pairs: impl Iterator<Item = &'a Pair>) -> impl Iterator<Item = Error> {
-        let mut xml_names = HashMap::new();
+        let mut ids = HashMap::new();
         pairs.filter_map(move |pair| {
-            // Many file systems ignore letter case.
-            let kind = match xml_names.insert(pair.xml_name().to_lowercase(), pair) {
-                Some(other) => ErrorKind::SameXmlName(other.clone(), pair.clone()),
-                None if self.catalog.pairs[pair].lost_truth => ErrorKind::MissingTruth(pair.clone()),
-                None if pair.xml_name().len() > MAX_NAME_BYTES => ErrorKind::LongXmlName(pair.clone()),
+            let kind = match ids.insert(pair.id(), pair) {
+                Some(other) => ErrorKind::SameId(other.clone(), pair.clone()),
+                None if self.catalog.pairs[pair].lost_truth => ErrorKind::MissingTruth(pair.xml_name()),
                 None => return None,
             };
             Some(kind.at(&self.root))
         })
     }
 
-    fn spell_categories(&self, typed: &[String]) -> Result<Vec<String>, Error> {
+    /// Where even clean documents have a truth file, a document without one may have lost its cases.
+    pub(super) fn lost_truth_files<'a>(
+        &self,
+        suspicious: impl Iterator<Item = &'a str>,
+    ) -> impl Iterator<Item = Error> {
+        let annotated = &self.catalog.annotated;
+        let with_cases = BTreeSet::from_iter(self.true_pairs().map(|(pair, _)| &pair.susp));
+        let all_have_files = self.catalog.faults.is_empty() && annotated.len() > with_cases.len();
+        let lost = suspicious.filter(move |&name| all_have_files && !annotated.contains_key(name));
+        lost.map(|name| ErrorKind::MissingTruth(format!("{}.xml", crate::annotation::stem(name))).at(&self.root))
+    }
+
+    fn true_pairs(&self) -> impl Iterator<Item = (&Pair, &Record)> {
+        self.catalog.pairs.iter().filter(|(_, record)| !record.cases.is_empty())
+    }
+
+    /// Each with its categories, which are those of its truth files and of its pairs.
+    fn suspicious_documents(&self) -> BTreeMap<&str, BTreeSet<String>> {
+        let mut documents = BTreeMap::from_iter(self.texts.names(Side::Susp).map(|name| (name, BTreeSet::new())));
+        for (pair, record) in &self.catalog.pairs {
+            documents.entry(&pair.susp).or_default().extend(record.categories.iter().cloned());
+        }
+        for (name, categories) in &self.catalog.annotated {
+            documents.entry(name).and_modify(|own| own.extend(categories.iter().cloned()));
+        }
+        documents
+    }
+
+    /// The selection with its categories as the corpus spells them.
+    fn spell(&self, selection: &Selection) -> Result<Selection, Error> {
+        if selection.pairs == PairFilter::WithCases && !self.catalog.has_truth {
+            Error::of_all(&self.root, self.catalog.faults.clone())?;
+            return Err(ErrorKind::NoTruth.at(&self.root));
+        }
         let known = self.categories();
         let spell = |typed: &String| {
             let name = typed.trim_start_matches("./").trim_end_matches(['/', '\\']);
-            let found = known.get(name).or_else(|| known.iter().find(|known| known.eq_ignore_ascii_case(name)));
+            let found = known.get(typed.as_str()).or_else(|| known.get(name));
+            let found = found.or_else(|| known.iter().find(|known| known.eq_ignore_ascii_case(name)));
             found.map(|&found| found.to_owned()).ok_or_else(|| {
                 let known =
                     if known.is_empty() { "(none)".to_owned() } else { Vec::from_iter(known.clone()).join(", ") };
                 ErrorKind::UnknownCategory { name: typed.clone(), known }.at(&self.root)
             })
         };
-        let typed = if typed.is_empty() { self.category.as_slice() } else { typed };
-        Ok(Vec::from_iter(typed.iter().map(spell).collect::<Result<BTreeSet<_>, _>>()?))
+        let typed = if selection.categories.is_empty() { self.category.as_slice() } else { &selection.categories };
+        let categories = Vec::from_iter(typed.iter().map(spell).collect::<Result<BTreeSet<_>, _>>()?);
+        Ok(Selection { categories, ..selection.clone() })
     }
 
-    /// The entries, still without their lengths.
-    fn choose(&self, selection: &Selection) -> Result<Vec<Entry>, Error> {
-        if selection.pairs == PairFilter::WithCases && !self.catalog.has_truth {
-            return Err(ErrorKind::NoTruth.at(&self.root));
-        }
-        let every_category = selection.categories.is_empty();
-        let entry = |(pair, record): (&Pair, &Record)| {
-            let selected = |category: &&String| every_category || selection.categories.contains(category);
-            let categories: Vec<String> = record.categories.iter().filter(selected).cloned().collect();
-            let passes = selection.pairs == PairFilter::All || !record.cases.is_empty() || record.lost_truth;
-            (passes && (every_category || !categories.is_empty())).then(|| Entry {
-                pair: pair.clone(),
-                categories,
-                cases: record.cases.iter().map(|&passage| passage.into()).collect(),
-                altered: Vec::new(),
-                susp_chars: 0,
-                src_chars: 0,
-            })
-        };
-        let mut entries: Vec<Entry> = self.catalog.pairs.iter().filter_map(entry).collect();
+    /// Applies the selection's limit, and keeps the order. `describe` gives an item's name and its categories.
+    ///
+    /// It takes from the categories in turn, each in an order fixed by the names, so a larger sample holds a smaller one.
+    fn sample<T>(
+        &self,
+        mut items: Vec<T>,
+        selection: &Selection,
+        describe: fn(&T) -> (String, &Vec<String>),
+    ) -> Result<Vec<T>, Error> {
         if let Some(limit) = selection.limit {
-            entries = sample(entries, limit);
+            let mut order = Vec::from_iter(0..items.len());
+            let shuffled = |name: String| <[u8; 32]>::from(Sha256::digest(format!("{SAMPLE_SEED} {name}")));
+            order.sort_by_cached_key(|&index| shuffled(describe(&items[index]).0));
+            let mut taken = BTreeMap::new();
+            let mut turn =
+                |index: usize| *taken.entry(describe(&items[index]).1.first()).and_modify(|n| *n += 1).or_insert(0);
+            let mut by_turn: Vec<(usize, usize)> = order.into_iter().map(|index| (turn(index), index)).collect();
+            by_turn.sort_by_key(|&(turn, _)| turn);
+            let sample = BTreeSet::from_iter(by_turn.into_iter().take(limit).map(|(_, index)| index));
+            items = (0..).zip(items).filter(|(index, _)| sample.contains(index)).map(|(_, item)| item).collect();
         }
-        if entries.is_empty() {
-            Err(ErrorKind::EmptySelection(selection.to_string()).at(&self.root))
-        } else {
-            Ok(entries)
-        }
+        if items.is_empty() { Err(ErrorKind::EmptySelection(selection.to_string()).at(&self.root)) } else { Ok(items) }
     }
 
-    /// Fills in the lengths, and returns the digest of the texts.
-    fn measure_texts(&self, entries: &mut [Entry]) -> Result<String, Error> {
-        let mut digest = Sha256::new();
-        for Entry { pair, susp_chars, src_chars, .. } in entries {
-            for (side, length) in [(Side::Susp, susp_chars), (Side::Src, src_chars)] {
-                let name = pair.name(side);
-                let text = self.texts.fingerprint(side, name)?;
-                *length = text.chars;
-                add_name(&mut digest, name);
-                digest.update(text.sha256);
+    /// Reads these texts. The error names every one that cannot be used, after the `faults` that are known already.
+    fn read_all<'a>(
+        &self,
+        names: &[(Side, &'a str)],
+        mut faults: Vec<Error>,
+    ) -> Result<Vec<(&'a str, Fingerprint)>, Error> {
+        let mut failed = BTreeSet::new();
+        let mut texts = Vec::with_capacity(names.len());
+        for &(side, name) in names {
+            // The one collection of a search is on both sides.
+            let key = (if self.is_one_collection { Side::Susp } else { side }, name);
+            if failed.contains(&key) {
+                continue;
+            }
+            match self.texts.fingerprint(side, name) {
+                Ok(text) => texts.push((name, text)),
+                Err(fault) => {
+                    failed.insert(key);
+                    faults.push(fault);
+                }
             }
         }
-        Ok(hex::encode(digest.finalize()))
+        Error::of_all(&self.root, faults).map(|()| texts)
     }
+
+    /// Fills in the entries' lengths and the digest of their truth.
+    fn subset(
+        &self,
+        selection: Selection,
+        texts: String,
+        mut entries: Vec<Entry>,
+        documents: Option<Documents>,
+    ) -> Result<Subset, Error> {
+        for Entry { pair, susp_chars, src_chars, .. } in &mut entries {
+            *susp_chars = self.texts.fingerprint(Side::Susp, &pair.susp)?.chars;
+            *src_chars = self.texts.fingerprint(Side::Src, &pair.src)?.chars;
+        }
+        let suspicious = documents.as_ref().map_or(&[][..], |documents| &documents.suspicious);
+        let truth = self.catalog.has_truth.then(|| digest::of_truth(&entries, suspicious));
+        let notes = self.notes().iter().cloned().chain(note_on_flawed_cases(&entries)).collect();
+        Ok(Subset { selection, digest: Digest { texts, truth }, entries, documents, notes })
+    }
+}
+
+fn sides(pair: &Pair) -> [(Side, &str); 2] {
+    [(Side::Susp, &pair.susp), (Side::Src, &pair.src)]
 }
 
 fn note_on_flawed_cases(entries: &[Entry]) -> Option<String> {
     let flawed =
         |entry: &Entry| entry.cases.iter().filter(|case| !case.passage.fits(entry.susp_chars, entry.src_chars)).count();
     let count: usize = entries.iter().map(flawed).sum();
-    let what = "cases that are empty on one side or end past their text, scored as they stand";
-    (count > 0).then(|| format!("{what}: {count} (`plagbench corpus check` lists them)"))
-}
-
-/// Takes from the categories in turn, each in an order fixed by the pairs' names. A larger sample holds a smaller one.
-fn sample(mut entries: Vec<Entry>, limit: usize) -> Vec<Entry> {
-    entries.sort_by_cached_key(|entry| <[u8; 32]>::from(Sha256::digest(format!("{SAMPLE_SEED} {}", entry.pair))));
-    let mut taken = BTreeMap::new();
-    let mut turn = |entry: &Entry| *taken.entry(entry.categories.first().cloned()).and_modify(|n| *n += 1).or_insert(0);
-    let mut by_turn: Vec<(usize, Entry)> = entries.into_iter().map(|entry| (turn(&entry), entry)).collect();
-    by_turn.sort_by_key(|&(turn, _)| turn);
-    let mut sample: Vec<Entry> = by_turn.into_iter().take(limit).map(|(_, entry)| entry).collect();
-    sample.sort_by(|a, b| a.pair.cmp(&b.pair));
-    sample
-}
-
-fn digest_truth(entries: &[Entry]) -> String {
-    let mut digest = Sha256::new();
-    for entry in entries {
-        let names = [&entry.pair.susp, &entry.pair.src].into_iter().chain(&entry.categories);
-        let counts = [entry.categories.len() as u64, entry.cases.len() as u64];
-        let spans = entry.cases.iter().flat_map(|case| [case.passage.susp, case.passage.src]);
-        for number in counts.into_iter().chain(spans.flat_map(|span| [span.offset, span.length])) {
-            digest.update(number.to_le_bytes());
-        }
-        names.for_each(|name| add_name(&mut digest, name));
-    }
-    hex::encode(digest.finalize())
-}
-
-fn add_name(digest: &mut Sha256, name: &str) {
-    digest.update((name.len() as u64).to_le_bytes());
-    digest.update(name);
+    (count > 0)
+        .then(|| format!("cases that are empty on one side or end past their text, scored as they stand: {count}"))
 }

@@ -1,75 +1,236 @@
 //! A corpus's documents. Each name gives the same text for as long as the corpus is open, or an error.
 
-use std::collections::HashMap;
-use std::path::PathBuf;
+use std::collections::{BTreeMap, HashMap};
+use std::io::{Read, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use lru::LruCache;
 use sha2::{Digest, Sha256};
+use tempfile::SpooledTempFile;
 
-use crate::decode::decode;
+use crate::decode::{decode, plain_text};
+use crate::limits::{MAX_FILES, MAX_TEXT_BYTES};
 use crate::tree::File;
 use crate::{Encoding, Error, ErrorKind, Side};
 
-/// Texts are kept until they fill this much. Later ones are read again when they are needed.
+/// The texts that were used last are kept, up to this size. The others are read again when they are needed.
 const CACHE_BYTES: usize = 128 << 20;
+/// Texts without a file of their own stay in memory up to this size, and move to a temporary file beyond it.
+const SPOOL_BYTES: usize = 64 << 20;
 
-type Key = (Side, String);
-
-/// More than one file where several subfolders use the name.
-pub(super) type Files = HashMap<Key, Vec<File>>;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// What identifies a decoded text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fingerprint {
+    /// The length in code points.
     pub chars: u64,
+    /// The length as UTF-8.
+    pub bytes: u64,
+    /// The SHA-256 of the text as UTF-8.
     pub sha256: [u8; 32],
 }
 
-struct Seen {
-    texts: HashMap<Key, (Fingerprint, Option<Arc<str>>)>,
-    free_bytes: usize,
+impl Fingerprint {
+    fn of(text: &str) -> Self {
+        Self { chars: text.chars().count() as u64, bytes: text.len() as u64, sha256: Sha256::digest(text).into() }
+    }
+}
+
+/// Where a text is stored.
+enum Place {
+    File(File),
+    /// Two files in different subfolders have the name.
+    Ambiguous(Error),
+    Spool {
+        offset: u64,
+        bytes: usize,
+    },
+}
+
+struct State {
+    /// What each place held when it was first read.
+    fingerprints: HashMap<usize, Fingerprint>,
+    cache: LruCache<usize, Arc<str>>,
+    cached_bytes: usize,
+    /// The texts of JSON Lines, which cannot be reached in a compressed file without reading all before them.
+    spool: SpooledTempFile,
 }
 
 pub(super) struct Texts {
     root: PathBuf,
-    files: Files,
     encoding: Option<Encoding>,
-    seen: Mutex<Seen>,
+    /// The index in `places` of each suspicious document and of each source.
+    names: [BTreeMap<String, usize>; 2],
+    places: Vec<Place>,
+    /// Set where the truth counts offsets in the `.txt` files as they are, so that they cannot be converted.
+    pub allows_markup_in_txt: bool,
+    cache_limit: usize,
+    state: Mutex<State>,
 }
 
 impl Texts {
-    pub fn new(root: PathBuf, files: Files, encoding: Option<Encoding>) -> Self {
-        Self { root, files, encoding, seen: Mutex::new(Seen { texts: HashMap::new(), free_bytes: CACHE_BYTES }) }
+    pub fn new(root: &Path, encoding: Option<Encoding>) -> Self {
+        let (cache, spool) = (LruCache::unbounded(), SpooledTempFile::new(SPOOL_BYTES));
+        Self {
+            root: root.to_owned(),
+            encoding,
+            names: Default::default(),
+            places: Vec::new(),
+            allows_markup_in_txt: false,
+            cache_limit: CACHE_BYTES,
+            state: Mutex::new(State { fingerprints: HashMap::new(), cache, cached_bytes: 0, spool }),
+        }
+    }
+
+    /// A name that is taken already is an error only once its text is asked for.
+    pub fn add_file(&mut self, side: Side, name: &str, file: File) {
+        match self.names[side as usize].get(name) {
+            None => self.add_place(side, name, Place::File(file)),
+            Some(&taken) => {
+                let other = if let Place::File(other) = &self.places[taken] { &other.path } else { &self.root };
+                self.places[taken] = Place::Ambiguous(ErrorKind::SameName(file.path).at(other));
+            }
+        }
+    }
+
+    pub fn add_text(&mut self, side: Side, id: &str, text: &str) -> Result<(), ErrorKind> {
+        if id.trim().is_empty() || id.contains(char::is_control) {
+            return Err(ErrorKind::Invalid(format!("the id {id:?} is blank or holds a control character")));
+        } else if self.names[side as usize].contains_key(id) {
+            return Err(ErrorKind::Invalid(format!("the id `{id}` is used twice")));
+        } else if text.len() > MAX_TEXT_BYTES {
+            return Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 });
+        } else if self.names[side as usize].len() >= MAX_FILES {
+            return Err(ErrorKind::TooManyFiles);
+        }
+        let state = self.state.get_mut().expect("no holder panics");
+        let offset = state.spool.seek(SeekFrom::End(0)).map_err(spool_fault)?;
+        state.spool.write_all(text.as_bytes()).map_err(spool_fault)?;
+        state.fingerprints.insert(self.places.len(), Fingerprint::of(text));
+        self.add_place(side, id, Place::Spool { offset, bytes: text.len() });
+        Ok(())
+    }
+
+    /// Makes each suspicious document a source too.
+    pub fn use_for_both_sides(&mut self) {
+        self.names[Side::Src as usize] = self.names[Side::Susp as usize].clone();
+    }
+
+    /// The names of one side, sorted.
+    pub fn names(&self, side: Side) -> impl Iterator<Item = &str> {
+        self.names[side as usize].keys().map(String::as_str)
+    }
+
+    /// Each suspicious document whose file on the disk is also a source's, with that source's name.
+    pub fn shared_files(&self) -> BTreeMap<String, String> {
+        let on_disk = |side: Side| {
+            self.names[side as usize].iter().filter_map(|(name, &index)| match &self.places[index] {
+                Place::File(file) => Some((file.on_disk()?, name)),
+                _ => None,
+            })
+        };
+        let sources: HashMap<&Path, &String> = on_disk(Side::Src).collect();
+        on_disk(Side::Susp).filter_map(|(path, name)| Some((name.clone(), (*sources.get(path)?).clone()))).collect()
     }
 
     pub fn text(&self, side: Side, name: &str) -> Result<Arc<str>, Error> {
-        let key = (side, name.to_owned());
-        let kept = self.seen().texts.get(&key).and_then(|(_, text)| text.clone());
-        kept.map_or_else(|| Ok(self.read(key)?.1), Ok)
+        let index = self.index(side, name)?;
+        let cached = self.state().cache.get(&index).cloned();
+        cached.map_or_else(|| self.read(index), Ok)
     }
 
     pub fn fingerprint(&self, side: Side, name: &str) -> Result<Fingerprint, Error> {
-        let key = (side, name.to_owned());
-        let known = self.seen().texts.get(&key).map(|&(fingerprint, _)| fingerprint);
-        known.map_or_else(|| Ok(self.read(key)?.0), Ok)
+        let index = self.index(side, name)?;
+        if matches!(self.places[index], Place::Ambiguous(_)) || !self.state().fingerprints.contains_key(&index) {
+            self.read(index)?;
+        }
+        Ok(self.state().fingerprints[&index])
     }
 
-    fn read(&self, key: Key) -> Result<(Fingerprint, Arc<str>), Error> {
-        let file = match self.files.get(&key).map_or(&[][..], Vec::as_slice) {
-            [] => return Err(ErrorKind::MissingText { side: key.0, name: key.1 }.at(&self.root)),
-            [file] => file,
-            [first, second, ..] => return Err(ErrorKind::SameName(second.path.clone()).at(&first.path)),
-        };
-        let text: Arc<str> = file.read(|bytes| decode(&bytes, self.encoding))?.into();
-        let now = Fingerprint { chars: text.chars().count() as u64, sha256: Sha256::digest(text.as_bytes()).into() };
-        let Seen { texts, free_bytes } = &mut *self.seen();
-        let (first, _) = texts.entry(key).or_insert_with(|| {
-            let fits = free_bytes.checked_sub(text.len()).inspect(|&rest| *free_bytes = rest);
-            (now, fits.map(|_| text.clone()))
-        });
-        if *first == now { Ok((now, text)) } else { Err(ErrorKind::Changed.at(&file.path)) }
+    fn add_place(&mut self, side: Side, name: &str, place: Place) {
+        self.names[side as usize].insert(name.to_owned(), self.places.len());
+        self.places.push(place);
     }
 
-    fn seen(&self) -> MutexGuard<'_, Seen> {
-        self.seen.lock().expect("no holder panics")
+    fn index(&self, side: Side, name: &str) -> Result<usize, Error> {
+        let missing = || ErrorKind::MissingText { side, name: name.to_owned() }.at(&self.root);
+        self.names[side as usize].get(name).copied().ok_or_else(missing)
+    }
+
+    fn read(&self, index: usize) -> Result<Arc<str>, Error> {
+        let text: Arc<str> = match &self.places[index] {
+            Place::File(file) => self.read_file(index, file)?,
+            Place::Ambiguous(error) => return Err(error.clone()),
+            &Place::Spool { offset, bytes } => {
+                self.read_spool(offset, bytes).map_err(|cause| spool_fault(cause).at(&self.root))?
+            }
+        }
+        .into();
+        let State { cache, cached_bytes, .. } = &mut *self.state();
+        *cached_bytes += text.len();
+        *cached_bytes -= cache.put(index, text.clone()).map_or(0, |replaced| replaced.len());
+        while *cached_bytes > self.cache_limit
+            && let Some((_, evicted)) = cache.pop_lru()
+        {
+            *cached_bytes -= evicted.len();
+        }
+        Ok(text)
+    }
+
+    fn read_file(&self, index: usize, file: &File) -> Result<String, Error> {
+        let is_txt = file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
+        let text = file.read(|bytes| match plain_text(&file.path, &bytes, self.encoding) {
+            Err(ErrorKind::NotPlainText(found)) if self.allows_markup_in_txt && is_txt && found.is_markup() => {
+                decode(&bytes, self.encoding)
+            }
+            outcome => outcome,
+        })?;
+        let now = Fingerprint::of(&text);
+        let first = *self.state().fingerprints.entry(index).or_insert(now);
+        if first == now { Ok(text) } else { Err(ErrorKind::Changed.at(&file.path)) }
+    }
+
+    fn read_spool(&self, offset: u64, bytes: usize) -> std::io::Result<String> {
+        let spool = &mut self.state().spool;
+        spool.seek(SeekFrom::Start(offset))?;
+        let mut text = String::with_capacity(bytes);
+        spool.take(bytes as u64).read_to_string(&mut text)?;
+        Ok(text)
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().expect("no holder panics")
+    }
+}
+
+fn spool_fault(cause: std::io::Error) -> ErrorKind {
+    ErrorKind::Unreadable(format!(
+        "its texts cannot be kept in a temporary file ({cause}); set TMPDIR to a folder with room"
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use crate::{Corpus, ErrorKind, Selection, Side};
+
+    #[test]
+    fn the_text_used_last_is_kept_and_an_evicted_one_is_served_as_selected_or_not_at_all() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        for (name, content) in [("susp/a.txt", "First."), ("src/b.txt", "Other."), ("pairs", "a.txt b.txt")] {
+            fs::create_dir_all(path(name).parent().unwrap()).unwrap();
+            fs::write(path(name), content).unwrap();
+        }
+        let mut corpus = Corpus::open(folder.path(), None).unwrap();
+        corpus.texts.cache_limit = "First.".len();
+        corpus.select(&Selection::default()).unwrap();
+        assert_eq!(&*corpus.text(Side::Susp, "a.txt").unwrap(), "First.");
+
+        fs::write(path("susp/a.txt"), "Edited.").unwrap();
+        fs::write(path("src/b.txt"), "Edited.").unwrap();
+        assert_eq!(&*corpus.text(Side::Susp, "a.txt").unwrap(), "First.");
+        assert_eq!(corpus.text(Side::Src, "b.txt"), Err(ErrorKind::Changed.at(path("src/b.txt"))));
     }
 }

@@ -3,16 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::layout::{Layout, Listed, is_truth_folder};
+use crate::feature::Label;
 use crate::names::Directory;
-use crate::xml::{self, Document, Label, RawSpan};
-use crate::{Annotation, Error, ErrorKind, MAX_TEXT_BYTES, Pair, Span, tree};
-
-pub(super) struct Case {
-    pub pair: Pair,
-    pub spans: Annotation,
-    /// Absent where the file does not say.
-    pub is_verbatim: Option<bool>,
-}
+use crate::xml::{self, Document};
+use crate::{Case, Error, ErrorKind, Pair, Span, tree};
 
 /// What one truth file says.
 pub(super) struct Truth {
@@ -20,14 +14,18 @@ pub(super) struct Truth {
     pub pair: Option<Pair>,
     pub susp: String,
     /// As published, also where a span is empty or ends past its text: the official scores count them so.
-    pub cases: Vec<Case>,
-    /// Cases that no text alignment can find: they have no source, or no character on either side.
+    pub cases: Vec<(Pair, Case)>,
+    pub altered: Vec<Span>,
+    /// How many cases no text alignment can find, since they have no source, or no character on either side.
     pub unusable: usize,
-    pub other_features: usize,
 }
 
 /// Each truth file with its content. Folders of detections inside the corpus are passed over, with a note.
-pub(super) fn read_all<'a>(layout: &'a Layout, notes: &mut Vec<String>) -> Vec<(&'a Listed, Result<Truth, Error>)> {
+pub(super) fn read_all<'a>(
+    layout: &'a Layout,
+    directory: &Directory,
+    notes: &mut Vec<String>,
+) -> Vec<(&'a Listed, Result<Truth, Error>)> {
     let parsed: Vec<_> = layout
         .xml_files
         .iter()
@@ -42,8 +40,8 @@ pub(super) fn read_all<'a>(layout: &'a Layout, notes: &mut Vec<String>) -> Vec<(
     let truth_files = parsed.into_iter().filter(|(listed, _)| !outputs.contains(tree::split(&listed.name).0));
     let interpreted = truth_files.filter_map(|(listed, read)| {
         let truth = read.and_then(|document| {
-            let truth = interpret(&listed.name, document, &layout.directory);
-            truth.map_err(|cause| ErrorKind::BadAnnotation(cause).at(&listed.file.path))
+            let truth = interpret(&listed.name, document, directory);
+            truth.map_err(|cause| ErrorKind::Invalid(cause).at(&listed.file.path))
         });
         Some((listed, truth.transpose()?))
     });
@@ -70,6 +68,12 @@ fn detection_folders<'a>(layout: &Layout, files: &[(&'a str, &Document)]) -> BTr
 /// `None` for XML that is about something else.
 fn interpret(name: &str, document: Option<Document>, directory: &Directory) -> Result<Option<Truth>, String> {
     let document = document.ok_or("the truth file is empty")?;
+    // Such a feature may be a case, or a fair quotation, and a guess either way would change the scores.
+    if let Some(unknown) = &document.unknown_name {
+        return Err(format!(
+            "a feature named `{unknown}` marks a source passage; name it `plagiarism` if it is a case, or else remove it"
+        ));
+    }
     let pair = directory.pair_of_file(name);
     let by_name = || pair.as_ref().map(|pair| &*pair.susp).or(directory.susp_of_file(name)).map(str::to_owned);
     let susp = match document.reference.map(|susp| directory.susp.spell(&susp)).or_else(by_name) {
@@ -79,22 +83,12 @@ fn interpret(name: &str, document: Option<Document>, directory: &Directory) -> R
     };
     let mut cases = Vec::new();
     for feature in &document.features {
-        let Some(src_span) = feature.src else { continue };
+        let Some(case) = feature.to_case()?.filter(|case| !case.passage.is_empty()) else { continue };
         let src = feature.source_reference.as_ref().map(|src| directory.src.spell(src));
         let src = src.or_else(|| Some(pair.as_ref()?.src.clone())).ok_or("a case has no `source_reference`")?;
-        let spans = Annotation { susp: span(feature.susp)?, src: span(src_span)? };
-        if spans.susp.length + spans.src.length > 0 {
-            cases.push(Case { pair: Pair { susp: susp.clone(), src }, spans, is_verbatim: feature.is_verbatim });
-        }
+        cases.push((Pair { susp: susp.clone(), src }, case));
     }
+    let altered = document.altered.iter().map(|span| span.of_truth()).collect::<Result<_, _>>()?;
     let unusable = document.features.len() - cases.len();
-    Ok(Some(Truth { pair, susp, cases, unusable, other_features: document.other_features }))
-}
-
-fn span(RawSpan { offset, length }: RawSpan) -> Result<Span, String> {
-    if [offset, length].iter().all(|number| (0..=MAX_TEXT_BYTES as i64).contains(number)) {
-        Ok(Span { offset: offset as u64, length: length as u64 })
-    } else {
-        Err(format!("a case has offset {offset} and length {length}, which no text can have"))
-    }
+    Ok(Some(Truth { pair, susp, cases, altered, unusable }))
 }

@@ -1,18 +1,37 @@
-//! Works out what one detection file claims about which pairs, and mends it.
+//! Works out what one XML file or JSON line claims about which pairs, and mends it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use super::{Repair, Repairs};
+use crate::feature::{Feature, Label, RawSpan};
 use crate::names::Directory;
-use crate::xml::{Document, Label, RawSpan};
-use crate::{Annotation, ErrorKind, Pair, Span};
+use crate::xml::Document;
+use crate::{Annotation, Detection, ErrorKind, Pair, Span};
 
-/// A detection as written.
+/// A detection as it was written.
 pub(super) struct Claim {
     susp: RawSpan,
     src: RawSpan,
     label: Label,
+    confidence: Option<f64>,
+    has_bad_confidence: bool,
     has_exact_names: bool,
+}
+
+impl Claim {
+    /// `None` for a feature without a source passage.
+    fn of(feature: &Feature, has_exact_names: bool) -> Option<Self> {
+        let confidence = feature.confidence.as_ref().and_then(|text| text.parse().ok());
+        let confidence = confidence.filter(|number: &f64| number.is_finite());
+        let has_bad_confidence = feature.confidence.is_some() && confidence.is_none();
+        let (susp, src, label) = (feature.susp, feature.src?, feature.label);
+        Some(Self { susp, src, label, confidence, has_bad_confidence, has_exact_names })
+    }
+
+    /// The passages of a JSON line name no documents, since the line's id says which pair they are about.
+    pub fn all_of_json(features: &[Feature]) -> Vec<Self> {
+        features.iter().filter_map(|feature| Self::of(feature, true)).collect()
+    }
 }
 
 #[derive(Default)]
@@ -21,17 +40,28 @@ pub(super) struct Claims {
     pub by_pair: BTreeMap<Pair, Vec<Claim>>,
     /// Set where the file is not named after a pair, and so speaks for all pairs of this suspicious document.
     pub whole_document: Option<String>,
-    /// Detections for a suspicious document that does not exist.
+    /// How many detections are for a suspicious document or an id that does not exist.
     pub unknown: usize,
     pub is_empty_file: bool,
     other_features: usize,
 }
 
 impl Claims {
-    /// References count, as in the official scorer. The file's `name` fills in those that are absent.
-    pub fn of(name: &str, document: Option<&Document>, directory: &Directory) -> Result<Self, ErrorKind> {
-        let bad = |cause: String| ErrorKind::BadAnnotation(cause);
-        let named = directory.pair_of_file(name);
+    pub fn of_json(id: &str, features: &[Feature], directory: &Directory) -> Self {
+        match directory.pair_of_id(id) {
+            Some(pair) => Self { by_pair: [(pair, Claim::all_of_json(features))].into(), ..Self::default() },
+            None => Self { unknown: features.len(), ..Self::default() },
+        }
+    }
+
+    /// References count, as in the official scorer. The pair that the file is `named` after fills in absent ones.
+    pub fn of_xml(
+        name: &str,
+        named: Option<Pair>,
+        document: Option<&Document>,
+        directory: &Directory,
+    ) -> Result<Self, ErrorKind> {
+        let bad = ErrorKind::Invalid;
         let reference = document.and_then(|document| document.reference.as_deref());
         let susp = match reference {
             Some(reference) => directory.susp.find(reference),
@@ -58,7 +88,6 @@ impl Claims {
         };
         for feature in &document.features {
             let needs = |what: &str| bad(format!("a detection has no {what}, which text alignment needs"));
-            let src_span = feature.src.ok_or_else(|| needs("`source_offset` and `source_length`"))?;
             let written = feature.source_reference.as_deref();
             let src = match (written, &named) {
                 (Some(unknown), Some(_)) if directory.src.find(unknown).is_none() => {
@@ -68,8 +97,8 @@ impl Claims {
                 (None, Some(pair)) => pair.src.clone(),
                 (None, None) => return Err(needs("`source_reference`")),
             };
-            let has_exact_names = reference == Some(susp) && written == Some(&src);
-            let claim = Claim { susp: feature.susp, src: src_span, label: feature.label, has_exact_names };
+            let claim = Claim::of(feature, reference == Some(susp) && written == Some(&src));
+            let claim = claim.ok_or_else(|| needs("`source_offset` and `source_length`"))?;
             claims.by_pair.entry(Pair { susp: susp.to_owned(), src }).or_default().push(claim);
         }
         Ok(claims)
@@ -82,32 +111,50 @@ impl Claims {
     }
 }
 
-/// Adds to `kept` what the claims mark within texts of these `lengths`, suspicious and source.
-pub(super) fn mend(
-    claims: &[Claim],
-    lengths: (u64, u64),
-    kept: &mut BTreeSet<Annotation>,
-    file: &str,
-    repairs: &mut Repairs,
-) {
-    for claim in claims {
-        let mut count_if = |needed: bool, repair| repairs.add(repair, usize::from(needed), file);
-        count_if(!claim.has_exact_names, Repair::MendedName);
-        count_if(claim.label != Label::Detected, Repair::MendedFeatureName);
-        match (clip(claim.susp, lengths.0), clip(claim.src, lengths.1)) {
-            (Some(susp), Some(src)) => {
-                let is_whole = susp.length as i64 == claim.susp.length && src.length as i64 == claim.src.length;
-                count_if(!is_whole, Repair::ClippedSpan);
-                count_if(!kept.insert(Annotation { susp, src }), Repair::Duplicate);
+/// One pair's usable detections, each with the highest confidence that it was given.
+#[derive(Clone, Default)]
+pub(super) struct Mended(BTreeMap<Annotation, Option<f64>>);
+
+impl Mended {
+    /// Adds what the claims mark within texts of these `lengths`, suspicious and source.
+    pub fn add(&mut self, claims: &[Claim], lengths: (u64, u64), file: &str, repairs: &mut Repairs) {
+        for claim in claims {
+            let mut count_if = |needed: bool, repair| repairs.add(repair, usize::from(needed), file);
+            count_if(!claim.has_exact_names, Repair::MendedName);
+            count_if(claim.label != Label::Detected, Repair::MendedFeatureName);
+            count_if(claim.has_bad_confidence, Repair::BadConfidence);
+            match (clip(claim.susp, lengths.0), clip(claim.src, lengths.1)) {
+                (Some(susp), Some(src)) => {
+                    let is_whole = susp.length as i64 == claim.susp.length && src.length as i64 == claim.src.length;
+                    let passage = Annotation { susp, src };
+                    count_if(!is_whole, Repair::ClippedSpan);
+                    count_if(self.0.contains_key(&passage), Repair::Duplicate);
+                    let highest = self.0.entry(passage).or_default();
+                    if claim.confidence > *highest {
+                        *highest = claim.confidence;
+                    }
+                }
+                _ if claim.susp.length <= 0 || claim.src.length <= 0 => count_if(true, Repair::EmptySpan),
+                _ => count_if(true, Repair::OutsideText),
             }
-            _ if claim.susp.length <= 0 || claim.src.length <= 0 => count_if(true, Repair::EmptySpan),
-            _ => count_if(true, Repair::OutsideText),
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn has_same_passages(&self, other: &Self) -> bool {
+        self.0.keys().eq(other.0.keys())
+    }
+
+    pub fn into_detections(self) -> Vec<Detection> {
+        self.0.into_iter().map(|(passage, confidence)| Detection { passage, confidence }).collect()
     }
 }
 
 fn clip(span: RawSpan, chars: u64) -> Option<Span> {
-    let inside = |position: i64| position.clamp(0, chars as i64) as u64;
+    let inside = |position: i64| (position.max(0) as u64).min(chars);
     let (start, end) = (inside(span.offset), inside(span.offset.saturating_add(span.length)));
     (start < end).then(|| Span { offset: start, length: end - start })
 }

@@ -1,6 +1,7 @@
-//! Anyone's detection XML: finding it, reading it, and writing our own.
+//! Anyone's detections, in XML or JSON Lines: finding them, reading them, and writing our own.
 
 mod claims;
+mod json;
 mod output;
 mod reconcile;
 mod repairs;
@@ -9,11 +10,14 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+pub use json::from_json;
 pub use output::{Found, read_output};
 pub use repairs::{Repair, RepairCounts, Repairs};
 pub use resolve::Resolved;
 pub use write::to_xml;
 
+use crate::feature::Feature;
+use crate::json_lines::is_json_lines;
 use crate::run::{DETECTIONS_FOLDER, MANIFEST_FILE, Manifest, PAIRS_FILE, PairRow};
 use crate::tree::{self, Tree};
 use crate::xml::{self, Document};
@@ -22,14 +26,31 @@ use crate::{Encoding, Error, ErrorKind};
 /// One system's detections, as written.
 pub struct Detections {
     root: PathBuf,
-    /// By path from the root. `None` for an empty file.
-    files: Vec<(String, Option<Document>)>,
+    submissions: Vec<Submission>,
     manifest: Option<Manifest>,
     pair_rows: Vec<PairRow>,
 }
 
+/// One XML file, or one line of JSON Lines.
+struct Submission {
+    /// The path from the root.
+    name: String,
+    /// What to call it in an error.
+    path: PathBuf,
+    content: Content,
+}
+
+enum Content {
+    /// `None` for an empty file.
+    Xml(Option<Document>),
+    Json {
+        id: String,
+        features: Vec<Feature>,
+    },
+}
+
 impl Detections {
-    /// Opens a run folder, or any folder or zip of detection XML.
+    /// Opens a run folder, a JSON Lines file, or a folder or zip of detection XML or of JSON Lines files.
     pub fn open(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
         let mut tree = match run_around(path) {
             Some(run) => run,
@@ -47,14 +68,22 @@ impl Detections {
             }
             tree = tree.subtree(&format!("{DETECTIONS_FOLDER}/"));
         }
-        let xml_files = tree.files.into_iter().filter(|(name, _)| tree::has_extension(name, "xml"));
-        let files: Vec<_> = xml_files
-            .map(|(name, file)| Ok((name, file.read(|bytes| xml::parse(&bytes, encoding))?)))
-            .collect::<Result<_, Error>>()?;
-        if files.is_empty() {
+        let mut submissions = Vec::new();
+        for (name, file) in tree.files.iter().filter(|(name, _)| tree::has_extension(name, "xml")) {
+            let content = Content::Xml(file.read(|bytes| xml::parse(&bytes, encoding))?);
+            submissions.push(Submission { name: name.clone(), path: file.path.clone(), content });
+        }
+        // Beside XML, a JSON Lines file is more likely a log.
+        if submissions.is_empty() {
+            for (name, file) in tree.files.iter().filter(|(name, _)| is_json_lines(name)) {
+                submissions.extend(json::read_lines(name, file, encoding)?);
+            }
+        }
+        // A search that found nothing has no XML, and its other files say so.
+        if submissions.is_empty() && manifest.is_none() {
             return Err(ErrorKind::NoDetections.at(path));
         }
-        Ok(Self { root: tree.root, files, manifest, pair_rows })
+        Ok(Self { root: tree.root, submissions, manifest, pair_rows })
     }
 
     /// Present for a run folder.

@@ -1,10 +1,9 @@
 //! Reads what someone's detector wrote for a batch of pairs.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::Repairs;
-use super::claims::{Claims, mend};
+use super::claims::{Claims, Mended};
 use crate::names::Directory;
 use crate::tree::{self, Tree};
 use crate::{Detection, Error, ErrorKind, Pair, xml};
@@ -25,7 +24,9 @@ pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Foun
         Err(error) => return vec![Err(error); pairs.len()],
     };
     let read = |(name, file): (String, tree::File)| Written {
-        claims: file.read(|bytes| Claims::of(&name, xml::parse(&bytes, None)?.as_ref(), &directory)),
+        claims: file.read(|bytes| {
+            Claims::of_xml(&name, directory.pair_of_file(&name), xml::parse(&bytes, None)?.as_ref(), &directory)
+        }),
         pair: directory.pair_of_file(&name),
         susp: directory.susp_of_file(&name).map(str::to_owned),
         name,
@@ -63,16 +64,16 @@ fn gather(folder: &Path, files: &[Written], pair: &Pair, lengths: (u64, u64)) ->
         let cause = unnamed.filter_map(|file| file.claims.as_ref().err()).next().cloned();
         return Err(cause.unwrap_or_else(|| ErrorKind::NotWritten.at(pair.xml_name())));
     }
-    let (mut kept, mut repairs) = (BTreeSet::new(), Repairs::default());
+    let (mut kept, mut repairs) = (Mended::default(), Repairs::default());
     for file in own {
         let claims = file.claims.as_ref().map_err(Error::clone)?;
         // Honouring them would make a pair's result depend on the batch that it came in.
         if let Some(other) = claims.by_pair.keys().find(|&other| file.pair.is_some() && other != pair) {
             let cause = format!("has detections for `{other}`, which is not the pair in the file's name");
-            return Err(ErrorKind::BadAnnotation(cause).at(folder.join(&file.name)));
+            return Err(ErrorKind::Invalid(cause).at(folder.join(&file.name)));
         }
         claims.tally(&file.name, &mut repairs);
-        mend(claims.by_pair.get(pair).map_or(&[], Vec::as_slice), lengths, &mut kept, &file.name, &mut repairs);
+        kept.add(claims.by_pair.get(pair).map_or(&[], Vec::as_slice), lengths, &file.name, &mut repairs);
     }
-    Ok(Found { detections: kept.into_iter().map(Detection::from).collect(), repairs })
+    Ok(Found { detections: kept.into_detections(), repairs })
 }

@@ -25,12 +25,13 @@ pub enum Repair {
     OutsideText,
     ClippedSpan,
     Duplicate,
+    BadConfidence,
 }
 
 impl fmt::Display for Repair {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
-            Self::MissingFile => "pairs whose XML file is missing, taken as having no detections",
+            Self::MissingFile => "pairs whose XML file or JSON line is missing, taken as having no detections",
             Self::EmptyFile => "empty XML files, taken as having no detections",
             Self::UnknownPair => "detections left out because their pair is unknown to the corpus",
             Self::UnlistedPair => "detections left out because the runs beside them were not given their pair",
@@ -41,6 +42,7 @@ impl fmt::Display for Repair {
             Self::OutsideText => "detections left out for lying outside the text",
             Self::ClippedSpan => "detections clipped to the text",
             Self::Duplicate => "repeated detections counted once",
+            Self::BadConfidence => "confidences left out because they are not finite numbers",
         })
     }
 }
@@ -76,7 +78,7 @@ impl Repairs {
         let (missing, outside) = (self.count(Repair::MissingFile), self.count(Repair::OutsideText));
         let unusable = outside + self.count(Repair::OtherFeature) + self.count(Repair::EmptySpan);
         let cause = if missing == pairs {
-            "no selected pair has an XML file; write one for each pair, also where nothing is found"
+            "no selected pair has an XML file or a JSON line; write one for each pair, also where nothing is found"
         } else if 4 * missing > pairs && self.count(Repair::UnknownPair) > kept {
             // PAN's corpora reuse file names, so a few pairs of another corpus match by chance.
             "most are about other pairs, and many selected pairs have no file"

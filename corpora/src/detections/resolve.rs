@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::claims::{Claims, mend};
-use super::{Detections, Repair, Repairs};
+use super::claims::{Claims, Mended};
+use super::{Content, Detections, Repair, Repairs};
 use crate::run::Status;
-use crate::{Annotation, Corpus, Detection, Entry, Error, ErrorKind, Pair, PairFilter, Side, Subset, tree};
+use crate::{Corpus, Detection, Entry, Error, ErrorKind, Pair, Side, Subset, tree};
 
 /// Detections that are ready to be scored.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,39 +14,23 @@ pub struct Resolved {
     pub per_entry: Vec<Vec<Detection>>,
     /// For each entry, if the detections are a run's.
     pub statuses: Vec<Status>,
+    /// For each entry, if the detections are a run's: the wall time in the detector.
+    pub seconds: Vec<f64>,
     pub repairs: Repairs,
 }
 
-/// One pair's detections, by the file that gives them.
-type Versions<'a> = BTreeMap<&'a str, BTreeSet<Annotation>>;
+/// One pair's detections, by the file or the line that gives them.
+type Versions<'a> = BTreeMap<&'a str, Mended>;
 
 impl Detections {
-    /// Adds to `subset`, as clean pairs, the unlisted pairs that this system raises alarms on. [`Self::resolve`] leaves
-    /// out, and counts, the detections on any that were not added.
+    /// Adds to the subset of a search, as clean pairs, the pairs outside the truth that this system names.
     ///
-    /// It only acts on a corpus without a `pairs` file. There the system had to choose the sources itself, so a wrong
-    /// choice is a false alarm. The digest stays that of the selection.
+    /// The system had to choose its sources itself, so what it detects in a wrong one is a false alarm.
     pub fn add_unlisted_pairs(&self, corpus: &Corpus, subset: &mut Subset) -> Result<(), Error> {
-        let mut unlisted = BTreeMap::new();
-        for read in self.claims(corpus) {
-            let (_, claims) = read?;
-            for pair in claims.by_pair.into_keys().filter(|pair| is_false_lead(corpus, subset, pair)) {
-                let length = |side| corpus.length(side, pair.name(side));
-                let categories = entries_of(subset, &pair.susp).iter().flat_map(|entry| &entry.categories);
-                let entry = Entry {
-                    categories: Vec::from_iter(categories.cloned().collect::<BTreeSet<_>>()),
-                    cases: Vec::new(),
-                    altered: Vec::new(),
-                    susp_chars: length(Side::Susp)?,
-                    src_chars: length(Side::Src)?,
-                    pair: pair.clone(),
-                };
-                unlisted.insert(pair, entry);
-            }
+        if subset.documents.is_some() {
+            let claims: Vec<_> = self.claims(corpus, subset).collect::<Result<_, _>>()?;
+            subset.add_clean_pairs(claims.into_iter().flat_map(|(_, claims)| claims.by_pair.into_keys()));
         }
-        subset.entries.extend(unlisted.into_values());
-        subset.entries.sort_by(|a, b| a.pair.cmp(&b.pair));
-        subset.entries.dedup_by(|a, b| a.pair == b.pair);
         Ok(())
     }
 
@@ -56,56 +40,57 @@ impl Detections {
         let mut by_file: Vec<Versions> = vec![BTreeMap::new(); subset.entries.len()];
         let (mut whole_documents, mut knows_corpus) = (HashSet::new(), false);
         let index: HashMap<&Pair, usize> = subset.entries.iter().map(|entry| &entry.pair).zip(0..).collect();
-        for read in self.claims(corpus) {
+        for read in self.claims(corpus, subset) {
             let (name, claims) = read?;
             // A run writes no empty file, so this one was cut short.
             if claims.is_empty_file && self.manifest.is_some() {
                 continue;
             }
             repairs.add(Repair::UnknownPair, claims.unknown, name);
-            let mut is_selected =
-                claims.whole_document.as_ref().is_some_and(|susp| !entries_of(subset, susp).is_empty());
+            let mut is_selected = claims.whole_document.as_ref().is_some_and(|susp| has_document(subset, susp));
             for (pair, claimed) in &claims.by_pair {
                 knows_corpus |= corpus.has_pair(pair);
                 if let Some(&at) = index.get(pair) {
                     let Entry { susp_chars, src_chars, .. } = subset.entries[at];
-                    mend(claimed, (susp_chars, src_chars), by_file[at].entry(name).or_default(), name, &mut repairs);
+                    by_file[at].entry(name).or_default().add(claimed, (susp_chars, src_chars), name, &mut repairs);
                     is_selected = true;
                 } else if corpus.lists_pairs() && !corpus.has_pair(pair) {
                     repairs.add(Repair::UnknownPair, claimed.len(), name);
-                } else if is_false_lead(corpus, subset, pair) {
+                } else if is_wrong_source(corpus, subset, pair) {
                     repairs.add(Repair::UnlistedPair, claimed.len(), name);
                 }
             }
             if is_selected {
                 claims.tally(name, &mut repairs);
+                knows_corpus = true;
             }
             whole_documents.extend(claims.whole_document);
         }
 
         let mut found = Vec::with_capacity(by_file.len());
         for (Entry { pair, .. }, versions) in std::iter::zip(&subset.entries, by_file) {
-            let is_missing = versions.is_empty() && !whole_documents.contains(&pair.susp) && corpus.has_pair(pair);
-            found.push(if is_missing { None } else { Some(self.agreed(versions)?) });
+            let needs_file =
+                self.manifest.is_some() || (corpus.has_pair(pair) && !whole_documents.contains(&pair.susp));
+            found.push(if versions.is_empty() && needs_file { None } else { Some(self.agreed(versions)?) });
         }
-        let mut resolved = Resolved { per_entry: Vec::new(), statuses: Vec::new(), repairs };
+        let mut resolved = Resolved { per_entry: Vec::new(), statuses: Vec::new(), seconds: Vec::new(), repairs };
         if self.manifest.is_some() {
             self.reconcile(subset, found, &mut resolved)?;
             return Ok(resolved);
         }
-        for (entry, found) in std::iter::zip(&subset.entries, found) {
-            resolved.repairs.add(Repair::MissingFile, usize::from(found.is_none()), &entry.pair.xml_name());
+        let is_json = self.submissions.iter().any(|submission| matches!(submission.content, Content::Json { .. }));
+        for (Entry { pair, .. }, found) in std::iter::zip(&subset.entries, found) {
+            if found.is_none() {
+                resolved.repairs.add(Repair::MissingFile, 1, &if is_json { pair.id() } else { pair.xml_name() });
+            }
             resolved.per_entry.push(found.unwrap_or_default());
         }
         let pairs = subset.entries.iter().filter(|entry| corpus.has_pair(&entry.pair)).count();
-        // A detector that writes files only where it finds something rightly has none for clean pairs.
-        let is_all_clean = subset.entries.iter().all(|entry| entry.cases.is_empty());
-        let is_rightly_silent = knows_corpus && is_all_clean && resolved.repairs.count(Repair::MissingFile) == pairs;
-        match resolved
-            .repairs
-            .misfit(resolved.per_entry.iter().map(Vec::len).sum(), pairs)
-            .filter(|_| !is_rightly_silent)
-        {
+        let is_all_missing = resolved.repairs.count(Repair::MissingFile) == pairs;
+        // A detector that writes only what it finds rightly has nothing for clean pairs, and a search may miss every source.
+        let may_be_silent = subset.documents.is_some() || subset.entries.iter().all(|entry| entry.cases.is_empty());
+        let misfit = resolved.repairs.misfit(resolved.per_entry.iter().map(Vec::len).sum(), pairs);
+        match misfit.filter(|_| !(knows_corpus && may_be_silent && is_all_missing)) {
             Some(cause) => Err(ErrorKind::Mismatch(cause).at(&self.root)),
             None => Ok(resolved),
         }
@@ -117,39 +102,59 @@ impl Detections {
         let with_any: HashSet<&str> =
             versions.iter().filter(|(_, kept)| !kept.is_empty()).map(|(&name, _)| folder(name)).collect();
         versions.retain(|&name, kept| !kept.is_empty() || !with_any.contains(folder(name)));
-        if BTreeSet::from_iter(versions.values()).len() == 1 || versions.is_empty() {
-            return Ok(versions.into_values().next().unwrap_or_default().into_iter().map(Detection::from).collect());
+        if std::iter::zip(versions.values(), versions.values().skip(1)).all(|(one, next)| one.has_same_passages(next)) {
+            return Ok(versions.into_values().next().unwrap_or_default().into_detections());
         }
         let folders: BTreeSet<&str> = versions.keys().map(|&name| folder(name)).collect();
         let places = if folders.len() > 1 { folders } else { versions.into_keys().collect() };
         Err(ErrorKind::SeveralSystems(places.iter().map(|place| self.root.join(place)).collect()).at(&self.root))
     }
 
-    fn claims(&self, corpus: &Corpus) -> impl Iterator<Item = Result<(&str, Claims), Error>> {
-        self.files.iter().map(move |(name, document)| {
-            let at = |kind: ErrorKind| kind.at(self.root.join(name));
-            let claims = Claims::of(name, document.as_ref(), corpus.directory()).map_err(at)?;
+    /// What each submission claims, with its name.
+    fn claims<'a>(
+        &'a self,
+        corpus: &'a Corpus,
+        subset: &Subset,
+    ) -> impl Iterator<Item = Result<(&'a str, Claims), Error>> + use<'a> {
+        // A run's files have the names of `xml_names`, which cannot always be taken apart again.
+        let pairs = subset.entries.iter().map(|entry| &entry.pair).filter(|_| self.manifest.is_some());
+        let names = |pair: &Pair| [(pair.xml_name(), pair.clone()), (pair.unique_xml_name(), pair.clone())];
+        let run_files: HashMap<String, Pair> = pairs.flat_map(names).collect();
+        let directory = corpus.directory();
+        self.submissions.iter().map(move |submission| {
+            let (name, at) = (submission.name.as_str(), |kind: ErrorKind| kind.at(&submission.path));
+            let claims = match &submission.content {
+                Content::Xml(document) => {
+                    let named = run_files.get(name).cloned().or_else(|| directory.pair_of_file(name));
+                    Claims::of_xml(name, named, document.as_ref(), directory).map_err(at)?
+                }
+                Content::Json { id, features } => Claims::of_json(id, features, directory),
+            };
             // Where systems choose their sources, leaving out a misspelt one would hide a false alarm.
-            let is_unknown = |pair: &&Pair| !corpus.lists_pairs() && corpus.directory().src.find(&pair.src).is_none();
-            match claims.by_pair.keys().find(is_unknown) {
-                Some(pair) => Err(at(ErrorKind::MissingText { side: Side::Src, name: pair.src.clone() })),
-                None => Ok((name.as_str(), claims)),
+            if !corpus.lists_pairs() {
+                if let Some(pair) = claims.by_pair.keys().find(|pair| directory.src.find(&pair.src).is_none()) {
+                    return Err(at(ErrorKind::MissingText { side: Side::Src, name: pair.src.clone() }));
+                } else if let (Content::Json { id, .. }, 1..) = (&submission.content, claims.unknown) {
+                    return Err(at(ErrorKind::Invalid(format!(
+                        "`{id}` is not SUSPICIOUS-SOURCE for two documents of the corpus"
+                    ))));
+                }
             }
+            Ok((name, claims))
         })
     }
 }
 
 /// Whether a system that chose its own sources chose this one wrongly, for a suspicious document of the selection.
-fn is_false_lead(corpus: &Corpus, subset: &Subset, pair: &Pair) -> bool {
+fn is_wrong_source(corpus: &Corpus, subset: &Subset, pair: &Pair) -> bool {
     let selection = &subset.selection;
     let takes_all = selection.categories.is_empty() && selection.limit.is_none();
-    !corpus.lists_pairs()
-        && !corpus.has_pair(pair)
-        && selection.pairs == PairFilter::All
-        && (takes_all || !entries_of(subset, &pair.susp).is_empty())
+    corpus.is_search(selection) && !corpus.has_pair(pair) && (takes_all || has_document(subset, &pair.susp))
 }
 
-fn entries_of<'a>(subset: &'a Subset, susp: &str) -> &'a [Entry] {
-    let from = &subset.entries[subset.entries.partition_point(|entry| entry.pair.susp.as_str() < susp)..];
-    &from[..from.partition_point(|entry| entry.pair.susp == susp)]
+fn has_document(subset: &Subset, susp: &str) -> bool {
+    match &subset.documents {
+        Some(documents) => documents.get(Side::Susp, susp).is_some(),
+        None => subset.entries.binary_search_by(|entry| entry.pair.susp.as_str().cmp(susp)).is_ok(),
+    }
 }

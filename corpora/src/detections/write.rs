@@ -7,10 +7,11 @@ use crate::{Annotation, Detection, Pair};
 /// The content of the file [`Pair::xml_name`].
 pub fn to_xml(pair: &Pair, detections: &[Detection]) -> String {
     let (susp_name, src_name) = (escape(&pair.susp), escape(&pair.src));
-    let feature = |Detection { passage: Annotation { susp, src }, .. }: &Detection| {
+    let feature = |Detection { passage: Annotation { susp, src }, confidence }: &Detection| {
+        let confidence = confidence.map(|confidence| format!(" confidence=\"{confidence}\"")).unwrap_or_default();
         format!(
             "  <feature name=\"detected-plagiarism\" this_offset=\"{}\" this_length=\"{}\" \
-             source_reference=\"{src_name}\" source_offset=\"{}\" source_length=\"{}\"/>\n",
+             source_reference=\"{src_name}\" source_offset=\"{}\" source_length=\"{}\"{confidence}/>\n",
             susp.offset, susp.length, src.offset, src.length
         )
     };
