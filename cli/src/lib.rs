@@ -4,4 +4,3 @@
 pub mod cmd;
 mod job;
 mod signals;
-mod systems;

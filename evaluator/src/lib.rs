@@ -1,24 +1,45 @@
 //! PAN's measures, and the statistics, tables and reports that are built on them.
+//!
+//! [`score`] takes plain passages. For a corpus, make a [`System`] from detections in memory or read some with
+//! [`Systems::load`], and then call [`System::evaluate`] or [`Comparison::new`].
 
+mod breakdown;
 mod comparison;
 mod evaluation;
 mod findings;
+mod load;
 mod measures;
+mod ranking;
 mod report;
+mod rows;
 mod signature;
 mod statistics;
+mod system;
 mod table;
 
-pub use comparison::{Comparison, System};
+pub use breakdown::{By, GroupingError};
+pub use comparison::{Comparison, Layout, Part};
 pub use evaluation::Evaluation;
 pub use findings::{DocumentFinding, Findings, SourceFinding};
-pub use measures::{CharacterLevel, Counts, Level, Measure, Scores};
+pub use load::{LoadError, Narrowing, ScopeError, SystemPath, Systems, short_name};
+pub use measures::{
+    Altered, CharacterLevel, Counts, Curve, Level, Measure, PlainPair, Point, Retrieval, Scores, score,
+};
+pub use ranking::{Ranking, Setting};
 pub use report::{REPORT_START, ReportError, corpus_report, pair_report};
+pub use rows::{Rows, RowsError};
 pub use signature::{Signature, Unfinished};
 pub use statistics::{CrossValidated, Tuning};
-pub use table::{Cell, Format, Table, printable};
+pub use system::System;
+pub use table::{Cell, DIGITS, Format, Table, printable};
 
 /// There is nothing to score against.
 #[derive(Debug, thiserror::Error)]
-#[error("the corpus has no truth XML, so detections cannot be scored")]
+#[error("the corpus has no truth, so detections cannot be scored")]
 pub struct NoTruth;
+
+impl NoTruth {
+    fn check(subset: &plagbench_corpora::Subset) -> Result<(), Self> {
+        subset.has_truth().then_some(()).ok_or(Self)
+    }
+}

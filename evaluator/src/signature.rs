@@ -30,13 +30,14 @@ pub struct Signature {
     selection: Selection,
     run: Option<Manifest>,
     unfinished: Unfinished,
+    was_given_sources: bool,
 }
 
 impl Signature {
     /// For detections that come without a `run.json`.
     pub fn of_external(subset: &Subset) -> Self {
         let (digest, selection) = (subset.digest.clone(), subset.selection.clone());
-        Self { digest, selection, run: None, unfinished: Unfinished::default() }
+        Self { digest, selection, run: None, unfinished: Unfinished::default(), was_given_sources: false }
     }
 
     /// For one of our runs, scored on `subset`.
@@ -50,6 +51,19 @@ impl Signature {
 
     pub fn is_complete(&self) -> bool {
         self.unfinished == Unfinished::default()
+    }
+
+    pub(crate) fn has_searched(&self) -> bool {
+        false
+    }
+
+    /// Whether the detector was handed the true pairs of a corpus whose task includes finding them.
+    pub(crate) fn was_given_sources(&self) -> bool {
+        self.was_given_sources
+    }
+
+    pub(crate) fn set_given_sources(&mut self, was_given_sources: bool) {
+        self.was_given_sources = was_given_sources;
     }
 
     pub(crate) fn status(&self) -> &'static str {

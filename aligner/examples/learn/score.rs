@@ -6,7 +6,7 @@ use std::path::Path;
 use plagbench_aligner::learned::{self, Model};
 use plagbench_aligner::{Alignment, ByteSpan};
 use plagbench_corpora::{Annotation, Detection, Entry, Pair, Span, Subset, detections};
-use plagbench_evaluator::{Evaluation, Format, Signature};
+use plagbench_evaluator::{Format, System};
 use serde_json::{Map, Value};
 
 use crate::Result;
@@ -51,7 +51,7 @@ pub fn print(dataset: &Dataset, models: &[Model], threshold: f32, out: &Path) ->
 }
 
 fn evaluate(subset: &Subset, found: &[Vec<Detection>]) -> Result<Value> {
-    let evaluation = Evaluation::new(subset, found, Signature::of_external(subset))?;
+    let evaluation = System::new("", subset, found.to_vec()).evaluate(subset)?;
     Ok(serde_json::from_str(&evaluation.render(Format::Json))?)
 }
 

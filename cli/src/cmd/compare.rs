@@ -3,25 +3,28 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plagbench_evaluator::Comparison;
+use anyhow::ensure;
+use plagbench_evaluator::{Comparison, Format, Layout, Part};
 
 use crate::cmd::flags::corpus::SelectionArgs;
-use crate::cmd::flags::format::{FormatArgs, MeasureArgs};
-use crate::systems::Systems;
+use crate::cmd::flags::format::{ByArgs, DigitsArgs, FormatArgs, MeasureArgs, one_of};
+use crate::cmd::output::Usage;
+use crate::cmd::scoring::Loaded;
 
 const EXAMPLES: &str = "\
 Examples:
   plagbench compare sample runs/default runs/rival
-  plagbench compare pan13-test runs/mine runs/rival theirs.zip --format latex
+  plagbench compare pan13-test Ours=runs/mine Baseline=runs/rival --format latex --digits 3 --only main
+  plagbench compare pan13-test runs/mine runs/rival theirs.zip --by length
   plagbench compare pan13-test runs/mine runs/rival --measure normalized --category 05-summary-obfuscation";
 
-/// Compare systems on the same pairs, with intervals and significance tests
+/// Compare systems, with intervals and significance tests
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder, a zip, or a name such as `sample`
+    /// A folder, a zip, a JSON Lines file, or a name such as `sample`
     corpus: PathBuf,
-    /// Two or more run folders, or folders or zips of PAN detection XML
+    /// Two or more run folders, folders or zips of PAN detection XML, or JSON Lines files; NAME=PATH gives one a name
     #[arg(required = true)]
     detections: Vec<PathBuf>,
     #[command(flatten)]
@@ -29,16 +32,27 @@ pub struct Args {
     #[command(flatten)]
     measure: MeasureArgs,
     #[command(flatten)]
+    by: ByArgs,
+    #[command(flatten)]
     output: FormatArgs,
+    #[command(flatten)]
+    digits: DigitsArgs,
+    /// Print this table alone, without notes
+    #[arg(long, value_name = "TABLE", value_parser = one_of(Part::ALL, Part::name), requires_if("by", "by"))]
+    only: Option<Part>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if args.detections.len() < 2 {
-        return Err(
-            crate::cmd::output::Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()).into()
-        );
-    }
-    let loaded = Systems::load(&args.corpus, &args.detections, &args.selection)?;
-    let comparison = Comparison::new(&loaded.subset, &loaded.systems, args.measure.measure)?;
-    loaded.print(&comparison.render(args.output.format), args.output.format)
+    let (format, only) = (args.output.format, args.only);
+    ensure!(args.detections.len() > 1, Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()));
+    ensure!(
+        only.is_none() || !format.is_for_programs(),
+        Usage("JSON and CSV hold everything; --only is for the formats table, markdown and latex".into())
+    );
+    let layout = Layout { digits: args.digits.for_format(format)?, only };
+    let loaded = Loaded::open(&args.corpus, &args.detections, &args.selection)?;
+    let (subset, systems) = (&loaded.subset, &loaded.systems);
+    let comparison = Comparison::new(subset, systems, args.measure.measure)?;
+    let comparison = comparison.by(subset, systems, &args.by.by).map_err(Usage::from)?;
+    loaded.print(&comparison.render_with(format, layout), format == Format::Table && only.is_none())
 }

@@ -13,6 +13,7 @@ mod methods;
 pub(crate) mod output;
 mod report;
 mod run;
+mod scoring;
 mod tune;
 mod worker;
 

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, ensure};
-use plagbench_evaluator::{REPORT_START, corpus_report};
+use plagbench_evaluator::{REPORT_START, corpus_report, short_name};
 
 use crate::cmd::flags::corpus::SelectionArgs;
 use crate::cmd::flags::format::MeasureArgs;
 use crate::cmd::output;
-use crate::systems::{Systems, short_name};
+use crate::cmd::scoring::Loaded;
 
 const EXAMPLES: &str = "\
 The report holds the texts of the selected pairs, so share it only as you may share them.
@@ -41,7 +41,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let cannot_write = || format!("cannot write {}", args.out.display());
     check_replaceable(&args.out).with_context(cannot_write)?;
-    let loaded = Systems::load(&args.corpus, &args.detections, &args.selection)?;
+    let loaded = Loaded::open(&args.corpus, &args.detections, &args.selection)?;
     let page = corpus_report(
         &short_name(&args.corpus),
         &loaded.corpus,

@@ -6,7 +6,7 @@ use anyhow::bail;
 use plagbench_coordinator::{Outcome, RunFolder};
 use plagbench_corpora::Repairs;
 use plagbench_corpora::run::{DETECTIONS_FOLDER, SCORES_FILE};
-use plagbench_evaluator::{Evaluation, Format, Signature};
+use plagbench_evaluator::{Format, Signature, System};
 
 use crate::cmd::flags::corpus as corpus_flags;
 use crate::cmd::output;
@@ -24,8 +24,8 @@ pub fn conclude(folder: &RunFolder, outcomes: &[Option<Outcome>], format: Format
         let signature =
             Signature::of_run(&plan.subset, &plan.manifest(0), outcomes.iter().map(Outcome::status).collect());
         let detections: Vec<_> = outcomes.iter().map(|outcome| Outcome::detections(outcome).to_vec()).collect();
-        let evaluation =
-            Evaluation { notes: repairs.notes(), ..Evaluation::new(&plan.subset, &detections, signature)? };
+        let evaluation = System { signature, notes: repairs.notes(), ..System::new("", &plan.subset, detections) }
+            .evaluate(&plan.subset)?;
         folder.write(SCORES_FILE, evaluation.render(Format::Csv).as_bytes())?;
         output::print(&if format == Format::Table {
             evaluation.summary().render(format)

@@ -1,161 +1,136 @@
-//! Several systems on the same pairs: scores with intervals, and a test for every two of them.
+//! Several systems on the same documents: scores with intervals, and a test for every two of them.
 
-mod render;
+mod records;
+mod tables;
 
-use plagbench_corpora::{Detection, Subset};
-use rayon::prelude::*;
+use plagbench_corpora::Subset;
 
-use crate::measures::{Matching, Tally, Terms, categories};
-use crate::statistics::{Interval, holm, p_value, resample};
-use crate::{CharacterLevel, Counts, Evaluation, Measure, NoTruth, Signature};
-
-const RESAMPLES: usize = 10_000;
-const ALPHA: f64 = 0.05;
-
-/// With so many permutations for each test of the family, the smallest corrected p-value stays well below [`ALPHA`].
-const PERMUTATIONS_PER_TEST: usize = 100;
-
-/// One detector's output.
-#[derive(Clone, Debug)]
-pub struct System {
-    pub name: String,
-    /// One list for each entry of the subset.
-    pub detections: Vec<Vec<Detection>>,
-    pub signature: Signature,
-    /// What a reader of its scores should know.
-    pub notes: Vec<String>,
-}
-
-impl System {
-    /// The notes, after a warning if the run is incomplete.
-    pub fn all_notes(&self) -> impl Iterator<Item = String> {
-        self.signature.warning().into_iter().chain(self.notes.iter().cloned())
-    }
-
-    pub fn evaluate(&self, subset: &Subset) -> Result<Evaluation, NoTruth> {
-        let evaluation = Evaluation::new(subset, &self.detections, self.signature.clone())?;
-        Ok(Evaluation { notes: self.notes.clone(), ..evaluation })
-    }
-}
+pub use self::tables::{Layout, Part};
+use crate::breakdown::Breakdown;
+use crate::measures::{Matching, Terms, categories};
+use crate::statistics::{Figure, Group, Sample, test_family, unit_name, units};
+use crate::{By, Evaluation, Format, GroupingError, Measure, NoTruth, Scores, System};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Comparison {
     measure: Measure,
     permutations: usize,
-    systems: Vec<(String, Evaluation)>,
-    /// The categories by name, then all pairs.
+    /// What is resampled.
+    unit: &'static str,
+    systems: Vec<Evaluated>,
+    /// The categories by name, then all pairs, as in the rows of an evaluation.
     groups: Vec<Group>,
+    breakdowns: Vec<Breakdown>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Evaluated {
+    name: String,
+    evaluation: Evaluation,
+    seconds_per_pair: Option<f64>,
 }
 
 /// The comparison on one category, or on all pairs.
-#[derive(Clone, Debug, PartialEq)]
-struct Group {
-    category: Option<String>,
-    /// One for each system.
-    estimates: Vec<Estimate>,
-    tests: Vec<Test>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Estimate {
-    counts: Counts,
-    scores: CharacterLevel,
-    plagdet: Interval,
-    precision: Interval,
-    recall: Interval,
-}
-
-/// The difference in plagdet between two systems, which are given by their places.
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Test {
-    ahead: usize,
-    behind: usize,
-    difference: f64,
-    interval: Interval,
-    p: f64,
-    p_holm: f64,
-}
-
-impl Test {
-    fn is_significant(&self) -> bool {
-        self.p_holm <= ALPHA
-    }
+struct Row<'a> {
+    category: Option<&'a str>,
+    group: &'a Group,
+    /// Every measure, for each system.
+    scores: Vec<&'a Scores>,
 }
 
 impl Comparison {
     /// `systems` is not empty. With one system there are intervals and no tests.
+    ///
+    /// ```
+    /// use plagbench_corpora::{Corpus, Entry, Selection};
+    /// use plagbench_evaluator::{Comparison, Measure, System};
+    ///
+    /// let subset = Corpus::open("sample".as_ref(), None)?.select(&Selection::default())?;
+    /// let truth = |entry: &Entry| entry.cases.iter().map(|case| case.passage.into()).collect();
+    /// let systems = [
+    ///     System::new("oracle", &subset, subset.entries.iter().map(truth).collect()),
+    ///     System::new("idle", &subset, vec![Vec::new(); subset.entries.len()]),
+    /// ];
+    /// let comparison = Comparison::new(&subset, &systems, Measure::Macro)?;
+    /// assert_eq!(comparison.to_json()["all"]["scores"][0]["beats"][0], "idle");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(subset: &Subset, systems: &[System], measure: Measure) -> Result<Self, NoTruth> {
-        let (mut evaluations, mut tallies) = (Vec::new(), Vec::<Vec<Tally>>::new());
+        NoTruth::check(subset)?;
+        let (mut evaluated, mut terms) = (Vec::new(), Vec::<Vec<Terms>>::new());
         for system in systems {
-            evaluations.push((system.name.clone(), system.evaluate(subset)?));
-            tallies.push(Matching::all(subset, &system.detections)?.iter().map(Tally::of).collect());
+            let pairs = Matching::all(subset, &system.detections);
+            let (evaluation, seconds_per_pair) = (Evaluation::of(subset, system, &pairs), system.seconds_per_pair());
+            evaluated.push(Evaluated { name: system.name.clone(), evaluation, seconds_per_pair });
+            terms.push(pairs.iter().map(|pair| pair.terms(measure)).collect());
         }
 
-        let mut members: Vec<_> = categories(subset).into_iter().map(|(name, places)| (Some(name), places)).collect();
-        // A category that holds every pair would be tested twice, and make the correction stricter for nothing.
-        let twin = members.iter().position(|(_, places)| places.len() == subset.entries.len());
-        if twin.is_none() {
-            members.push((None, (0..subset.entries.len()).collect()));
-        }
+        let mut samples =
+            Vec::from_iter(categories(subset).iter().map(|&(name, _)| sample(subset, Some(name), &terms)));
+        // A category that holds everything would be tested twice, and make the correction stricter for nothing.
+        let all = sample(subset, None, &terms);
+        let same_as_all = samples.iter().position(|sample| sample.terms == all.terms && sample.scores == all.scores);
+        samples.extend(same_as_all.is_none().then_some(all));
+        let (mut groups, permutations) = test_family(&samples, Figure::Plagdet);
+        groups.extend(same_as_all.map(|place| groups[place].clone()));
+        Ok(Self { measure, permutations, unit: unit_name(subset), systems: evaluated, groups, breakdowns: Vec::new() })
+    }
 
-        let family = members.len() * systems.len() * (systems.len() - 1) / 2;
-        let permutations = RESAMPLES.max(family * PERMUTATIONS_PER_TEST);
-        let compare = |(category, places): (Option<&str>, Vec<usize>)| {
-            let own = |pairs: &Vec<Tally>| places.iter().map(|&place| pairs[place]).collect();
-            Group::new(category, &tallies.iter().map(own).collect::<Vec<_>>(), measure, permutations)
-        };
-        let mut groups: Vec<Group> = members.into_iter().map(compare).collect();
+    /// Adds the comparison on the groups of cases, for each item of `by`.
+    pub fn by(self, subset: &Subset, systems: &[System], by: &[By]) -> Result<Self, GroupingError> {
+        Ok(Self { breakdowns: Breakdown::each(subset, systems, by, self.measure)?, ..self })
+    }
 
-        let p_values: Vec<f64> = groups.iter().flat_map(|group| &group.tests).map(|test| test.p).collect();
-        for (test, p_holm) in groups.iter_mut().flat_map(|group| &mut group.tests).zip(holm(&p_values)) {
-            test.p_holm = p_holm;
+    pub fn render(&self, format: Format) -> String {
+        self.render_with(format, Layout::default())
+    }
+
+    /// `layout` applies to the formats for people.
+    pub fn render_with(&self, format: Format, layout: Layout) -> String {
+        match format {
+            Format::Json => format!("{:#}\n", self.to_json()),
+            Format::Csv => self.csv_table().render(format),
+            Format::Table | Format::Markdown | Format::Latex => self.render_tables(format, layout),
         }
-        if let Some(twin) = twin {
-            groups.push(Group { category: None, ..groups[twin].clone() });
+    }
+
+    fn rows(&self) -> Vec<Row<'_>> {
+        let categories = self.systems[0].evaluation.rows().map(|(category, _)| category);
+        let mut rows = Vec::from_iter(categories.zip(&self.groups).map(|(category, group)| Row {
+            category,
+            group,
+            scores: vec![],
+        }));
+        for system in &self.systems {
+            rows.iter_mut().zip(system.evaluation.rows()).for_each(|(row, (_, scores))| row.scores.push(scores));
         }
-        Ok(Self { measure, permutations, systems: evaluations, groups })
+        rows
+    }
+
+    fn name(&self, system: usize) -> &str {
+        &self.systems[system].name
+    }
+
+    /// Why the system's scores do not stand on a level with the others'.
+    fn caveat(&self, system: usize) -> Option<String> {
+        let is_given = |system: &Evaluated| system.evaluation.signature.was_given_sources();
+        let own = &self.systems[system];
+        let incomplete = (!own.evaluation.signature.is_complete()).then_some("INCOMPLETE");
+        let given = (is_given(own) && !self.systems.iter().all(is_given)).then_some("GIVEN THE TRUE PAIRS");
+        Some(Vec::from_iter(incomplete.into_iter().chain(given)).join(", ")).filter(|caveat| !caveat.is_empty())
     }
 }
 
-impl Group {
-    /// Its tests are not yet corrected.
-    fn new(category: Option<&str>, systems: &[Vec<Tally>], measure: Measure, permutations: usize) -> Self {
-        let terms: Vec<Vec<Terms>> =
-            systems.iter().map(|pairs| pairs.iter().map(|tally| tally.terms(measure)).collect()).collect();
-        let resamples = resample(&terms, RESAMPLES);
-        let estimate = |(system, pairs): (usize, &Vec<Tally>)| {
-            let total: Tally = pairs.iter().copied().sum();
-            let resampled = || resamples.iter().map(|scores| scores[system]);
-            Estimate {
-                counts: total.counts(),
-                scores: total.terms(measure).scores(),
-                plagdet: Interval::of(resampled().map(|scores| scores.plagdet)),
-                precision: Interval::of(resampled().map(|scores| scores.precision)),
-                recall: Interval::of(resampled().map(|scores| scores.recall)),
-            }
-        };
-        let estimates: Vec<Estimate> = systems.iter().enumerate().map(estimate).collect();
-
-        let plagdet = |system: usize| estimates[system].scores.plagdet;
-        let mut ranking: Vec<usize> = (0..systems.len()).collect();
-        ranking.sort_by(|&a, &b| plagdet(b).total_cmp(&plagdet(a)));
-        let duels: Vec<(usize, usize)> = (ranking.iter().enumerate())
-            .flat_map(|(rank, &ahead)| ranking[rank + 1..].iter().map(move |&behind| (ahead, behind)))
-            .collect();
-        let test = |(ahead, behind): (usize, usize)| {
-            let p = p_value(&terms[ahead], &terms[behind], permutations);
-            let interval = Interval::of(resamples.iter().map(|scores| scores[ahead].plagdet - scores[behind].plagdet));
-            Test { ahead, behind, difference: plagdet(ahead) - plagdet(behind), interval, p, p_holm: p }
-        };
-        let tests = duels.into_par_iter().map(test).collect();
-        Self { category: category.map(str::to_owned), estimates, tests }
+/// The units of one category, or all of them. `terms` has each system's terms for each entry.
+fn sample(subset: &Subset, category: Option<&str>, terms: &[Vec<Terms>]) -> Sample {
+    let is_in = |categories: &[String]| category.is_none_or(|name| categories.iter().any(|own| own == name));
+    let mut members = Vec::new();
+    for unit in units(subset) {
+        let places = Vec::from_iter(unit.places.filter(|&place| is_in(&subset.entries[place].categories)));
+        members.extend((is_in(unit.categories) || !places.is_empty()).then_some(places));
     }
-
-    /// The systems over which `system` has a significant win, in their order.
-    fn beaten_by(&self, system: usize) -> Vec<usize> {
-        let wins = self.tests.iter().filter(|test| test.ahead == system && test.is_significant());
-        let mut beaten: Vec<usize> = wins.map(|test| test.behind).collect();
-        beaten.sort_unstable();
-        beaten
-    }
+    let by_unit = |pairs: &Vec<Terms>| members.iter().map(|unit| unit.iter().map(|&at| pairs[at]).sum()).collect();
+    // The scores are summed pair by pair, so that they equal those of an evaluation to the last digit.
+    let scores = |pairs: &Vec<Terms>| members.iter().flatten().map(|&at| pairs[at]).sum::<Terms>().scores();
+    Sample { scores: terms.iter().map(scores).collect(), terms: terms.iter().map(by_unit).collect() }
 }

@@ -2,38 +2,32 @@
 
 use std::collections::HashMap;
 
-use plagbench_corpora::Span;
-
-use super::matching::SIDES;
-use super::span_set::{intersection, union_size};
+use super::span_set::SpanSet;
+use super::sweep::sides;
 use super::{Level, Matching};
 
-/// The marked spans of one document.
+/// The marked characters of one document.
 #[derive(Default)]
 struct Marks {
-    cases: Vec<Span>,
-    detections: Vec<Span>,
-    hits: Vec<Span>,
+    cases: SpanSet,
+    detections: SpanSet,
+    hits: SpanSet,
 }
 
 pub(super) fn level(pairs: &[&Matching]) -> Level {
     let (mut cases, mut detections, mut hits) = (0, 0, 0);
-    for (index, side) in SIDES.into_iter().enumerate() {
+    for side in 0..2 {
         let mut documents = HashMap::<&str, Marks>::new();
         for pair in pairs {
-            let name = [&pair.entry.pair.susp, &pair.entry.pair.src][index];
-            let marks = documents.entry(name).or_default();
-            marks.detections.extend(pair.detections.iter().map(|detection| side(&detection.annotation)));
-            for case in &pair.cases {
-                let span = side(&case.annotation);
-                marks.cases.push(span);
-                marks.hits.extend(case.matches.iter().map(|detection| intersection(span, side(detection))));
-            }
+            let marks = documents.entry([&pair.entry.pair.susp, &pair.entry.pair.src][side]).or_default();
+            marks.cases.extend(pair.cases.iter().map(|case| sides(case.passage())[side]));
+            marks.detections.extend(pair.detections.iter().map(|detection| sides(detection.passage())[side]));
+            marks.hits.extend(pair.hits[side].spans());
         }
         for marks in documents.into_values() {
-            cases += union_size(marks.cases);
-            detections += union_size(marks.detections);
-            hits += union_size(marks.hits);
+            cases += marks.cases.size();
+            detections += marks.detections.size();
+            hits += marks.hits.size();
         }
     }
     Level::new(hits as f64, detections as f64, hits as f64, cases as f64)

@@ -1,8 +1,13 @@
 //! PAN's measures. `docs/measures.md` defines them.
 
+mod altered;
+mod curve;
 mod matching;
 mod micro;
+mod plain;
+mod retrieval;
 mod span_set;
+mod sweep;
 mod tally;
 mod terms;
 
@@ -11,9 +16,13 @@ use std::collections::BTreeMap;
 use plagbench_corpora::Subset;
 use serde::Serialize;
 
+pub use altered::Altered;
+pub use curve::{Curve, Point};
 pub(crate) use matching::Matching;
+pub use plain::{PlainPair, score};
+pub use retrieval::Retrieval;
 pub(crate) use span_set::union_size;
-pub(crate) use tally::Tally;
+use tally::Tally;
 pub(crate) use terms::Terms;
 
 /// The variants of plagdet that are sums over pairs, and so can be resampled.
@@ -89,9 +98,16 @@ pub struct Scores {
     pub counts: Counts,
     pub r#macro: CharacterLevel,
     pub micro: CharacterLevel,
-    pub normalized: CharacterLevel,
+    /// Absent where the lengths of the texts are not known.
+    pub normalized: Option<CharacterLevel>,
     pub case: Level,
     pub document: Level,
+    /// Present for a run that searched.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub retrieval: Option<Retrieval>,
+    /// Present where the truth marks altered passages.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub altered: Option<Altered>,
 }
 
 impl Scores {
@@ -102,10 +118,17 @@ impl Scores {
             counts: tally.counts(),
             r#macro,
             micro: CharacterLevel::new(micro::level(pairs), r#macro.granularity),
-            normalized: tally.terms(Measure::Normalized).scores(),
+            normalized: Some(tally.terms(Measure::Normalized).scores()),
             case: tally.case_level(),
             document: tally.document_level(),
+            retrieval: None,
+            altered: None,
         }
+    }
+
+    /// The score of PAN 2025's leaderboard: the mean of plagdet, precision and recall, each micro and macro.
+    pub fn pan25_score(&self) -> f64 {
+        [self.micro, self.r#macro].iter().map(|level| level.plagdet + level.precision + level.recall).sum::<f64>() / 6.0
     }
 }
 

@@ -3,7 +3,9 @@
 use std::iter::Sum;
 use std::ops::Add;
 
-use super::matching::{Matched, cover};
+use plagbench_corpora::Entry;
+
+use super::matching::Matched;
 use super::{Counts, Level, Matching, Measure, Terms};
 
 /// The cover, inclusive, at which the case and document levels count an annotation as a whole.
@@ -22,12 +24,12 @@ struct Sums {
 }
 
 impl Sums {
-    fn of(annotations: &[Matched], document_chars: [u64; 2], is_good: impl Fn(&Matched) -> bool) -> Self {
+    fn of<T>(annotations: &[Matched<T>], entry: &Entry, is_good: impl Fn(&Matched<T>) -> bool) -> Self {
         let good = annotations.iter().filter(|matched| is_good(matched)).count() as u64;
         Self {
             annotations: annotations.len() as u64,
             cover: annotations.iter().map(Matched::cover).sum(),
-            normalized_cover: annotations.iter().map(|matched| matched.normalized_cover(document_chars)).sum(),
+            normalized_cover: annotations.iter().map(|matched| matched.normalized_cover(entry)).sum(),
             good,
             pairs_with_any: u64::from(!annotations.is_empty()),
             pairs_with_good: u64::from(good > 0),
@@ -51,7 +53,7 @@ impl Add for Sums {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Tally {
+pub(super) struct Tally {
     pairs: u64,
     cases: Sums,
     detections: Sums,
@@ -62,18 +64,14 @@ pub(crate) struct Tally {
 
 impl Tally {
     pub fn of(pair: &Matching) -> Self {
-        let document_chars = [pair.entry.susp_chars, pair.entry.src_chars];
-        let is_found = |case: &Matched| case.cover() >= THRESHOLD;
-        let is_right = |detection: &Matched| {
-            let finds_alone = |case| cover(case, &[detection.annotation]) >= THRESHOLD;
-            detection.cover() >= THRESHOLD && detection.matches.iter().any(finds_alone)
-        };
         Self {
             pairs: 1,
-            cases: Sums::of(&pair.cases, document_chars, is_found),
-            detections: Sums::of(&pair.detections, document_chars, is_right),
-            detected_cases: pair.cases.iter().filter(|case| !case.matches.is_empty()).count() as u64,
-            matches: pair.cases.iter().map(|case| case.matches.len() as u64).sum(),
+            cases: Sums::of(&pair.cases, pair.entry, |case| case.cover() >= THRESHOLD),
+            detections: Sums::of(&pair.detections, pair.entry, |found| {
+                found.cover() >= THRESHOLD && found.covers_half_a_case
+            }),
+            detected_cases: pair.cases.iter().filter(|case| case.matches > 0).count() as u64,
+            matches: pair.cases.iter().map(|case| case.matches).sum(),
             false_alarms: u64::from(pair.cases.is_empty() && !pair.detections.is_empty()),
         }
     }

@@ -48,7 +48,7 @@ impl<'a> PairView<'a> {
             documents,
             chars: [entry.susp_chars, entry.src_chars],
             categories: &entry.categories,
-            cases: Matching::new(entry, &[]).cases.iter().map(|case| ranges(case.annotation)).collect(),
+            cases: Matching::new(entry, &[]).cases.iter().map(|case| ranges(case.passage())).collect(),
             results: systems.map(|found| PairResult::new(&Matching::new(entry, found), measure)).collect(),
         }
     }
@@ -57,11 +57,10 @@ impl<'a> PairView<'a> {
 impl PairResult {
     fn new(pair: &Matching, measure: Measure) -> Self {
         let CharacterLevel { plagdet, precision, recall, .. } = pair.terms(measure).scores();
-        let place = |case: &Annotation| pair.cases.partition_point(|other| other.annotation < *case);
         let detections = pair.detections.iter().map(|detection| Detection {
-            ranges: ranges(detection.annotation),
+            ranges: ranges(detection.passage()),
             cover: detection.cover() as f32,
-            cases: detection.matches.iter().map(place).collect(),
+            cases: pair.cases_matching(detection.passage()).collect(),
         });
         Self {
             plagdet: plagdet as f32,

@@ -1,4 +1,6 @@
-//! Percentile intervals from resampling pairs with replacement.
+//! Percentile intervals from resampling units with replacement.
+
+use std::fmt;
 
 use rand::Rng;
 use rayon::prelude::*;
@@ -27,34 +29,42 @@ impl Interval {
     }
 }
 
-/// For each resample, each system's scores. `systems` holds each one's terms for the same pairs.
-pub(crate) fn resample(systems: &[Vec<Terms>], resamples: usize) -> Vec<Vec<CharacterLevel>> {
+/// The formatter's precision applies to both ends.
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let digits = f.precision().unwrap_or(crate::DIGITS);
+        write!(f, "[{:.digits$}, {:.digits$}]", self.low, self.high)
+    }
+}
+
+/// For each resample, each system's scores. `systems` holds each one's terms for the same units.
+pub(super) fn resample(systems: &[Vec<Terms>], resamples: usize) -> Vec<Vec<CharacterLevel>> {
     let batch = |index: usize| {
         let mut generator = generator(index as u64);
         let mut weights = vec![0; systems[0].len()];
         (index * BATCH..resamples.min((index + 1) * BATCH)).map(move |_| {
             draw(&mut weights, &systems[0], &mut generator);
-            systems.iter().map(|pairs| weighted_sum(pairs, &weights).scores()).collect()
+            systems.iter().map(|units| weighted_sum(units, &weights).scores()).collect()
         })
     };
     (0..resamples.div_ceil(BATCH)).into_par_iter().flat_map_iter(batch).collect()
 }
 
-/// Sets how often each pair is drawn. A draw that loses every case is repeated: finding nothing would score 1 on it.
-fn draw(weights: &mut [u32], pairs: &[Terms], generator: &mut impl Rng) {
+/// Sets how often each unit is drawn. A draw that loses every case is repeated: finding nothing would score 1 on it.
+fn draw(weights: &mut [u32], units: &[Terms], generator: &mut impl Rng) {
     loop {
         weights.fill(0);
-        for _ in 0..pairs.len() {
+        for _ in 0..units.len() {
             // Spelled out, so that published intervals do not move with the way a `rand` release samples a range.
-            weights[((u64::from(generator.next_u32()) * pairs.len() as u64) >> 32) as usize] += 1;
+            weights[((u64::from(generator.next_u32()) * units.len() as u64) >> 32) as usize] += 1;
         }
-        let of_cases = || pairs.iter().zip(&*weights).filter(|(terms, _)| terms.cases > 0.0);
+        let of_cases = || units.iter().zip(&*weights).filter(|(terms, _)| terms.cases > 0.0);
         if of_cases().next().is_none() || of_cases().any(|(_, &weight)| weight > 0) {
             return;
         }
     }
 }
 
-fn weighted_sum(pairs: &[Terms], weights: &[u32]) -> Terms {
-    pairs.iter().zip(weights).map(|(&terms, &weight)| terms * f64::from(weight)).sum()
+fn weighted_sum(units: &[Terms], weights: &[u32]) -> Terms {
+    units.iter().zip(weights).map(|(&terms, &weight)| terms * f64::from(weight)).sum()
 }

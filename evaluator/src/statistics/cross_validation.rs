@@ -32,11 +32,9 @@ pub struct CrossValidated {
 impl Tuning {
     /// Each of `settings`, of which there is at least one, has a list of detections for each entry of `subset`.
     pub fn new(subset: &Subset, settings: &[impl AsRef<[Vec<Detection>]>]) -> Result<Self, NoTruth> {
-        let mut terms: Vec<Vec<Terms>> = Vec::new();
-        for setting in settings {
-            terms
-                .push(Matching::all(subset, setting.as_ref())?.iter().map(|pair| pair.terms(Measure::Macro)).collect());
-        }
+        NoTruth::check(subset)?;
+        let terms_of = |found| Matching::all(subset, found).iter().map(|pair| pair.terms(Measure::Macro)).collect();
+        let terms: Vec<Vec<Terms>> = settings.iter().map(|setting| terms_of(setting.as_ref())).collect();
         let scores: Vec<CharacterLevel> = terms.iter().map(|pairs| sum(pairs, |_| true).scores()).collect();
         Ok(Self { scores, cross_validated: cross_validate(&subset.entries, &terms) })
     }
@@ -44,9 +42,10 @@ impl Tuning {
 
 fn cross_validate(entries: &[Entry], terms: &[Vec<Terms>]) -> Option<CrossValidated> {
     // One text can go by several names, but it has one length.
-    let by_source = deal(entries, |entry| entry.src_chars).or_else(|| deal(entries, |entry| &entry.pair.src));
+    let by_source =
+        assign_folds(entries, |entry| entry.src_chars).or_else(|| assign_folds(entries, |entry| &entry.pair.src));
     let shares_sources = by_source.is_none();
-    let fold_of = by_source.or_else(|| deal(entries, |entry| &entry.pair))?;
+    let fold_of = by_source.or_else(|| assign_folds(entries, |entry| &entry.pair))?;
     let pick = |fold| best(terms.iter().map(|pairs| sum(pairs, |place| fold_of[place] != fold).scores()));
     let picks: Vec<usize> = (0..=*fold_of.iter().max()?).map(pick).collect();
     let held_out: Terms = fold_of.iter().enumerate().map(|(place, &fold)| terms[picks[fold]][place]).sum();
@@ -54,7 +53,7 @@ fn cross_validate(entries: &[Entry], terms: &[Vec<Terms>]) -> Option<CrossValida
 }
 
 /// Each entry's fold. Entries with one key stay together, and every fold has a case. `None` if that leaves one fold.
-fn deal<'a, K: Ord>(entries: &'a [Entry], key: impl Fn(&'a Entry) -> K) -> Option<Vec<usize>> {
+fn assign_folds<'a, K: Ord>(entries: &'a [Entry], key: impl Fn(&'a Entry) -> K) -> Option<Vec<usize>> {
     let mut groups = BTreeMap::<K, Vec<usize>>::new();
     for (place, entry) in entries.iter().enumerate() {
         groups.entry(key(entry)).or_default().push(place);

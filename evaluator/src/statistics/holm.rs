@@ -1,7 +1,7 @@
 //! Holm's correction for testing many differences at once.
 
 /// The adjusted p-values, in the order given.
-pub(crate) fn holm(p_values: &[f64]) -> Vec<f64> {
+pub(super) fn holm(p_values: &[f64]) -> Vec<f64> {
     let mut order: Vec<usize> = (0..p_values.len()).collect();
     order.sort_by(|&a, &b| p_values[a].total_cmp(&p_values[b]));
     let mut adjusted = vec![0.0; p_values.len()];

@@ -1,17 +1,18 @@
-//! How far a score can be trusted: intervals, tests and cross-validation. The unit is always the pair.
+//! How far a score can be trusted: intervals, tests and cross-validation.
 
 mod bootstrap;
 mod cross_validation;
+mod group;
 mod holm;
 mod permutation;
+mod units;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
-pub(crate) use bootstrap::{Interval, resample};
 pub use cross_validation::{CrossValidated, Tuning};
-pub(crate) use holm::holm;
-pub(crate) use permutation::p_value;
+pub(crate) use group::{ALPHA, Figure, Group, RESAMPLES, Sample, Test, test_family};
+pub(crate) use units::{unit_name, units};
 
 pub(crate) const SEED: u64 = 1;
 

@@ -5,16 +5,16 @@
 
 use rand::Rng;
 
-use super::generator;
+use super::{Figure, generator};
 use crate::measures::Terms;
 
 /// Differences that are this close are equal but for rounding.
 const TIE: f64 = 1e-10;
 
-/// The two-sided p-value of the difference in plagdet between two systems, given their terms for the same pairs.
-pub(crate) fn p_value(first: &[Terms], second: &[Terms], permutations: usize) -> f64 {
+/// The two-sided p-value of the difference in `figure` between two systems, given their terms for the same units.
+pub(super) fn p_value(first: &[Terms], second: &[Terms], figure: Figure, permutations: usize) -> f64 {
     let (first_sum, second_sum): (Terms, Terms) = (first.iter().copied().sum(), second.iter().copied().sum());
-    let gap = |shift: Terms| ((first_sum + shift).scores().plagdet - (second_sum - shift).scores().plagdet).abs();
+    let gap = |shift: Terms| (figure.of((first_sum + shift).scores()) - figure.of((second_sum - shift).scores())).abs();
     let swaps: Vec<Terms> = first.iter().zip(second).filter(|(a, b)| a != b).map(|(&a, &b)| b - a).collect();
 
     // One random byte decides the swaps of eight pairs, whose 256 possible sums are worked out once.
@@ -77,7 +77,7 @@ mod tests {
                 skills.map(|skill| simulate(cases, difficulty, skill, &mut generator)).into()
             };
             let (first, second): (Vec<Terms>, Vec<Terms>) = cases_per_pair.iter().map(pair).unzip();
-            p_value(&first, &second, 199) <= 0.05
+            p_value(&first, &second, Figure::Plagdet, 199) <= 0.05
         };
         (0..TRIALS).filter(rejects).count() as f64 / TRIALS as f64
     }
@@ -115,9 +115,12 @@ mod tests {
             ..missed
         };
         for pairs in [1, 3, 5, 9] {
-            let (p, exact) = (p_value(&vec![found; pairs], &vec![missed; pairs], 50_000), 2.0 / f64::from(1 << pairs));
+            let (p, exact) = (
+                p_value(&vec![found; pairs], &vec![missed; pairs], Figure::Plagdet, 50_000),
+                2.0 / f64::from(1 << pairs),
+            );
             assert!((p / exact - 1.0).abs() < 0.2, "{pairs} pairs: {p}, not {exact}");
         }
-        assert_eq!(p_value(&[found, missed], &[found, missed], 100), 1.0);
+        assert_eq!(p_value(&[found, missed], &[found, missed], Figure::Plagdet, 100), 1.0);
     }
 }

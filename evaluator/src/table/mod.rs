@@ -12,6 +12,9 @@ use serde_json::{Map, Value, json};
 
 pub use terminal::printable;
 
+/// The decimals of a score in the formats for people, unless others are asked for.
+pub const DIGITS: usize = 4;
+
 /// What `--format` chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -34,6 +37,11 @@ impl Format {
             Self::Latex => "latex",
         }
     }
+
+    /// Whether programs read it, so that it has every digit and every official figure.
+    pub fn is_for_programs(self) -> bool {
+        matches!(self, Self::Json | Self::Csv)
+    }
 }
 
 /// One value of a table.
@@ -43,17 +51,19 @@ pub enum Cell {
     Empty,
     Text(String),
     Count(u64),
-    /// Four decimals for a person, every digit in CSV and JSON.
+    /// [`DIGITS`] decimals for a person, every digit in CSV and JSON.
     Score(f64),
     /// A fraction of a whole: a percentage for a person, every digit in CSV and JSON.
     Share(f64),
+    /// A number that is written for a person already, with digits of its own.
+    Number(String),
     /// Text that stands out, in the formats that can show it.
     Strong(String),
 }
 
 impl Cell {
     fn is_number(&self) -> bool {
-        matches!(self, Self::Count(_) | Self::Score(_) | Self::Share(_))
+        matches!(self, Self::Count(_) | Self::Score(_) | Self::Share(_) | Self::Number(_))
     }
 }
 
@@ -61,9 +71,9 @@ impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Empty => Ok(()),
-            Self::Text(text) | Self::Strong(text) => f.write_str(text),
+            Self::Text(text) | Self::Number(text) | Self::Strong(text) => f.write_str(text),
             Self::Count(count) => write!(f, "{count}"),
-            Self::Score(score) => write!(f, "{score:.4}"),
+            Self::Score(score) => write!(f, "{score:.DIGITS$}"),
             Self::Share(share) if 0.0 < *share && *share < 0.001 => f.write_str("<0.1%"),
             Self::Share(share) => write!(f, "{:.1}%", 100.0 * share),
         }
@@ -100,6 +110,26 @@ impl From<f64> for Cell {
     }
 }
 
+impl<T: Into<Cell>> From<Option<T>> for Cell {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Empty, Into::into)
+    }
+}
+
+/// A user's `name` for a column, changed if need be so that it differs from the names that are `taken`.
+pub(crate) fn distinct_column(name: &str, kind: &str, taken: &[String]) -> String {
+    let mut column = name.to_owned();
+    while taken.contains(&column) {
+        column = format!("{kind}_{column}");
+    }
+    column
+}
+
+/// Several tables in one of the formats for people, with `digits` decimals.
+pub(crate) fn render_all(tables: impl IntoIterator<Item = Table>, format: Format, digits: usize) -> String {
+    Vec::from_iter(tables.into_iter().map(|table| table.render_with(format, digits))).join("\n")
+}
+
 /// Named columns, rows, and lines of notes below them.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Table {
@@ -125,15 +155,33 @@ impl Table {
         self.notes.push(note.into());
     }
 
+    pub(crate) fn has_rows(&self) -> bool {
+        !self.rows.is_empty()
+    }
+
+    pub(crate) fn without_notes(self) -> Self {
+        Self { notes: Vec::new(), ..self }
+    }
+
     /// The table, ending in a line break. JSON is `{"rows": [{COLUMN: CELL}], "notes": [...]}`.
     pub fn render(&self, format: Format) -> String {
         match format {
             Format::Table => terminal::render(self),
-            Format::Json => self.to_json(),
+            Format::Json => format!("{:#}\n", self.to_json()),
             Format::Csv => self.to_csv(),
             Format::Markdown => markdown::render(self),
             Format::Latex => latex::render(self),
         }
+    }
+
+    /// Like [`Self::render`], with `digits` decimals in the formats for people.
+    pub fn render_with(mut self, format: Format, digits: usize) -> String {
+        for cell in self.rows.iter_mut().flatten().filter(|_| !format.is_for_programs()) {
+            if let Cell::Score(score) = *cell {
+                *cell = Cell::Number(format!("{score:.digits$}"));
+            }
+        }
+        self.render(format)
     }
 
     /// For each column, whether it holds numbers, which are set flush right.
@@ -141,10 +189,10 @@ impl Table {
         (0..self.columns.len()).map(|column| self.rows.iter().any(|row| row[column].is_number())).collect()
     }
 
-    fn to_json(&self) -> String {
+    pub(crate) fn to_json(&self) -> Value {
         let object = |row: &Vec<Cell>| self.columns.iter().cloned().zip(row.iter().map(|cell| json!(cell))).collect();
         let rows: Vec<Map<String, Value>> = self.rows.iter().map(object).collect();
-        format!("{:#}\n", json!({ "rows": rows, "notes": self.notes }))
+        json!({ "rows": rows, "notes": self.notes })
     }
 
     fn to_csv(&self) -> String {
@@ -153,7 +201,7 @@ impl Table {
         let field = |cell: &Cell| match cell {
             Cell::Text(content) | Cell::Strong(content) => text(content),
             Cell::Score(score) | Cell::Share(score) => format!("{score:?}"),
-            Cell::Empty | Cell::Count(_) => cell.to_string(),
+            Cell::Empty | Cell::Count(_) | Cell::Number(_) => cell.to_string(),
         };
         let mut writer = csv::Writer::from_writer(Vec::new());
         writer.write_record(self.columns.iter().map(|column| text(column))).expect(IN_MEMORY);

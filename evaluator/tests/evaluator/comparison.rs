@@ -1,5 +1,5 @@
 use plagbench_corpora::Subset;
-use plagbench_evaluator::{Comparison, Format, Measure, Signature, System};
+use plagbench_evaluator::{Comparison, Format, Measure, System};
 use serde_json::{Value, json};
 
 use crate::support::{annotation, entry, finding, subset};
@@ -9,8 +9,7 @@ fn corpus(pairs: usize) -> Subset {
 }
 
 fn system(subset: &Subset, name: &str, finds: impl Fn(usize) -> bool) -> System {
-    let (detections, signature) = (finding(subset, finds), Signature::of_external(subset));
-    System { name: name.to_owned(), detections, signature, notes: Vec::new() }
+    System::new(name, subset, finding(subset, finds))
 }
 
 fn compare(subset: &Subset, systems: &[System], measure: Measure) -> Value {

@@ -1,5 +1,5 @@
 use plagbench_corpora::run::{Detector, Manifest, Status};
-use plagbench_evaluator::{CharacterLevel, Evaluation, Format, Scores, Signature};
+use plagbench_evaluator::{CharacterLevel, Format, Scores, Signature, System};
 use serde_json::{Value, json};
 
 use crate::support::{annotation, entry, evaluate, finding, subset};
@@ -42,11 +42,11 @@ fn micro_scores_count_a_shared_source_passage_once() {
 fn inputs_that_break_the_official_scripts_have_scores() {
     let whole = [0, 10_000, 0, 10_000];
     assert_eq!(score(&[CASE], &[[900, 10, 900, 10]]).micro.plagdet, 0.0);
-    assert_eq!(score(&[whole], &[whole]).normalized.plagdet, 1.0);
-    assert_eq!(score(&[whole], &[CASE]).normalized.plagdet, 0.0);
-    assert_eq!(score(&[CASE], &[whole]).normalized.precision, 0.0);
-    assert_eq!(score(&[[9_000, 5_000, 0, 20_000]], &[[9_000, 5_000, 0, 20_000]]).normalized.plagdet, 1.0);
-    assert_eq!(score(&[[9_000, 5_000, 9_000, 5_000]], &[[100, 9_900, 100, 9_900]]).normalized.recall, 0.0);
+    assert_eq!(score(&[whole], &[whole]).normalized.unwrap().plagdet, 1.0);
+    assert_eq!(score(&[whole], &[CASE]).normalized.unwrap().plagdet, 0.0);
+    assert_eq!(score(&[CASE], &[whole]).normalized.unwrap().precision, 0.0);
+    assert_eq!(score(&[[9_000, 5_000, 0, 20_000]], &[[9_000, 5_000, 0, 20_000]]).normalized.unwrap().plagdet, 1.0);
+    assert_eq!(score(&[[9_000, 5_000, 9_000, 5_000]], &[[100, 9_900, 100, 9_900]]).normalized.unwrap().recall, 0.0);
     assert_eq!(score(&[], &[]).case.f1, 1.0);
 }
 
@@ -85,7 +85,8 @@ fn an_incomplete_run_says_so_in_every_format() {
     );
     for format in Format::ALL {
         for (status, says_so) in [(Status::Done, false), (Status::Failed, true), (Status::Pending, true)] {
-            let text = Evaluation::new(&subset, &[vec![]], signature(status)).unwrap().render(format);
+            let system = System { signature: signature(status), ..System::new("run", &subset, vec![vec![]]) };
+            let text = system.evaluate(&subset).unwrap().render(format);
             assert_eq!(text.contains("incomplete"), says_so, "{text}");
         }
     }
@@ -95,5 +96,5 @@ fn an_incomplete_run_says_so_in_every_format() {
 fn a_corpus_without_truth_has_no_scores() {
     let mut subset = subset(vec![entry(0, 0, "c", &[])]);
     subset.digest.truth = None;
-    assert!(Evaluation::new(&subset, &[vec![]], Signature::of_external(&subset)).is_err());
+    assert!(System::new("any", &subset, vec![vec![]]).evaluate(&subset).is_err());
 }

@@ -122,7 +122,7 @@ proptest! {
         let detected: Vec<Mark> = cases.iter().filter(|case| !case.matches(&detections).is_empty()).cloned().collect();
         let granularity = if detected.is_empty() { 1.0 } else { mean(&detected, |case| case.matches(&detections).len() as f64) };
 
-        let characters = [scores.r#macro, scores.micro, scores.normalized].map(|s| (s.precision, s.recall, s.plagdet, granularity));
+        let characters = [scores.r#macro, scores.micro, scores.normalized.unwrap()].map(|s| (s.precision, s.recall, s.plagdet, granularity));
         let wholes = [scores.case, scores.document].map(|s| (s.precision, s.recall, s.f1, 1.0));
         for ((precision, recall, combined, pieces), (p, r)) in characters.into_iter().chain(wholes).zip(model(&cases, &detections)) {
             let f1 = if p + r == 0.0 { 0.0 } else { 2.0 * p * r / (p + r) };

@@ -1,5 +1,5 @@
 use plagbench_corpora::{Annotation, Detection, Digest, Entry, Pair, Selection, Span, Subset};
-use plagbench_evaluator::{Evaluation, Signature};
+use plagbench_evaluator::{Evaluation, System};
 
 /// Offset and length in the suspicious document, then in the source.
 pub fn annotation([offset, length, src_offset, src_length]: [u64; 4]) -> Annotation {
@@ -28,7 +28,7 @@ pub fn subset(entries: Vec<Entry>) -> Subset {
 }
 
 pub fn evaluate(subset: &Subset, detections: &[Vec<Detection>]) -> Evaluation {
-    Evaluation::new(subset, detections, Signature::of_external(subset)).unwrap()
+    System::new("system", subset, detections.to_vec()).evaluate(subset).unwrap()
 }
 
 /// The truth for the entries that `finds` picks by place, and nothing for the others.

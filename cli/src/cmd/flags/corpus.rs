@@ -3,6 +3,7 @@
 use std::num::NonZeroUsize;
 
 use plagbench_corpora::{Corpus, Encoding, ErrorKind, PairFilter, Selection, Subset};
+use plagbench_evaluator::Narrowing;
 
 use crate::cmd::output::{self, Usage};
 
@@ -41,48 +42,33 @@ impl SelectionArgs {
         self.files.encoding
     }
 
-    /// With `category` for `--category`, unless that was typed.
-    pub fn or_category(&self, category: Option<String>) -> Self {
-        let typed = Some(self.category.clone()).filter(|typed| !typed.is_empty());
-        Self { category: typed.unwrap_or_else(|| Vec::from_iter(category)), ..*self }
-    }
-
-    /// Whether the user typed any of the flags.
-    pub fn is_given(&self) -> bool {
-        !self.category.is_empty() || self.pairs.is_some() || self.limit.is_some()
-    }
-
     pub fn selection(&self) -> Selection {
-        let pairs = match self.pairs {
-            None | Some(Pairs::All) => PairFilter::All,
-            Some(Pairs::WithCases) => PairFilter::WithCases,
-        };
-        Selection { categories: self.category.clone(), pairs, limit: self.limit.map(NonZeroUsize::get) }
+        self.narrowing().over(&Selection::default())
     }
 
-    /// Like [`Self::selection`], with the categories and pairs of `base` where those flags were not typed.
-    pub fn selection_over(&self, base: &Selection) -> Selection {
-        let typed = self.selection();
-        Selection {
-            categories: if self.category.is_empty() { base.categories.clone() } else { typed.categories },
-            pairs: if self.pairs.is_none() { base.pairs } else { typed.pairs },
-            limit: typed.limit,
-        }
+    /// The flags that were typed.
+    pub fn narrowing(&self) -> Narrowing {
+        let pairs = self.pairs.map(|pairs| match pairs {
+            Pairs::All => PairFilter::All,
+            Pairs::WithCases => PairFilter::WithCases,
+        });
+        Narrowing { categories: self.category.clone(), pairs, limit: self.limit.map(NonZeroUsize::get) }
     }
 }
 
 /// Selects pairs and tells the user, before any long work, how the corpus was read.
 pub fn select(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
-    let subset = select_quietly(corpus, selection)?;
+    let subset = corpus.select(selection).map_err(selection_error)?;
     log_notes(&subset.notes);
     Ok(subset)
 }
 
-pub fn select_quietly(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
-    corpus.select(selection).map_err(|error| match error.kind {
+/// An unknown category is a fault of the command line.
+pub fn selection_error(error: plagbench_corpora::Error) -> anyhow::Error {
+    match error.kind {
         ErrorKind::UnknownCategory { .. } => anyhow::Error::new(Usage(error.to_string())),
         _ => error.into(),
-    })
+    }
 }
 
 pub fn log_notes(notes: &[String]) {

@@ -1,7 +1,9 @@
 //! The flags that choose how scores are shown.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plagbench_evaluator::{Format, Measure};
+use plagbench_evaluator::{By, DIGITS, Format, Measure};
+
+use crate::cmd::output::Usage;
 
 #[derive(clap::Args)]
 pub struct FormatArgs {
@@ -15,6 +17,31 @@ pub struct MeasureArgs {
     /// The variant of plagdet to compare on
     #[arg(long, default_value = "macro", value_parser = one_of(Measure::ALL, Measure::name))]
     pub measure: Measure,
+}
+
+#[derive(clap::Args)]
+pub struct ByArgs {
+    /// Also score the cases by an attribute of the truth, such as `obfuscation`, or by `length`; may be repeated
+    #[arg(long, value_name = "ATTRIBUTE")]
+    pub by: Vec<By>,
+}
+
+#[derive(clap::Args)]
+pub struct DigitsArgs {
+    /// The decimals of a score in a table [default: 4]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u8).range(1..=15))]
+    digits: Option<u8>,
+}
+
+impl DigitsArgs {
+    pub fn for_format(&self, format: Format) -> Result<usize, Usage> {
+        if self.digits.is_some() && format.is_for_programs() {
+            return Err(Usage(
+                "JSON and CSV keep every digit; --digits is for the formats table, markdown and latex".into(),
+            ));
+        }
+        Ok(self.digits.map_or(DIGITS, usize::from))
+    }
 }
 
 /// Parses a value by its name, with the names shown in help and completions.

@@ -16,7 +16,6 @@ use crate::cmd::flags::method::MethodArgs;
 use crate::cmd::output::{self, Usage};
 use crate::job::{self, Job, JobArgs, ListenArgs};
 use grid::{Axis, Grid};
-use ranking::Ranking;
 
 /// The coordinator holds every outcome in memory to rank the settings.
 const MOST_TASKS: usize = 2_000_000;
@@ -69,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (folder, outcomes) = job.run(corpus, &args.corpus, plan)?;
     // A grid that was stopped has only its largest pairs, which would rank the settings wrongly.
     if !outcomes.contains(&None) {
-        let ranking = Ranking::new(&grid, folder.plan(), &outcomes)?;
+        let ranking = ranking::rank(&grid, folder.plan(), &outcomes)?;
         folder.write(RANKING_FILE, ranking.render(Format::Csv).as_bytes())?;
         output::print(&ranking.render(args.format.format))?;
         if args.format.format == Format::Csv {

@@ -1,0 +1,157 @@
+//! Scores for each group of cases, such as those that one language model wrote.
+//!
+//! Recall and granularity are means over cases, so every group has them. A detection has no attributes: it can be
+//! charged to a group only through its unit, and only if all cases of a unit are in one group.
+
+mod grouping;
+
+use std::collections::BTreeMap;
+
+use plagbench_corpora::Subset;
+use serde_json::{Value, json};
+
+pub use self::grouping::{By, GroupingError};
+pub(crate) use self::grouping::{Grouping, attribute_names};
+use crate::measures::{Matching, Terms};
+use crate::statistics::{Figure, Group, RESAMPLES, Sample, test_family, unit_name, units};
+use crate::{Cell, Measure, System, Table};
+
+/// The systems' scores by one attribute. Its tests are on recall, and are a family of their own.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Breakdown {
+    pub by: By,
+    /// The groups that have cases.
+    pub rows: Vec<Row>,
+    has_precision: bool,
+    measure: Measure,
+    unit: &'static str,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Row {
+    pub label: String,
+    pub cases: u64,
+    pub group: Group,
+}
+
+impl Breakdown {
+    /// One for each distinct item of `by`.
+    pub fn each(subset: &Subset, systems: &[System], by: &[By], measure: Measure) -> Result<Vec<Self>, GroupingError> {
+        let distinct = by.iter().enumerate().filter(|&(place, one)| !by[..place].contains(one));
+        distinct.map(|(_, by)| Self::new(subset, systems, by, measure)).collect()
+    }
+
+    fn new(subset: &Subset, systems: &[System], by: &By, measure: Measure) -> Result<Self, GroupingError> {
+        let grouping = Grouping::new(subset, by)?;
+        let (mut samples, mut has_precision) = (BTreeMap::<usize, Sample>::new(), true);
+        for system in systems {
+            let pairs = Matching::all(subset, &system.detections);
+            let mut groups = BTreeMap::<usize, Vec<Terms>>::new();
+            for unit in units(subset) {
+                let in_unit = terms_by_group(&pairs[unit.places], &grouping, measure);
+                has_precision &= in_unit.len() <= 1;
+                in_unit.into_iter().for_each(|(group, terms)| groups.entry(group).or_default().push(terms));
+            }
+            for (group, terms) in groups {
+                let sample = samples.entry(group).or_default();
+                sample.scores.push(terms.iter().copied().sum::<Terms>().scores());
+                sample.terms.push(terms);
+            }
+        }
+        let (places, samples): (Vec<usize>, Vec<Sample>) = samples.into_iter().unzip();
+        let (groups, _) = test_family(&samples, Figure::Recall);
+        let row = |((place, sample), group): ((usize, &Sample), Group)| Row {
+            label: grouping.labels[place].clone(),
+            cases: sample.terms[0].iter().map(|terms| terms.cases as u64).sum(),
+            group,
+        };
+        let rows = places.into_iter().zip(&samples).zip(groups).map(row).collect();
+        Ok(Self { by: by.clone(), rows, has_precision, measure, unit: unit_name(subset) })
+    }
+
+    /// The figures that have a sound definition here.
+    pub fn figures(&self) -> &'static [Figure] {
+        &[Figure::Recall, Figure::Granularity, Figure::Precision][..2 + usize::from(self.has_precision)]
+    }
+
+    /// What the figures mean.
+    pub fn notes(&self) -> [String; 2] {
+        let Self { by, unit, .. } = self;
+        let what = if *by == By::Length { "length (characters in the suspicious text)".into() } else { by.to_string() };
+        let precision = if self.has_precision {
+            format!("Precision is over the detections in the {unit} with such cases, so clean {unit} play no part.")
+        } else {
+            format!(
+                "There is no precision by {by}: some {unit} have cases in several groups, and a detection is in none."
+            )
+        };
+        let measure = self.measure.name();
+        [
+            format!("Cases by {what}: {measure} scores with 95% intervals from {RESAMPLES} resamples of the {unit}."),
+            precision,
+        ]
+    }
+
+    /// The first system's scores, for a person.
+    pub fn table(&self, digits: usize) -> Table {
+        let figures = self.figures().iter().map(|figure| figure.name().to_owned());
+        let mut table = Table::new([self.by.to_string(), "cases".to_owned()].into_iter().chain(figures));
+        for Row { label, cases, group } in &self.rows {
+            let figures = self.figures().iter().map(|&figure| group.estimates[0].to_text(figure, digits).into());
+            table.row([label.as_str().into(), (*cases).into()].into_iter().chain(figures));
+        }
+        self.notes().into_iter().for_each(|note| table.note(note));
+        table
+    }
+
+    /// The columns that [`Self::cells`] fills.
+    pub fn columns() -> impl Iterator<Item = String> {
+        let figures = "attribute value cases recall recall_low recall_high granularity granularity_low \
+                       granularity_high precision precision_low precision_high";
+        figures.split(' ').map(str::to_owned)
+    }
+
+    /// One system's scores in one group, for CSV.
+    pub fn cells(&self, row: &Row, system: usize) -> Vec<Cell> {
+        let mut cells = vec![self.by.to_string().into(), row.label.as_str().into(), row.cases.into()];
+        let estimate = row.group.estimates[system];
+        for &figure in self.figures() {
+            let interval = estimate.interval(figure);
+            cells.extend([figure.of(estimate.scores), interval.low, interval.high].map(Cell::from));
+        }
+        cells.resize(Self::columns().count(), Cell::Empty);
+        cells
+    }
+
+    /// An object from each breakdown's attribute to its groups, each of which has its `cases` and the keys of `scores`.
+    pub fn json_of(breakdowns: &[Self], scores: impl Fn(&Self, &Group) -> Value) -> Value {
+        let groups = |breakdown: &Self| -> Value {
+            let group = |row: &Row| joined(json!({ "cases": row.cases }), scores(breakdown, &row.group));
+            breakdown.rows.iter().map(|row| (row.label.as_str(), group(row))).collect()
+        };
+        breakdowns.iter().map(|breakdown| (breakdown.by.to_string(), groups(breakdown))).collect()
+    }
+}
+
+/// The keys of two JSON objects in one.
+pub(crate) fn joined(mut first: Value, second: Value) -> Value {
+    if let (Value::Object(first), Value::Object(second)) = (&mut first, second) {
+        first.extend(second);
+    }
+    first
+}
+
+/// For each group with a case in one unit's `pairs`: the terms of those cases and of all the unit's detections.
+fn terms_by_group(pairs: &[Matching], grouping: &Grouping, measure: Measure) -> BTreeMap<usize, Terms> {
+    let detections: Terms = (pairs.iter())
+        .flat_map(|pair| pair.detections.iter().map(|detection| detection.detection_terms(pair.entry, measure)))
+        .sum();
+    let mut groups = BTreeMap::new();
+    for pair in pairs {
+        for case in &pair.cases {
+            let terms = groups.entry(grouping.group_of(case.item)).or_insert(detections);
+            *terms = *terms + case.case_terms(pair.entry, measure);
+        }
+    }
+    groups
+}
