@@ -10,12 +10,12 @@ pub(crate) const MANY_SOURCES: usize = 10;
 /// In a small collection, text is common if most sources hold it, and at least this many.
 const FEWEST_SOURCES: usize = 5;
 /// Beside common text, a shorter stretch than this is taken for its variable part, such as a name, title or date.
-pub(crate) const VARIABLE_LETTERS: u32 = 80;
+pub(crate) const VARIABLE_LETTERS: u32 = 120;
 
 /// The common text of one suspicious document.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct CommonText {
-    spans: SpanSet,
+    pub spans: SpanSet,
     /// [`VARIABLE_LETTERS`] in the code points of this document's script.
     variable_length: u32,
 }
@@ -27,14 +27,9 @@ impl CommonText {
         Self { spans: verbatim.held_by(many), variable_length }
     }
 
-    /// The parts of `span` that are not common.
-    pub fn outside(&self, span: Span) -> impl Iterator<Item = Span> {
-        self.spans.outside(span)
-    }
-
     /// Whether a good part of `span` is common text, and none of the rest is long enough to be a passage.
     pub fn accounts_for(&self, span: Span) -> bool {
-        let rest: u32 = self.outside(span).map(Span::len).sum();
-        rest <= span.len() - span.len().div_ceil(4) && self.outside(span).all(|part| part.len() < self.variable_length)
+        let common = span.len() - self.spans.length_outside(span);
+        common > span.len() / 4 && self.spans.outside(span).all(|part| part.len() < self.variable_length)
     }
 }

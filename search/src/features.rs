@@ -8,7 +8,7 @@ pub(crate) const CHUNK_WORDS: u32 = 16;
 /// The two words of a pair are at most this far apart, counted in content words.
 const PAIR_DISTANCE: usize = 2;
 /// A word is a feature by itself if it is rarer than one in this many.
-const RARE_WORD_INTERVAL: u32 = 8000;
+const RARE_WORD_INTERVAL: u32 = 10_000;
 /// Only so many of a feature's occurrences in one text are kept, so that repetitive texts do not take quadratic time.
 const MAX_OCCURRENCES: usize = 8;
 /// A feature that occurs once in this many words, about two windows, is no evidence.

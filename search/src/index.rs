@@ -6,10 +6,10 @@ use rustc_hash::FxHashSet;
 
 use crate::features::Features;
 use crate::partial::{Evidence, Partial, Passage, SourceMatch, worth_keeping};
-use crate::passages::{FeaturePostings, Matcher, Term, chunk_of, posting};
+use crate::passages::{FeaturePostings, Matcher, SOURCE_ALIGNMENT, Term, chunk_of, posting};
 use crate::shingles::{ShinglePostings, Verbatim, shingles};
 use crate::statistics::{Frequencies, Statistics};
-use crate::words::{Fingerprint, Tokenizer, Word, fingerprint};
+use crate::words::{Fingerprint, Tokenizer, Word, fingerprint, letters};
 
 /// About how many bytes of memory an [`Index`] takes for each byte of its sources, at its peak.
 pub const MEMORY_PER_BYTE: usize = 6;
@@ -25,6 +25,7 @@ pub struct Index {
     /// The different texts of the block. A source's place is its index here.
     fingerprints: Vec<Fingerprint>,
     masses: Vec<u64>,
+    lengths: Vec<u64>,
     chunk_sources: Vec<u32>,
     features: FeaturePostings,
     shingles: ShinglePostings,
@@ -38,7 +39,8 @@ impl Index {
     pub fn new(statistics: &Statistics, block: impl IntoIterator<Item = (u32, impl AsRef<str>)>) -> Self {
         let (frequencies, mut tokenizer) = (statistics.frequencies(), Tokenizer::new());
         let (mut sources, mut seen) = (BTreeMap::new(), FxHashSet::default());
-        let (mut fingerprints, mut masses, mut chunk_sources) = (Vec::new(), Vec::new(), vec![0]);
+        let (mut fingerprints, mut masses, mut lengths) = (Vec::new(), Vec::new(), Vec::new());
+        let mut chunk_sources = vec![0; SOURCE_ALIGNMENT as usize];
         let (mut feature_entries, mut shingle_entries) = (Vec::new(), Vec::new());
         for (number, text) in block {
             let words = tokenizer.words(text.as_ref());
@@ -51,20 +53,22 @@ impl Index {
                 continue;
             }
             fingerprints.push(fingerprint);
+            lengths.push(letters(&words));
             shingle_entries.extend(shingles(&words).map(|(key, _)| ShinglePostings::entry(key, place)));
             let (features, first_chunk) = (Features::new(words, &frequencies), chunk_sources.len() as u32);
             feature_entries.extend(features.occurrences.iter().map(|&feature| posting(feature, first_chunk)));
-            chunk_sources.resize((first_chunk + features.chunks() + 1) as usize, place);
+            let next_source = (first_chunk + features.chunks()).next_multiple_of(SOURCE_ALIGNMENT) + SOURCE_ALIGNMENT;
+            chunk_sources.resize(next_source as usize, place);
             masses.push(features.mass());
         }
         let (features, shingles) = (FeaturePostings::new(feature_entries), ShinglePostings::new(shingle_entries));
-        Self { frequencies, sources, fingerprints, masses, chunk_sources, features, shingles }
+        Self { frequencies, sources, fingerprints, masses, lengths, chunk_sources, features, shingles }
     }
 
     /// The most text that a block may hold.
     pub const MAX_BYTES: usize = 384 << 20;
     /// The most sources that a block may hold.
-    pub const MAX_DOCUMENTS: usize = 1 << 20;
+    pub const MAX_DOCUMENTS: usize = 1 << 18;
 
     /// Compares suspicious documents, each with its number in its collection, with the block. The result holds what is
     /// needed to rank `top` sources for each.
@@ -78,7 +82,7 @@ impl Index {
 
     fn evidence(&self, words: Vec<Word>, top: usize, matcher: &mut Matcher) -> Evidence {
         let own = fingerprint(&words);
-        let letters = words.iter().map(|word| u64::from(word.letters)).sum();
+        let letters = letters(&words);
         let code_points = words.iter().map(|word| u64::from(word.span.len())).sum();
         let verbatim = Verbatim::find(&words, own, &self.shingles, &self.fingerprints);
         let features = Features::new(words, &self.frequencies);
@@ -94,15 +98,15 @@ impl Index {
         );
 
         let mut sources = BTreeMap::new();
-        for (&source, similarity) in self.fingerprints.iter().zip(similarities) {
+        for ((&source, &letters), similarity) in self.fingerprints.iter().zip(&self.lengths).zip(similarities) {
             if kept.contains(&source) {
-                sources.insert(source, SourceMatch { similarity, passages: Vec::new() });
+                sources.insert(source, SourceMatch { similarity, letters, passages: Vec::new() });
             }
         }
         for chain in chains {
             if let Some(source) = sources.get_mut(&self.fingerprints[chain.source as usize]) {
-                let span = chain.locate(&terms, &features);
-                source.passages.push(Passage { score: chain.score, chunks: chain.chunks, span });
+                let segments = chain.segments(&terms, &features);
+                source.passages.push(Passage { score: chain.score, chunks: chain.chunks, segments });
             }
         }
         Evidence { fingerprint: own, letters, code_points, verbatim, sources }
@@ -111,9 +115,9 @@ impl Index {
     /// The document's features that some source has, sorted by position, and its similarity to each source as a whole,
     /// which is the cosine of their sets of weighted features.
     fn look_up(&self, features: &Features) -> (Vec<Term<'_>>, Vec<u32>) {
-        let found = Vec::from_iter(features.distinct().map(|group| (group, self.features.get(group[0].key.into()))));
+        let found = self.features.look_up(features.distinct().map(|occurrences| occurrences[0].key.into()));
         let (mut terms, mut shared) = (Vec::new(), vec![0; self.fingerprints.len()]);
-        for (occurrences, postings) in found.into_iter().filter(|(_, postings)| !postings.is_empty()) {
+        for (occurrences, postings) in features.distinct().zip(found).filter(|(_, postings)| !postings.is_empty()) {
             terms.extend(occurrences.iter().map(|&feature| Term { feature, postings }));
             let mut previous = u32::MAX;
             for source in postings.iter().map(|&posting| self.chunk_sources[chunk_of(posting) as usize]) {

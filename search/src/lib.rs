@@ -22,6 +22,7 @@
 //! assert!(best.source == 1 && best.candidate);
 //! ```
 
+mod assessment;
 mod common;
 mod features;
 mod index;

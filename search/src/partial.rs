@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::DecodeError;
@@ -40,6 +40,8 @@ pub(crate) struct Evidence {
 pub(crate) struct SourceMatch {
     /// How alike the two documents are as wholes.
     pub similarity: u32,
+    /// The source's length.
+    pub letters: u64,
     pub passages: Vec<Passage>,
 }
 
@@ -48,7 +50,14 @@ pub(crate) struct SourceMatch {
 pub(crate) struct Passage {
     pub score: u32,
     pub chunks: Range<u32>,
+    pub segments: Vec<Segment>,
+}
+
+/// A stretch of a passage that is dense with matching features. What lies between segments may be the author's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Segment {
     pub span: Span,
+    pub weight: u32,
 }
 
 impl Partial {
@@ -58,7 +67,7 @@ impl Partial {
         self.sources.extend(other.sources);
         for (number, evidence) in other.documents {
             match self.documents.entry(number) {
-                Entry::Vacant(entry) => drop(entry.insert(evidence)),
+                Entry::Vacant(entry) => _ = entry.insert(evidence),
                 Entry::Occupied(entry) => entry.into_mut().merge(evidence, self.top),
             }
         }
@@ -101,12 +110,15 @@ pub(crate) fn worth_keeping(
 
     let mut passages = Vec::from_iter(passages);
     passages.sort_unstable_by_key(|&(source, score, _)| (Reverse(score), source));
-    let mut better = vec![0; passages.iter().map(|(_, _, chunks)| chunks.end as usize).max().unwrap_or(0)];
+    // A passage competes only with those of about its length. Otherwise a form whose questions many sources share would
+    // crowd out the source of one answer.
+    let length_class = |chunks: &Range<u32>| chunks.len().ilog2();
+    let mut better = FxHashMap::<(u32, u32), usize>::default();
     for (source, _, chunks) in passages {
-        let counts = &mut better[chunks.start as usize..chunks.end as usize];
-        if counts.iter().any(|&count| count < PASSAGES_PER_CHUNK) {
+        let places = chunks.clone().map(|chunk| (length_class(&chunks), chunk));
+        if places.clone().any(|place| better.get(&place).is_none_or(|&count| count < PASSAGES_PER_CHUNK)) {
             kept.insert(source);
-            counts.iter_mut().for_each(|count| *count += 1);
+            places.for_each(|place| *better.entry(place).or_default() += 1);
         }
     }
     kept

@@ -8,17 +8,40 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use crate::features::{CHUNK_WORDS, Feature, Features};
+use crate::partial::Segment;
 use crate::postings::Postings;
-use crate::spans::Span;
+use crate::spans::{Span, SpanSet};
 
-/// Two windows match if they score this much, in half bits.
-const MATCH_SCORE: u16 = 100;
-/// What two unrelated windows may well score. Only the excess counts towards a passage.
-const CHANCE_SCORE: u16 = 70;
-/// A match continues a passage if it is within so many chunks of the last one, in the document and in the source.
+/// A size of window, with the scores that suit it. Scores are in half bits.
+#[derive(Debug)]
+struct Scale {
+    /// A window is two cells, and a cell is two to this power chunks.
+    shift: u32,
+    /// Two windows match if they score this much.
+    match_score: u32,
+    /// What two unrelated windows may well score. Only the excess counts towards a passage.
+    chance_score: u32,
+    /// A larger window is likelier to hold a feature by chance, so each weight is lowered by this much.
+    discount: u8,
+    /// What each content word takes from a segment's weight, in [`COST_UNITS`] to a half bit.
+    word_cost: i64,
+}
+
+/// Windows of about 400 characters find short passages.
+const FINE: Scale = Scale { shift: 0, match_score: 80, chance_score: 65, discount: 0, word_cost: 4 };
+/// Windows of about 3,000 characters find long passages whose words were shuffled, reworded or misread.
+const COARSE: Scale = Scale { shift: 3, match_score: 200, chance_score: 140, discount: 6, word_cost: 1 };
+/// A match continues a passage if it is within so many cells of the last one, in the document and in the source.
 const MAX_GAP: u32 = 4;
-/// When a passage's borders are sought, each content word costs this much, so chance matches near it are left out.
-const WORD_COST: i64 = 2;
+/// A fine chain with this score places its passage better than a coarse one can.
+const CLEAR_SCORE: u32 = 80;
+const COST_UNITS: i64 = 2;
+/// A lighter segment is a chance match, unless its chain has no better one.
+const MIN_SEGMENT_WEIGHT: u32 = 50;
+
+/// A source's chunks start at a multiple of this, with at least as many empty chunks before and after them. Its windows
+/// are then the same in any block.
+pub(crate) const SOURCE_ALIGNMENT: u32 = 1 << COARSE.shift;
 
 /// From a feature to its occurrences in the sources. A value is a chunk of the block, followed by a weight of 8 bits.
 pub(crate) type FeaturePostings = Postings<32>;
@@ -40,9 +63,17 @@ pub(crate) struct Term<'a> {
     pub postings: &'a [u64],
 }
 
-impl Term<'_> {
-    fn weight(&self, posting: u64) -> u16 {
-        self.feature.weight.min(posting as u8).into()
+impl Scale {
+    fn weight(&self, term: &Term, posting: u64) -> u32 {
+        term.feature.weight.min(posting as u8).saturating_sub(self.discount).into()
+    }
+
+    fn cell(&self, posting: u64) -> u32 {
+        chunk_of(posting) >> self.shift
+    }
+
+    fn chunks(&self, cells: Range<u32>) -> Range<u32> {
+        cells.start << self.shift..cells.end << self.shift
     }
 }
 
@@ -56,14 +87,15 @@ pub(crate) struct Chain {
     pub chunks: Range<u32>,
     /// The chunks of the block.
     source_chunks: Range<u32>,
-    last_source_chunk: u32,
+    last_source_cell: u32,
+    scale: &'static Scale,
 }
 
 /// Finds chains, with working memory that lasts from one document to the next.
 pub(crate) struct Matcher<'a> {
-    /// The source of each chunk of the block. An empty chunk stands before and after each source.
+    /// The source of each chunk of the block.
     chunk_sources: &'a [u32],
-    /// What each chunk of the block shares with the current window. All are zero between documents.
+    /// What each cell of the block shares with the current window. All are zero between documents.
     scores: Vec<u16>,
 }
 
@@ -72,26 +104,55 @@ impl<'a> Matcher<'a> {
         Self { chunk_sources, scores: vec![0; chunk_sources.len()] }
     }
 
-    /// `terms` are sorted by position.
+    /// The chains of a document with so many `chunks`, whose `terms` are sorted by position.
     pub fn chains(&mut self, terms: &[Term], chunks: u32) -> Vec<Chain> {
+        let mut chains = self.chains_at(&FINE, terms, chunks);
+        let mut clear = FxHashMap::<u32, SpanSet>::default();
+        let span = |chain: &Chain| Span { start: chain.chunks.start, end: chain.chunks.end };
+        for chain in chains.iter().filter(|chain| chain.score >= CLEAR_SCORE) {
+            clear.entry(chain.source).or_default().push(span(chain));
+        }
+        let is_new = |chain: &Chain| {
+            clear.get(&chain.source).is_none_or(|clear| clear.length_outside(span(chain)) == span(chain).len())
+        };
+        chains.extend(self.chains_at(&COARSE, terms, chunks).into_iter().filter(is_new));
+        chains
+    }
+
+    #[inline(always)]
+    fn chains_at(&mut self, scale: &'static Scale, terms: &[Term], chunks: u32) -> Vec<Chain> {
         let (mut chains, mut matches) = (Vec::<Chain>::new(), Vec::new());
         let mut latest_chains = FxHashMap::<u32, usize>::default();
-        for chunk in 0..chunks + 2 {
-            if let Some(leaving) = chunk.checked_sub(2) {
-                self.remove(within(terms, leaving..leaving + 1));
+        let terms_of = |cell: u32| {
+            within(terms, scale.chunks(cell..cell + 1)).iter().filter(|term| term.feature.weight > scale.discount)
+        };
+        for cell in 0..chunks.div_ceil(1 << scale.shift) + 2 {
+            for term in cell.checked_sub(2).into_iter().flat_map(terms_of) {
+                for &posting in term.postings {
+                    self.scores[scale.cell(posting) as usize] -= scale.weight(term, posting) as u16;
+                }
             }
-            self.add(within(terms, chunk..chunk + 1), &mut matches);
+            for term in terms_of(cell) {
+                for &posting in term.postings {
+                    let at = scale.cell(posting);
+                    self.scores[at as usize] += scale.weight(term, posting) as u16;
+                    if window_score(&self.scores, at) >= scale.match_score {
+                        matches.push(at);
+                    }
+                }
+            }
             matches.sort_unstable();
-            let source_of = |chunk: u32| self.chunk_sources[chunk as usize];
+            let source_of = |cell: u32| self.chunk_sources[(cell << scale.shift) as usize];
             for group in matches.chunk_by(|&a, &b| source_of(a) == source_of(b)) {
                 let scored = group.iter().map(|&at| (window_score(&self.scores, at), at));
                 let (score, at) = scored.max().expect("a group is not empty");
                 let next = Chain {
                     source: source_of(at),
-                    score: (score - CHANCE_SCORE).into(),
-                    chunks: chunk.saturating_sub(1)..chunk + 1,
-                    source_chunks: at - 1..at + 2,
-                    last_source_chunk: at,
+                    score: score - scale.chance_score,
+                    chunks: scale.chunks(cell.saturating_sub(1)..cell + 1),
+                    source_chunks: scale.chunks(at - 1..at + 2),
+                    last_source_cell: at,
+                    scale,
                 };
                 if !latest_chains.get(&next.source).is_some_and(|&latest| chains[latest].extend(&next)) {
                     latest_chains.insert(next.source, chains.len());
@@ -102,32 +163,12 @@ impl<'a> Matcher<'a> {
         }
         chains
     }
-
-    fn add(&mut self, terms: &[Term], matches: &mut Vec<u32>) {
-        for term in terms {
-            for &posting in term.postings {
-                let chunk = chunk_of(posting);
-                self.scores[chunk as usize] += term.weight(posting);
-                if window_score(&self.scores, chunk) >= MATCH_SCORE {
-                    matches.push(chunk);
-                }
-            }
-        }
-    }
-
-    fn remove(&mut self, terms: &[Term]) {
-        for term in terms {
-            for &posting in term.postings {
-                self.scores[chunk_of(posting) as usize] -= term.weight(posting);
-            }
-        }
-    }
 }
 
-/// The score of the better of the two windows that hold `chunk`.
-fn window_score(scores: &[u16], chunk: u32) -> u16 {
-    let around = &scores[chunk as usize - 1..chunk as usize + 2];
-    around[1] + around[0].max(around[2])
+/// The score of the better of the two windows that hold `cell`.
+fn window_score(scores: &[u16], cell: u32) -> u32 {
+    let around = &scores[cell as usize - 1..cell as usize + 2];
+    u32::from(around[1]) + u32::from(around[0].max(around[2]))
 }
 
 fn within<'a, 'b>(terms: &'a [Term<'b>], chunks: Range<u32>) -> &'a [Term<'b>] {
@@ -138,23 +179,24 @@ fn within<'a, 'b>(terms: &'a [Term<'b>], chunks: Range<u32>) -> &'a [Term<'b>] {
 impl Chain {
     /// Appends a later match, if it is near enough.
     fn extend(&mut self, next: &Self) -> bool {
-        let near = next.chunks.end - self.chunks.end <= MAX_GAP
-            && next.last_source_chunk.abs_diff(self.last_source_chunk) <= MAX_GAP;
+        let near = (next.chunks.end - self.chunks.end) >> self.scale.shift <= MAX_GAP
+            && next.last_source_cell.abs_diff(self.last_source_cell) <= MAX_GAP;
         if near {
             self.score += next.score;
             self.chunks.end = next.chunks.end;
             self.source_chunks.start = self.source_chunks.start.min(next.source_chunks.start);
             self.source_chunks.end = self.source_chunks.end.max(next.source_chunks.end);
-            self.last_source_chunk = next.last_source_chunk;
+            self.last_source_cell = next.last_source_cell;
         }
         near
     }
 
-    /// The stretch of the suspicious document in which the chain's matching features are densest.
-    pub fn locate(&self, terms: &[Term], features: &Features) -> Span {
-        let first_word = self.chunks.start * CHUNK_WORDS;
-        let (mut start, mut reached, mut sum) = (first_word, first_word, 0);
-        let (mut best, mut best_sum) = ((first_word, first_word), 0);
+    /// The stretches of the suspicious document in which the chain's matching features are dense.
+    pub fn segments(&self, terms: &[Term], features: &Features) -> Vec<Segment> {
+        let span = |position: u32| features.content_words[position as usize].span;
+        let max_fall = self.scale.word_cost * i64::from(CHUNK_WORDS << self.scale.shift);
+        let mut segments = Vec::<Segment>::new();
+        let (mut reached, mut sum, mut peak) = (0, 0, 0);
         for term in within(terms, self.chunks.clone()) {
             let first = term.postings.partition_point(|&posting| chunk_of(posting) < self.source_chunks.start);
             let Some(&posting) = term.postings.get(first).filter(|&&next| chunk_of(next) < self.source_chunks.end)
@@ -162,16 +204,18 @@ impl Chain {
                 continue;
             };
             let position = term.feature.position;
-            sum -= WORD_COST * i64::from(position - reached);
-            if sum <= 0 {
-                (start, sum) = (position, 0);
+            sum -= self.scale.word_cost * i64::from(position - reached);
+            if sum <= (peak - max_fall).max(0) {
+                segments.push(Segment { span: span(position), weight: 0 });
+                (sum, peak) = (0, 0);
             }
-            (reached, sum) = (position, sum + i64::from(term.weight(posting)));
-            if sum > best_sum {
-                (best, best_sum) = ((start, position), sum);
+            (reached, sum) = (position, sum + COST_UNITS * i64::from(self.scale.weight(term, posting)));
+            if let Some(segment) = segments.last_mut().filter(|_| sum > peak) {
+                (segment.span.end, segment.weight, peak) = (span(position).end, (sum / COST_UNITS) as u32, sum);
             }
         }
-        let span = |position: u32| features.content_words[position as usize].span;
-        Span { start: span(best.0).start, end: span(best.1).end }
+        let heaviest = segments.iter().map(|segment| segment.weight).max().unwrap_or(0);
+        segments.retain(|segment| segment.weight >= heaviest.min(MIN_SEGMENT_WEIGHT));
+        segments
     }
 }

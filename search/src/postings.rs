@@ -1,5 +1,9 @@
 //! An inverted index in one sorted array.
 
+use std::hint::black_box;
+
+const LOOK_UP_BATCH: usize = 128;
+
 /// Entries whose high `KEY_BITS` are a hashed key, and whose other bits are a value.
 pub(crate) struct Postings<const KEY_BITS: u32> {
     entries: Vec<u64>,
@@ -36,12 +40,26 @@ impl<const KEY_BITS: u32> Postings<KEY_BITS> {
         Self { entries, buckets, bucket_bits }
     }
 
-    /// The entries with this key, sorted by value.
-    pub fn get(&self, key: u64) -> &[u64] {
+    /// For each key, the entries that have it, sorted by value.
+    pub fn look_up(&self, keys: impl Iterator<Item = u64>) -> Vec<&[u64]> {
+        let keys = Vec::from_iter(keys);
+        let mut found = Vec::with_capacity(keys.len());
+        for batch in keys.chunks(LOOK_UP_BATCH) {
+            let first = found.len();
+            found.extend(batch.iter().map(|&key| self.bucket(key)));
+            // Reading from every bucket before searching any lets the processor overlap the cache misses.
+            black_box(found[first..].iter().fold(0, |sum, bucket| sum ^ bucket.get(bucket.len() / 2).unwrap_or(&0)));
+            for (bucket, &key) in found[first..].iter_mut().zip(batch) {
+                let start = bucket.partition_point(|entry| entry >> Self::VALUE_BITS < key);
+                let end = bucket.partition_point(|entry| entry >> Self::VALUE_BITS <= key);
+                *bucket = &bucket[start..end];
+            }
+        }
+        found
+    }
+
+    fn bucket(&self, key: u64) -> &[u64] {
         let bucket = (key >> (KEY_BITS - self.bucket_bits)) as usize;
-        let entries = &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize];
-        let start = entries.partition_point(|entry| entry >> Self::VALUE_BITS < key);
-        let end = entries.partition_point(|entry| entry >> Self::VALUE_BITS <= key);
-        &entries[start..end]
+        &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
     }
 }

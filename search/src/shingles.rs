@@ -44,10 +44,8 @@ impl Verbatim {
     /// `fingerprints` are those of the block's sources, and `own` is that of `words`.
     pub fn find(words: &[Word], own: Fingerprint, postings: &ShinglePostings, fingerprints: &[Fingerprint]) -> Self {
         let mut found = Self::default();
-        // Looking all the shingles up first lets the processor overlap the cache misses.
-        let keys = Vec::from_iter(shingles(words));
-        let hits = Vec::from_iter(keys.iter().map(|&(key, span)| (postings.get(key), span)));
-        for (entries, span) in hits {
+        let (keys, spans): (Vec<u64>, Vec<Span>) = shingles(words).unzip();
+        for (entries, span) in postings.look_up(keys.into_iter()).into_iter().zip(spans) {
             let sources = entries.iter().map(|&entry| fingerprints[ShinglePostings::value(entry) as usize]);
             let others = sources.filter(|&source| source != own);
             if others.clone().nth(MANY_SOURCES - 1).is_some() {

@@ -28,6 +28,15 @@ impl SpanSet {
         }
     }
 
+    pub fn insert(&mut self, mut span: Span) {
+        let first = self.0.partition_point(|member| member.end < span.start);
+        let last = self.0.partition_point(|member| member.start <= span.end);
+        for member in self.0.drain(first..last) {
+            span = Span { start: span.start.min(member.start), end: span.end.max(member.end) };
+        }
+        self.0.insert(first, span);
+    }
+
     pub fn add(&mut self, other: &Self) {
         let mut spans = [std::mem::take(&mut self.0).as_slice(), &other.0].concat();
         spans.sort_unstable();
@@ -55,6 +64,11 @@ impl SpanSet {
             let start = std::mem::replace(&mut reached, member.end);
             (start < member.start).then_some(Span { start, end: member.start })
         })
+    }
+
+    /// How many code points of `span` are not in the set.
+    pub fn length_outside(&self, span: Span) -> u32 {
+        self.outside(span).map(Span::len).sum()
     }
 
     /// The code points that at least `count` of the sets hold.

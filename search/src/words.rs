@@ -1,5 +1,7 @@
 //! Cuts a text into words, which are known by hashes of their folded letters.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashMap;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
@@ -27,6 +29,10 @@ pub(crate) type Fingerprint = u64;
 
 pub(crate) fn fingerprint(words: &[Word]) -> Fingerprint {
     words.iter().fold(0, |hash, word| combine(hash, word.form))
+}
+
+pub(crate) fn letters(words: &[Word]) -> u64 {
+    words.iter().map(|word| u64::from(word.letters)).sum()
 }
 
 /// Adds `value` to a hash. The result is the same on every platform, and its high bits are well mixed.
@@ -84,11 +90,15 @@ impl Tokenizer {
 /// also undoes the commonest misreadings of OCR, among i, l and 1, and between o and 0.
 fn fold(c: char) -> Vec<Symbol> {
     const ARABIC_TATWEEL: char = '\u{640}';
+    const HANGUL_LETTERS: RangeInclusive<char> = '\u{1100}'..='\u{11ff}';
     let mut symbols = Vec::new();
     for part in c.nfkd().filter(|&part| !is_combining_mark(part) && part != ARABIC_TATWEEL) {
         let capital = String::from_iter(part.to_uppercase());
         let mut letters = skeleton(&capital).filter(|&c| !is_combining_mark(c)).flat_map(char::to_lowercase);
-        if part.is_alphanumeric() {
+        if HANGUL_LETTERS.contains(&part) {
+            // Their look-alikes are sequences of simpler letters, which would leave a stem less than two syllables.
+            symbols.push(Symbol::Letter(part, Script::Spaced));
+        } else if part.is_alphanumeric() {
             symbols.extend(letters.map(|letter| Symbol::Letter(letter, script(part))));
         } else if letters.next().is_some() {
             symbols.push(Symbol::Separator);

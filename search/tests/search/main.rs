@@ -1,0 +1,4 @@
+mod blocks;
+mod common_text;
+mod ranking;
+mod support;
