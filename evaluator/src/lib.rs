@@ -26,7 +26,7 @@ pub use measures::{
     Altered, CharacterLevel, Counts, Curve, Level, Measure, PlainPair, Point, Retrieval, Scores, score,
 };
 pub use ranking::{Ranking, Setting};
-pub use report::{REPORT_START, ReportError, corpus_report, pair_report};
+pub use report::{PLOT_START, Plot, REPORT_START, Report, ReportError, pair_report, reused_shares};
 pub use rows::{Rows, RowsError};
 pub use signature::{Signature, Unfinished};
 pub use statistics::{CrossValidated, Tuning};

@@ -1,16 +1,17 @@
 //! `plagbench report`.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context, ensure};
-use plagbench_evaluator::{REPORT_START, corpus_report, short_name};
+use anyhow::{Context, anyhow, ensure};
+use plagbench_corpora::write_file;
+use plagbench_evaluator::{PLOT_START, REPORT_START, Report, ReportError, short_name};
 
 use crate::cmd::flags::corpus::SelectionArgs;
-use crate::cmd::flags::format::MeasureArgs;
-use crate::cmd::output;
+use crate::cmd::flags::format::{ByArgs, MeasureArgs};
+use crate::cmd::output::{self, Usage};
 use crate::cmd::scoring::Loaded;
 
 const EXAMPLES: &str = "\
@@ -18,50 +19,78 @@ The report holds the texts of the selected pairs, so share it only as you may sh
 
 Examples:
   plagbench report sample runs/default runs/rival --out report.html
-  plagbench report pan13-test runs/topic --category 05-summary-obfuscation --out summaries.html";
+  plagbench report pan13-test Ours=runs/default runs/rival --by length --plots figures
+  plagbench report runs/essays --out findings.html";
 
 /// Write one HTML file with scores, plots, and every pair's texts side by side
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder, a zip, or a name such as `sample`
+    /// A folder, a zip, or a name such as `sample`; or, alone, the run folder of a `plagbench search`
     corpus: PathBuf,
-    /// Run folders, or folders or zips of PAN detection XML
-    #[arg(required = true)]
+    /// Run folders, or folders or zips of PAN detection XML; NAME=PATH names one
     detections: Vec<PathBuf>,
     /// The file to write; only an earlier report is ever replaced
-    #[arg(long, value_name = "FILE.html")]
-    out: PathBuf,
+    #[arg(long, value_name = "FILE.html", required_unless_present = "plots")]
+    out: Option<PathBuf>,
+    /// Write each plot into this folder as an SVG file; only earlier plots are ever replaced
+    #[arg(long, value_name = "DIR")]
+    plots: Option<PathBuf>,
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
     measure: MeasureArgs,
+    #[command(flatten)]
+    by: ByArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let cannot_write = || format!("cannot write {}", args.out.display());
-    check_replaceable(&args.out).with_context(cannot_write)?;
+    args.out.as_deref().map_or(Ok(()), |out| check_replaceable(out, "report", REPORT_START))?;
+    ensure!(!args.detections.is_empty(), Usage("`report` takes CORPUS DETECTIONS...".into()));
     let loaded = Loaded::open(&args.corpus, &args.detections, &args.selection)?;
-    let page = corpus_report(
-        &short_name(&args.corpus),
-        &loaded.corpus,
-        &loaded.subset,
-        &loaded.systems,
-        args.measure.measure,
-    )?;
-    args.out.parent().map_or(Ok(()), fs::create_dir_all).with_context(cannot_write)?;
-    fs::write(&args.out, page).with_context(cannot_write)?;
+    let report = Report::new(&loaded.subset, &loaded.systems, args.measure.measure, &args.by.by).map_err(explained)?;
+
+    let mut plots = Vec::new();
+    if let Some(folder) = &args.plots {
+        plots.extend(report.plots().context("there are no plots")?.iter().map(|plot| (folder.join(&plot.file), plot)));
+        plots.iter().try_for_each(|(path, _)| check_replaceable(path, "plot", PLOT_START))?;
+    }
     loaded.log_notes();
-    output::log(format_args!("wrote {}", args.out.display()));
+    if let Some(out) = &args.out {
+        write(out, &report.html(&short_name(&args.corpus), &loaded.corpus).map_err(explained)?)?;
+        output::log(format_args!("wrote {}", out.display()));
+    }
+    if let Some(folder) = &args.plots {
+        plots.iter().try_for_each(|(path, plot)| write(path, &plot.svg))?;
+        output::log(format_args!("wrote {} SVG files into {}", plots.len(), folder.display()));
+    }
     Ok(loaded.exit_code())
 }
 
-fn check_replaceable(path: &Path) -> anyhow::Result<()> {
-    ensure!(!path.is_dir(), "it is a folder");
-    if path.is_file() {
-        let start = io::BufReader::new(File::open(path)?).bytes().take(REPORT_START.len());
-        let start: Vec<u8> = start.collect::<Result<_, _>>()?;
-        ensure!(start.is_empty() || start == REPORT_START.as_bytes(), "it exists, and is not a plagbench report");
+fn explained(error: ReportError) -> anyhow::Error {
+    match error {
+        ReportError::TooMuchText(_) | ReportError::TooManyMatches => {
+            anyhow!("{error}: select fewer with --category or --limit")
+        }
+        ReportError::By(error) => Usage::from(error).into(),
+        _ => error.into(),
     }
-    Ok(())
+}
+
+fn write(path: &Path, contents: &str) -> anyhow::Result<()> {
+    write_file(path, contents.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// Refuses a file that does not begin with `start`, as every one of ours of this `kind` does.
+fn check_replaceable(path: &Path, kind: &str, start: &str) -> anyhow::Result<()> {
+    let check = || {
+        ensure!(!path.is_dir(), "it is a folder");
+        if path.is_file() {
+            let mut found = Vec::new();
+            File::open(path)?.take(start.len() as u64).read_to_end(&mut found)?;
+            ensure!(found.is_empty() || found == start.as_bytes(), "it exists, and is not a plagbench {kind}");
+        }
+        Ok(())
+    };
+    check().with_context(|| format!("cannot write {}", path.display()))
 }

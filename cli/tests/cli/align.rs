@@ -44,7 +44,38 @@ fn explain_shows_the_stages_even_when_nothing_is_found() {
     let json = desk.run(&format!("{ALIGN} --explain --format json")).expect(0, &[]).json();
     assert!(json["detections"].as_array().unwrap().is_empty() && json["windows"].is_array(), "{json}");
     let text = desk.run(&format!("{ALIGN} --explain")).expect(0, &[]).stdout;
-    assert!(text.lines().any(|line| line == "windows") && text.ends_with("No reused passage found.\n"), "{text}");
+    assert!(text.lines().any(|line| line == "windows") && text.contains("No reused passage found."), "{text}");
+}
+
+#[test]
+fn the_share_of_each_text_is_that_of_its_passages() {
+    let own = "Bread wants flour, water, salt and time, and an oven that is hotter than most cooks dare. ".repeat(4);
+    let desk = desk(&format!("{own}\n\n{COPIED}"));
+    let json = desk.run("align essay.txt article.txt --format json").expect(0, &[]).json();
+    let share = COPIED.len() as f64 / (own.len() + 2 + COPIED.len()) as f64;
+    assert_eq!([&json["this_share"], &json["source_share"]], [share, 1.0], "{json}");
+    let text = desk.run("align essay.txt article.txt").stdout;
+    let sentence = format!("{:.1}% of the suspicious text, and 100.0% of the source.\n", 100.0 * share);
+    assert!(text.ends_with(&sentence), "{text}");
+}
+
+#[test]
+fn an_empty_text_is_named_in_every_format() {
+    let desk = desk("\u{feff} \r\n");
+    assert_eq!(desk.run("align essay.txt article.txt").stdout, "No reused passage found. essay.txt is empty.\n");
+    for format in ["json", "csv", "html"] {
+        desk.run(&format!("align article.txt essay.txt --format {format}")).expect(0, &["essay.txt is empty"]);
+    }
+}
+
+#[test]
+fn only_texts_in_different_languages_are_pointed_to_the_semantic_method() {
+    let russian = "Смотритель маяка каждый вечер поднимался на гранитную башню, чтобы поправить лампу. ";
+    let english = "Bread wants flour and water, and it is best when the oven is hotter than most of us would dare. ";
+    for (essay, is_pointed) in [(russian, true), (english, false)] {
+        let text = desk(&essay.repeat(4)).run("align essay.txt article.txt").expect(0, &[]).stdout;
+        assert_eq!(text.contains("--method semantic"), is_pointed, "{text}");
+    }
 }
 
 #[test]

@@ -1,8 +1,11 @@
-//! What the page does in a browser is tested by `scripts/check_report.py`.
+//! What the page does in a browser is tested by `scripts/test/report.py`.
+
+use std::process::Command;
 
 use plagbench_corpora::Selection;
 
 use crate::scored::{CASE, desk, write_run};
+use crate::support::Outcome;
 
 #[test]
 fn a_report_replaces_an_earlier_report_and_nothing_else() {
@@ -18,4 +21,41 @@ fn a_report_replaces_an_earlier_report_and_nothing_else() {
     desk.run("report corpus new --out thesis.html").expect(1, &["thesis.html", "not a plagbench report"]);
     assert_eq!(desk.read("thesis.html"), "<!doctype html>\nYears of work");
     desk.run("report corpus new --out pages").expect(1, &["pages", "folder"]);
+}
+
+#[test]
+fn a_report_that_cannot_be_written_whole_leaves_the_earlier_one() {
+    let desk = desk();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    desk.run("report corpus run --out r.html").expect(0, &[]);
+    let earlier = desk.read("r.html");
+    // A limit on the size of files fails a write part of the way through, as a full disk does.
+    let mut limited = Command::new("sh");
+    limited.args(["-c", r#"trap '' XFSZ; ulimit -f 8; exec "$0" report corpus run --out r.html"#]);
+    let outcome = limited.arg(env!("CARGO_BIN_EXE_plagbench")).current_dir(desk.path("")).output().unwrap();
+    Outcome::from(outcome).expect(1, &["cannot write r.html"]);
+    assert!(desk.read("r.html") == earlier);
+}
+
+#[test]
+fn plots_are_written_without_a_page_and_replace_only_earlier_plots() {
+    let desk = desk();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    desk.run("report corpus A&B=run --plots figures").expect(0, &["7 SVG files"]);
+    assert!(desk.read("figures/category-02-copied-recall.svg").contains(">A&amp;B</text>"));
+    desk.run("report corpus run --plots figures").expect(0, &[]);
+    assert!(desk.read("figures/all-plagdet.svg").contains(">run</text>"));
+
+    desk.write("figures/all-recall.svg", "<svg>Drawn by hand</svg>");
+    desk.run("report corpus run --plots figures").expect(1, &["all-recall.svg", "not a plagbench plot"]);
+    assert_eq!(desk.read("figures/all-recall.svg"), "<svg>Drawn by hand</svg>");
+}
+
+#[test]
+fn only_the_folder_of_a_search_can_stand_without_a_corpus() {
+    let desk = desk();
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
+    for alone in ["corpus", "run"] {
+        desk.run(&format!("report {alone} --out r.html")).expect(2, &["CORPUS DETECTIONS"]);
+    }
 }

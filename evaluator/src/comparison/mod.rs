@@ -20,7 +20,7 @@ pub struct Comparison {
     systems: Vec<Evaluated>,
     /// The categories by name, then all pairs, as in the rows of an evaluation.
     groups: Vec<Group>,
-    breakdowns: Vec<Breakdown>,
+    pub(crate) breakdowns: Vec<Breakdown>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -1,99 +1,177 @@
-//! The HTML report: one file that holds its data, texts, style and script. `page/` is what runs in the browser.
+//! The HTML report: one file that holds its data, plots, texts, style and script. `page/` is what runs in the browser.
 
+mod data;
 mod pairs;
+mod plot;
 mod texts;
 
 use plagbench_corpora::run::Detector;
-use plagbench_corpora::{Corpus, Detection, Entry, Pair, Side, Subset};
-use serde::Serialize;
+use plagbench_corpora::{Corpus, Detection, Entry, Pair, Side, Subset, category_label, xml_names};
 use serde_json::Value;
 
-use self::pairs::PairView;
-use self::texts::{Document, Texts};
+use self::data::{Attribute, Data, SystemView, counted};
+pub use self::pairs::reused_shares;
+use self::pairs::{NoResult, PairView, Scoring};
+pub use self::plot::{PLOT_START, Plot};
+use self::texts::Texts;
+use crate::breakdown::Grouping;
+use crate::measures::{Matching, categories};
 use crate::signature::VERSION;
-use crate::{Comparison, Measure, System};
+use crate::{By, Comparison, Curve, Findings, GroupingError, Measure, NoTruth, System};
 
 /// At this many characters of text, a report takes about 250 MB, which a browser still opens.
 const MAX_CHARS: u64 = 500_000_000;
 
+/// The page lists the cases that each detection matches, which is quadratic where they all overlap.
+const MAX_MATCHES: u64 = 5_000_000;
+
 /// How every report begins, by which it can be told from a user's own file.
 pub const REPORT_START: &str = "<!doctype html>\n<!-- plagbench report -->\n";
-
-const MARKUP: &str = include_str!("page/page.html");
-const STYLE: &str = include_str!("page/page.css");
-const SCRIPT: &str = concat!(
-    include_str!("page/dom.js"),
-    include_str!("page/scores.js"),
-    include_str!("page/plots.js"),
-    include_str!("page/pair_list.js"),
-    include_str!("page/texts.js"),
-    include_str!("page/passages.js"),
-    include_str!("page/pair_map.js"),
-    include_str!("page/viewer.js"),
-    include_str!("page/main.js"),
-);
 
 /// Why a report cannot be made.
 #[derive(Debug, thiserror::Error)]
 pub enum ReportError {
+    #[error("the selected texts have {0} characters, and a report holds up to {MAX_CHARS}")]
+    TooMuchText(u64),
     #[error(
-        "the selected texts have {0} characters, and a report holds up to {MAX_CHARS}: \
-         select fewer with --category or --limit"
+        "the selected pairs have more than {MAX_MATCHES} matches between a detection and a case, which is more than a report holds"
     )]
-    TooLarge(u64),
+    TooManyMatches,
+    #[error(transparent)]
+    NoTruth(#[from] NoTruth),
+    #[error(transparent)]
+    By(#[from] GroupingError),
     #[error(transparent)]
     Text(#[from] plagbench_corpora::Error),
 }
 
-/// What the script shows.
-#[derive(Serialize)]
-struct Data<'a> {
-    title: &'a str,
-    notes: &'a [String],
-    /// Absent without truth.
-    comparison: Option<Value>,
-    systems: Vec<Heading<'a>>,
-    documents: Vec<Document>,
-    pairs: Vec<PairView<'a>>,
-}
-
-#[derive(Serialize)]
-struct Heading<'a> {
-    name: &'a str,
-    signature: String,
-    complete: bool,
-    notes: Vec<String>,
-}
-
-/// The report on `systems`. Without truth it shows their detections and no scores.
-pub fn corpus_report(
-    title: &str,
-    corpus: &Corpus,
-    subset: &Subset,
-    systems: &[System],
+/// The report on some systems. Without truth it has their detections, and no scores or plots.
+pub struct Report<'a> {
+    subset: &'a Subset,
+    systems: &'a [System],
     measure: Measure,
-) -> Result<String, ReportError> {
-    let chars = texts::distinct_chars(&subset.entries);
-    if chars > MAX_CHARS {
-        return Err(ReportError::TooLarge(chars));
+    scores: Option<Analysis>,
+}
+
+/// What needs the truth.
+struct Analysis {
+    comparison: Value,
+    attributes: Vec<Attribute>,
+    /// One for each attribute.
+    groupings: Vec<Grouping>,
+    /// One for each system.
+    curves: Vec<Option<Curve>>,
+    plots: Vec<Plot>,
+}
+
+impl<'a> Report<'a> {
+    /// Scores `systems`, of which there is at least one, and breaks their recall down by each of `by`.
+    pub fn new(subset: &'a Subset, systems: &'a [System], measure: Measure, by: &[By]) -> Result<Self, ReportError> {
+        if !subset.has_truth() && by.is_empty() {
+            return Ok(Self { subset, systems, measure, scores: None });
+        }
+        let comparison = Comparison::new(subset, systems, measure)?.by(subset, systems, by)?;
+        let attributes = comparison.breakdowns.iter().map(Attribute::from).collect();
+        let groupings = comparison.breakdowns.iter().map(|breakdown| Grouping::new(subset, &breakdown.by));
+        let (groupings, comparison) = (groupings.collect::<Result<_, _>>()?, comparison.to_json());
+        let curves = Vec::from_iter(systems.iter().map(|system| Curve::new(subset, system, measure)));
+        let plots = plot::draw_all(&comparison, measure, &curves);
+        Ok(Self {
+            subset,
+            systems,
+            measure,
+            scores: Some(Analysis { comparison, attributes, groupings, curves, plots }),
+        })
     }
-    let mut texts = Texts::default();
-    let mut pairs = Vec::new();
-    for (place, entry) in subset.entries.iter().enumerate() {
-        let documents =
-            [texts.add(corpus, Side::Susp, &entry.pair.susp)?, texts.add(corpus, Side::Src, &entry.pair.src)?];
-        let detections = systems.iter().map(|system| &system.detections[place][..]);
-        pairs.push(PairView::new(entry, documents, detections, measure));
+
+    /// The plots that the page shows.
+    pub fn plots(&self) -> Result<&[Plot], NoTruth> {
+        self.scores.as_ref().map(|scores| &scores.plots[..]).ok_or(NoTruth)
     }
-    let headings = systems.iter().map(|system| Heading {
-        name: &system.name,
-        signature: system.signature.to_string(),
-        complete: system.signature.is_complete(),
-        notes: system.all_notes().collect(),
-    });
-    let comparison = Comparison::new(subset, systems, measure).ok().map(|comparison| comparison.to_json());
-    let (documents, blocks) = texts.finish();
-    Ok(page(&Data { title, notes: &subset.notes, comparison, systems: headings.collect(), documents, pairs }, &blocks))
+
+    /// The page, with the pairs' texts from `corpus`.
+    pub fn html(&self, title: &str, corpus: &Corpus) -> Result<String, ReportError> {
+        let Self { subset, systems, measure, ref scores } = *self;
+        let shown = self.shown_entries();
+        let chars = texts::distinct_chars(shown.iter().map(|&place| &subset.entries[place]));
+        if chars > MAX_CHARS {
+            return Err(ReportError::TooMuchText(chars));
+        }
+
+        let scoring = scores.as_ref().map(|scores| Scoring { measure, groupings: &scores.groupings });
+        let files = xml_names(subset.entries.iter().map(|entry| &entry.pair));
+        let (mut texts, mut pairs, mut matches) = (Texts::default(), Vec::new(), 0);
+        for place in shown {
+            let entry = &subset.entries[place];
+            let result =
+                |system: &System| (Matching::new(entry, &system.detections[place]), NoResult::of(system, place));
+            let results = Vec::from_iter(systems.iter().map(result));
+            matches += results.iter().flat_map(|(pair, _)| &pair.cases).map(|case| case.matches).sum::<u64>();
+            if matches > MAX_MATCHES {
+                return Err(ReportError::TooManyMatches);
+            }
+            let documents =
+                [texts.add(corpus, Side::Susp, &entry.pair.susp)?, texts.add(corpus, Side::Src, &entry.pair.src)?];
+            pairs.push(PairView::new(&files[place], documents, &results, scoring));
+        }
+
+        let (documents, blocks) = texts.finish();
+        let label = |(name, _)| (name, category_label(name));
+        let data = Data {
+            title,
+            summary: self.summary(),
+            notes: &subset.notes,
+            comparison: scores.as_ref().map(|scores| &scores.comparison),
+            category_labels: categories(subset).into_iter().map(label).collect(),
+            attributes: scores.as_ref().map_or(&[], |scores| &scores.attributes),
+            plots: self.plots().unwrap_or_default(),
+            systems: (0..systems.len()).map(|system| self.system_view(system)).collect(),
+            lists_pairs: if self.is_search() { scores.is_some() } else { pairs.len() > 1 },
+            documents,
+            pairs,
+        };
+        Ok(data.page(&blocks))
+    }
+
+    fn is_search(&self) -> bool {
+        self.subset.documents.is_some()
+    }
+
+    /// The places of the pairs that the page holds. Most candidates of a search have neither a case nor a detection.
+    fn shown_entries(&self) -> Vec<usize> {
+        let is_marked = |&place: &usize| {
+            !self.subset.entries[place].cases.is_empty()
+                || self.systems.iter().any(|system| !system.detections[place].is_empty())
+        };
+        (0..self.subset.entries.len()).filter(|place| !self.is_search() || is_marked(place)).collect()
+    }
+
+    fn summary(&self) -> String {
+        let mut parts = vec![counted(self.systems.len(), "system")];
+        parts.extend(match &self.subset.documents {
+            Some(all) if all.is_one_collection => vec![counted(all.suspicious.len(), "document")],
+            Some(all) => {
+                vec![counted(all.suspicious.len(), "suspicious document"), counted(all.sources.len(), "source")]
+            }
+            None => vec![counted(self.subset.entries.len(), "pair")],
+        });
+        let cases = self.subset.entries.iter().map(|entry| Matching::new(entry, &[]).cases.len()).sum();
+        parts.push(if self.scores.is_some() { counted(cases, "case") } else { "no truth, so no scores".to_owned() });
+        parts.join(" · ")
+    }
+
+    fn system_view(&self, place: usize) -> SystemView<'_> {
+        let system = &self.systems[place];
+        let curve = self.scores.as_ref().and_then(|scores| scores.curves[place].as_ref());
+        SystemView {
+            name: &system.name,
+            signature: system.signature.to_string(),
+            complete: system.signature.is_complete(),
+            notes: system.all_notes().collect(),
+            best_threshold: curve.map(|curve| &curve.points[curve.best]),
+            findings: self.is_search().then(|| data::findings(Findings::new(&self.subset.entries, &system.detections))),
+        }
+    }
 }
 
 /// The report's side-by-side view alone, for what `detector` found in two texts.
@@ -103,24 +181,20 @@ pub fn pair_report(pair: Pair, [susp, src]: [&str; 2], detector: &Detector, foun
     let (documents, blocks) = texts.finish();
     let [susp_chars, src_chars] = [susp, src].map(|text| text.chars().count() as u64);
     let entry = Entry { pair, categories: Vec::new(), cases: Vec::new(), altered: Vec::new(), susp_chars, src_chars };
+    let [susp_share, src_share] = reused_shares(found, [susp_chars, src_chars]).map(data::percent);
     let signature = format!("{detector}|version:{VERSION}");
+    let results = [(Matching::new(&entry, found), None)];
+    let file = entry.pair.xml_name();
     let data = Data {
         title: &format!("{} and {}", entry.pair.susp, entry.pair.src),
-        notes: &[],
-        comparison: None,
-        systems: vec![Heading { name: &detector.method, signature, complete: true, notes: Vec::new() }],
+        summary: format!(
+            "{} · {susp_share} of the suspicious text · {src_share} of the source",
+            counted(found.len(), "reused passage")
+        ),
+        systems: vec![SystemView { name: &detector.method, signature, complete: true, ..SystemView::default() }],
         documents,
-        pairs: vec![PairView::new(&entry, places, [found].into_iter(), Measure::Macro)],
+        pairs: vec![PairView::new(&file, places, &results, None)],
+        ..Data::default()
     };
-    page(&data, &blocks)
-}
-
-fn page(data: &Data, blocks: &[String]) -> String {
-    // In JSON a `<` can only be inside a string. Escaped, it can neither end the element nor open a comment.
-    let json = serde_json::to_string(data).expect("the data has only string keys").replace('<', "\\u003c");
-    let mut page =
-        REPORT_START.to_owned() + &MARKUP.replacen("<style></style>", &format!("<style>\n{STYLE}</style>"), 1);
-    page += &format!("<script type=\"application/json\" id=\"data\">{json}</script>\n");
-    page.extend(blocks.iter().map(|block| format!("<script type=\"text/plain\" class=\"block\">{block}</script>\n")));
-    page + "<script type=\"module\">\n" + SCRIPT + "</script>\n"
+    data.page(&blocks)
 }

@@ -1,75 +1,150 @@
-//! What a report says of one pair. The matching is done here, so the page marks exactly what was scored.
+//! What a report says of one pair. The matching is the scorer's, so the page marks exactly what was scored.
 
-use plagbench_corpora::{Annotation, Entry};
+use plagbench_corpora::run::Status;
+use plagbench_corpora::{Annotation, Case, Detection};
 use serde::Serialize;
 
-use crate::measures::Matching;
-use crate::{CharacterLevel, Measure};
+use super::data::percent;
+use crate::breakdown::Grouping;
+use crate::measures::{Matching, union_size};
+use crate::{CharacterLevel, Measure, System};
 
 /// Start and end in the suspicious text, and in the source, in code points.
 type Ranges = [[u64; 2]; 2];
 
+/// How pairs are scored, where there is a truth.
+#[derive(Clone, Copy)]
+pub(super) struct Scoring<'a> {
+    pub measure: Measure,
+    pub groupings: &'a [Grouping],
+}
+
+/// Why a system has no result for a pair.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum NoResult {
+    Failed,
+    Pending,
+    #[serde(rename = "not retrieved")]
+    NotRetrieved,
+}
+
+impl NoResult {
+    pub fn of(system: &System, place: usize) -> Option<Self> {
+        match system.statuses[place] {
+            _ if !system.is_candidate(place) => Some(Self::NotRetrieved),
+            Status::Failed => Some(Self::Failed),
+            Status::Pending => Some(Self::Pending),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Serialize)]
 pub(super) struct PairView<'a> {
+    /// The name of the pair's XML file, by which people know it.
+    file: &'a str,
     documents: [usize; 2],
     chars: [u64; 2],
     categories: &'a [String],
-    cases: Vec<Ranges>,
+    cases: Vec<CaseView<'a>>,
     /// One for each system.
     results: Vec<PairResult>,
+}
+
+#[derive(Serialize)]
+struct CaseView<'a> {
+    ranges: Ranges,
+    /// Its value of each attribute by which recall is broken down.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    values: Vec<&'a str>,
 }
 
 /// Figures are `f32` because it is written with fewer digits.
 #[derive(Serialize)]
 struct PairResult {
-    plagdet: f32,
-    precision: f32,
-    recall: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    status: Option<NoResult>,
+    #[serde(flatten)]
+    figures: Figures,
     case_covers: Vec<f32>,
-    detections: Vec<Detection>,
+    detections: Vec<DetectionView>,
 }
 
 #[derive(Serialize)]
-struct Detection {
+#[serde(untagged)]
+enum Figures {
+    Scores { plagdet: f32, precision: f32, recall: f32, granularity: f32 },
+    WithoutTruth { shares: [String; 2] },
+}
+
+#[derive(Serialize)]
+struct DetectionView {
     ranges: Ranges,
     cover: f32,
     /// The places of the cases that it matches.
     cases: Vec<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confidence: Option<f64>,
 }
 
 impl<'a> PairView<'a> {
-    pub fn new<'d>(
-        entry: &'a Entry,
+    /// `results` has each system's matching of the pair, and is not empty.
+    pub fn new(
+        file: &'a str,
         documents: [usize; 2],
-        systems: impl Iterator<Item = &'d [plagbench_corpora::Detection]>,
-        measure: Measure,
+        results: &[(Matching<'a>, Option<NoResult>)],
+        scoring: Option<Scoring<'a>>,
     ) -> Self {
+        let Matching { entry, cases, .. } = &results[0].0;
+        let groupings = scoring.map_or(&[][..], |scoring| scoring.groupings);
+        let case_view = |case: &Case| CaseView {
+            ranges: ranges(case.passage),
+            values: groupings.iter().map(|grouping| grouping.labels[grouping.group_of(case)].as_str()).collect(),
+        };
         Self {
+            file,
             documents,
             chars: [entry.susp_chars, entry.src_chars],
             categories: &entry.categories,
-            cases: Matching::new(entry, &[]).cases.iter().map(|case| ranges(case.passage())).collect(),
-            results: systems.map(|found| PairResult::new(&Matching::new(entry, found), measure)).collect(),
+            cases: cases.iter().map(|case| case_view(case.item)).collect(),
+            results: results.iter().map(|(pair, status)| PairResult::new(pair, *status, scoring)).collect(),
         }
     }
 }
 
 impl PairResult {
-    fn new(pair: &Matching, measure: Measure) -> Self {
-        let CharacterLevel { plagdet, precision, recall, .. } = pair.terms(measure).scores();
-        let detections = pair.detections.iter().map(|detection| Detection {
+    fn new(pair: &Matching, status: Option<NoResult>, scoring: Option<Scoring>) -> Self {
+        let figures = if let Some(Scoring { measure, .. }) = scoring {
+            let CharacterLevel { plagdet, precision, recall, granularity } = pair.terms(measure).scores();
+            let [plagdet, precision, recall, granularity] =
+                [plagdet, precision, recall, granularity].map(|figure| figure as f32);
+            Figures::Scores { plagdet, precision, recall, granularity }
+        } else {
+            let found = Vec::from_iter(pair.detections.iter().map(|detection| detection.item));
+            let shares = reused_shares(&found, [pair.entry.susp_chars, pair.entry.src_chars]);
+            Figures::WithoutTruth { shares: shares.map(percent) }
+        };
+        let detections = pair.detections.iter().map(|detection| DetectionView {
             ranges: ranges(detection.passage()),
             cover: detection.cover() as f32,
             cases: pair.cases_matching(detection.passage()).collect(),
+            confidence: detection.item.confidence,
         });
         Self {
-            plagdet: plagdet as f32,
-            precision: precision as f32,
-            recall: recall as f32,
+            status,
+            figures,
             case_covers: pair.cases.iter().map(|case| case.cover() as f32).collect(),
             detections: detections.collect(),
         }
     }
+}
+
+/// The shares of a suspicious text and of its source that are in at least one detection, given their lengths.
+pub fn reused_shares(found: &[Detection], [susp_chars, src_chars]: [u64; 2]) -> [f64; 2] {
+    let susp = union_size(found.iter().map(|detection| detection.passage.susp));
+    let src = union_size(found.iter().map(|detection| detection.passage.src));
+    [(susp, susp_chars), (src, src_chars)].map(|(reused, chars)| reused as f64 / chars.max(1) as f64)
 }
 
 fn ranges(annotation: Annotation) -> Ranges {

@@ -69,8 +69,8 @@ impl<'a> Texts<'a> {
 }
 
 /// The characters of the entries' documents, each counted once.
-pub(super) fn distinct_chars(entries: &[Entry]) -> u64 {
-    let documents = entries.iter().flat_map(|entry| {
+pub(super) fn distinct_chars<'a>(entries: impl Iterator<Item = &'a Entry>) -> u64 {
+    let documents = entries.flat_map(|entry| {
         [((Side::Susp, &entry.pair.susp), entry.susp_chars), ((Side::Src, &entry.pair.src), entry.src_chars)]
     });
     documents.collect::<HashMap<_, _>>().into_values().sum()

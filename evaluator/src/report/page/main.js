@@ -1,65 +1,80 @@
-// Puts the page together. The open pair and system are in the address, so a view can be linked to.
+// Puts the page together, and draws its parts from the view that the address holds.
 
 const data = JSON.parse(byId("data").textContent);
+for (const pair of data.pairs) pair.names = pair.documents.map((at) => data.documents[at].name);
+
+let pairsByNames;
+function pairNamed(...names) {
+  pairsByNames ??= new Map(data.pairs.map((pair) => [JSON.stringify(pair.names), pair]));
+  return pairsByNames.get(JSON.stringify(names));
+}
 
 function showHeader() {
-  const { title, systems, pairs, comparison } = data;
+  const { title, summary, systems } = data;
   document.title = `${title} · plagbench`;
   byId("title").textContent = title;
-  const cases = comparison ? counted(comparison.systems[0].evaluation.all.cases, "case") : "no truth, so no scores";
-  const summary = [counted(systems.length, "system"), counted(pairs.length, "pair"), cases].join(" · ");
-  byId("summary").textContent = comparison || pairs.length > 1 ? summary : "";
-  const noted = [{ name: "corpus", notes: data.notes }, ...systems];
-  fill(byId("notes"), noted.map(({ name, notes }) => notes.map((note) => html("li", {}, isolated(name), `: ${note}`))));
+  byId("summary").textContent = summary;
+  const note = (name) => (text) => html("li", {}, name === undefined ? [] : [isolated(name), ": "], text);
+  fill(byId("notes"), [data.notes.map(note()), systems.map(({ name, notes }) => notes.map(note(name)))]);
   fill(byId("signatures"), systems.map(({ name, signature }) => [html("dt", {}, isolated(name)), html("dd", {}, signature)]));
 }
 
-function showScores() {
-  const groups = groupsOf(data.comparison);
-  const showFigure = () => {
-    showScoreTable(data, groups, byId("figure").value);
-    showPlots(data, groups, byId("figure").value);
-  };
-  byId("figure").addEventListener("input", showFigure);
-  showFigure();
-  showTestTable(groups);
-  showMeasureTable(data, groups);
-  byId("pairs-heading").textContent = "Worst pairs";
-  byId("scores").hidden = false;
+const systemNamed = (name) => data.systems.findIndex((system) => system.name === name);
+
+// The indices of the system that the lists are about, and of another to set it against.
+function chosenSystems(view) {
+  const [system, asked] = [systemNamed(view.system), systemNamed(view.against)];
+  const against = asked === system ? Number(system === 0) : asked;
+  document.querySelector("[name=against]").selectedIndex = against;
+  return { system, against };
 }
 
-function showPairs() {
-  const list = new PairList(data, (pair) => go({ ...view, pair }).then(reveal));
-  const viewer = new Viewer(data, (system) => go({ ...view, system }));
-  const reveal = () => byId("viewer").scrollIntoView({ block: "nearest" });
-  let view = { pair: list.shown[0].place, system: 0 };
+// If the address names no pair, the viewer shows the first one that is listed.
+function openPair({ susp, src }) {
+  if (susp === undefined) return pairList ? pairList.onPage[0] : documentList ? documentList.firstPair() : data.pairs[0];
+  const pair = pairNamed(susp, src);
+  if (!pair) sayUnknown(`pair “${susp} ${src}”`);
+  return pair;
+}
 
-  function go(next) {
-    history.replaceState(null, "", `#${new URLSearchParams(next)}`);
-    return show(next);
+// The first system and the first pair may be others in a later report, so a bookmark has to name them.
+function nameDefaults({ system, against }, pair) {
+  const names = pair ? { susp: pair.names[0], src: pair.names[1] } : {};
+  if (data.systems.length > 1) names.system = data.systems[system].name;
+  if (data.systems.length > 1 && data.comparison) names.against = data.systems[against].name;
+  writeAddress(names, true);
+}
+
+function offerNeighbours(view, pair) {
+  for (const [id, step] of [["previous-pair", -1], ["next-pair", 1]]) {
+    const keys = pairList.keysOfNeighbour(pair, step, view.marks);
+    enable(byId(id), keys !== undefined);
+    byId(id).onclick = () => keys && go(keys);
   }
+}
 
-  function show(next) {
-    view = next;
-    list.markOpen(view.pair);
-    return viewer.show(view.pair, view.system);
-  }
+function draw(view, how) {
+  const chosen = chosenSystems(view);
+  const lists = [pairList, documentList].filter(Boolean);
+  scores?.show(view);
+  lists.forEach((list) => list.show(view, chosen));
+  const pair = openPair(view);
+  lists.forEach((list) => list.markOpen(pair));
+  if (pairList) offerNeighbours(view, pair);
 
-  function followAddress() {
-    const asked = new URLSearchParams(location.hash.slice(1));
-    const place = (key, among) => {
-      const at = Number.parseInt(asked.get(key), 10);
-      return at in among ? at : view[key];
-    };
-    const shown = show({ pair: place("pair", data.pairs), system: place("system", data.systems) });
-    if (asked.has("pair")) shown.then(reveal);
-  }
-
-  byId("pairs").hidden = data.pairs.length === 1;
-  addEventListener("hashchange", followAddress);
-  followAddress();
+  const marks = systemNamed(view.marks);
+  if (view.marks !== undefined && marks < 0) sayUnknown(`system “${view.marks}”`);
+  if (location.hash && !byId("unknown").hasChildNodes()) nameDefaults(chosen, pair);
+  if (pair) return viewer.show(view, pair, marks < 0 ? chosen.system : marks, how);
+  viewer.hide();
+  if (how.reveal) byId("pairs").scrollIntoView({ block: "nearest" });
 }
 
 showHeader();
-if (data.comparison) showScores();
-showPairs();
+offer("system", data.systems.map(({ name }) => [name]));
+const scores = data.comparison && new Scores(data);
+const documentList = data.systems[0].findings && new DocumentList(data);
+const pairList = data.lists_pairs ? new PairList(data) : undefined;
+const viewer = new Viewer(data);
+byId("pair-steps").hidden = !pairList;
+followAddress(draw);

@@ -1,109 +1,113 @@
-// The list of pairs: filtered, sorted, and drawn a page at a time so that its length costs nothing.
+// The list of pairs, with each system's figures on each.
 
-const PAGE_ROWS = 10;
-
-const sum = (values) => values.reduce((total, value) => total + value, 0);
-const size = (ranges) => sum(ranges.map(([start, end]) => end - start));
+const size = ({ ranges: [susp, src] }) => susp[1] - susp[0] + src[1] - src[0];
 
 // The characters that were missed or wrongly marked. Of pairs that score alike, the one with more is worse.
 function wrongChars({ cases, results }) {
-  const missed = (result) => sum(cases.map((ranges, at) => size(ranges) * (1 - result.case_covers[at])));
-  const alarmed = (result) => sum(result.detections.map(({ ranges, cover }) => size(ranges) * (1 - cover)));
+  const missed = (result) => sum(cases.map((passage, at) => size(passage) * (1 - result.case_covers[at])));
+  const alarmed = (result) => sum(result.detections.map((detection) => size(detection) * (1 - detection.cover)));
   return sum(results.map((result) => missed(result) + alarmed(result)));
 }
 
+// Words stand in for a system's figures on a pair that has no result or no case.
+function inWords({ status, detections }, pair, hasTruth) {
+  if (status) return status;
+  if (!hasTruth) return counted(detections.length, "detection");
+  if (pair.cases.length > 0) return undefined;
+  return detections.length > 0 ? counted(detections.length, "false alarm") : "no false alarm";
+}
+
+// Two decimals would round a small error away, and show a pair with an error as perfect.
+const twoDecimals = (figure) => (figure < 1 ? Math.min(figure, 0.99) : figure).toFixed(2);
+
 class PairList {
-  // `open` is called with the place of a pair that was clicked.
-  constructor(data, open) {
-    Object.assign(this, { data, open, page: 0, descending: false });
-    this.rows = data.pairs.map((pair, place) => ({
-      pair,
-      place,
-      names: pair.documents.map((at) => data.documents[at].name),
-      wrong: wrongChars(pair),
-    }));
+  constructor(data) {
+    Object.assign(this, { data, hasTruth: data.comparison !== null, shown: [] });
+    Object.assign(this, { orderChanged: changeDetector(), pageChanged: changeDetector() });
+    this.pager = new Pager(byId("pairs").querySelector(".pager"), "page", "pair");
+    this.wrong = new Map(data.pairs.map((pair) => [pair, wrongChars(pair)]));
     this.defineColumns();
-
-    const categories = [...new Set(data.pairs.flatMap((pair) => pair.categories))].sort();
-    for (const name of categories) byId("category").append(html("option", { value: name }, name));
-    byId("category").hidden = categories.length < 2;
-    byId("kind").hidden = !data.comparison;
-    for (const id of ["search", "category", "kind"]) byId(id).addEventListener("input", () => this.arrange());
-    byId("previous").addEventListener("click", () => this.turnTo(this.page - 1));
-    byId("next").addEventListener("click", () => this.turnTo(this.page + 1));
-    this.arrange();
+    offerPairFilters(data);
+    byId("pairs").hidden = false;
+    if (!this.hasTruth) return;
+    byId("pairs-heading").textContent = "Worst pairs";
+    const caption = `Each pair is scored alone: ${plagdetName(data)}, with its precision P, recall R and granularity G.`;
+    byId("pair-caption").textContent = `${caption} A click on a score opens that system at its first error.`;
   }
 
-  // `shared` columns come first, then each system's `own`.
+  // The `shared` columns come first, then each system's `own`. A column's `key` names it in the address.
   defineColumns() {
-    const { comparison, systems } = this.data;
-    const text = (name, value) => ({ name, value, show: isolated, class: "left" });
-    const count = (name, value) => ({ name, value, show: number });
-    const score = (name, value) => ({ name, value, show: (figure) => figure.toFixed(2) });
-    this.shared = [text("suspicious", (row) => row.names[0]), text("source", (row) => row.names[1])];
-    if (this.rows.some((row) => row.pair.categories.length > 0)) {
-      this.shared.push(text("category", (row) => row.pair.categories.join(", ")));
+    const { systems, pairs } = this.data;
+    const text = (name, value) => ({ key: name, name, value, show: isolated, class: `left ${name}` });
+    this.shared = [text("suspicious", (pair) => pair.names[0]), text("source", (pair) => pair.names[1])];
+    if (pairs.some((pair) => pair.categories.length > 0)) {
+      this.shared.push(text("category", (pair) => pair.categories.join(", ")));
     }
-    this.own = systems.map((_, system) => {
-      const of = (figure) => (row) => row.pair.results[system][figure];
-      const [first, ...rest] = comparison
-        ? [score("plagdet", of("plagdet")), score("P", of("precision")), score("R", of("recall"))]
-        : [count("detections", (row) => of("detections")(row).length)];
-      return [{ ...first, class: "group" }, ...rest];
+    if (this.hasTruth) this.shared.push({ key: "cases", name: "cases", value: (pair) => pair.cases.length, show: number });
+    if (this.hasTruth && systems.length > 1) {
+      const mean = (pair) => sum(pair.results.map((result) => result.plagdet)) / systems.length;
+      const signed = (value) => (value === 0 ? "0" : `${value > 0 ? "+" : "−"}${Math.abs(value).toFixed(3)}`);
+      this.shared.push({ key: "mean", name: "mean", value: mean, show: twoDecimals });
+      this.shared.push({ key: "difference", name: "difference", value: (pair) => difference(pair, this.chosen), show: signed });
+    }
+    this.own = systems.map(({ name: system }, at) => {
+      const column = (figure, name, kind, value = (pair) => pair.results[at][figure]) =>
+        ({ key: `${figure} of ${system}`, name, value, class: kind, system });
+      if (!this.hasTruth) return [column("detections", "detections", "group", (pair) => pair.results[at].detections.length)];
+      const minor = ["precision", "recall", "granularity"].map((figure) => column(figure, figure[0].toUpperCase(), "minor"));
+      return [column("plagdet", plagdetName(this.data), "group"), ...minor];
     });
-    [this.sortedBy, this.descending] = [this.own[0][0], !comparison];
-    if (comparison) this.shared.push(count("cases", (row) => row.pair.cases.length));
-    if (comparison && systems.length > 1) {
-      this.sortedBy = score("mean", (row) => sum(row.pair.results.map((result) => result.plagdet)) / systems.length);
-      this.shared.push(this.sortedBy);
+  }
+
+  // `chosen` has the indices of the `system` that the filters judge, and of the one that it is set `against`.
+  show(view, chosen) {
+    const order = [chosen, ...["search", "category", "cases", "show", "sort", "order"].map((key) => view[key])];
+    this.chosen = chosen;
+    this.chooseSorting(view);
+    if (this.orderChanged(order)) {
+      const keyed = this.data.pairs
+        .filter(pairFilter(view, chosen, this.data.attributes))
+        .map((pair) => ({ pair, value: this.sortedBy.value(pair), wrong: this.wrong.get(pair) }));
+      const direction = this.descending ? -1 : 1;
+      keyed.sort((a, b) => direction * ((a.value > b.value) - (a.value < b.value)) || b.wrong - a.wrong);
+      this.shown = keyed.map(({ pair }) => pair);
+    }
+    if (this.pageChanged(order, view.page)) {
+      this.onPage = this.pager.show(view, this.shown);
+      fill(byId("pair-table"), [this.head(), html("tbody", {}, this.onPage.map((pair) => this.row(pair)))]);
     }
   }
 
-  sortBy(column) {
-    this.descending = column === this.sortedBy && !this.descending;
-    this.sortedBy = column;
-    this.arrange();
-    byId("pair-table").querySelector("th[aria-sort] button").focus();
+  chooseSorting(view) {
+    const named = (key) => [...this.shared, ...this.own.flat()].find((column) => column.key === key);
+    const [filter, asked] = [chosenFilter(view), named(view.sort)];
+    if (view.sort && !asked) sayUnknown(`column “${view.sort}”`);
+    this.sortedBy = asked ?? named(filter.sort ?? "mean") ?? this.own[this.chosen.system][0];
+    this.descending = asked ? view.order === "descending" : (filter.descending ?? !this.hasTruth);
   }
 
-  arrange() {
-    const words = byId("search").value.toLowerCase().split(/\s+/);
-    const [category, kind] = [byId("category").value, byId("kind").value];
-    const isShown = ({ pair, names }) =>
-      words.every((word) => names.some((name) => name.toLowerCase().includes(word))) &&
-      (category === "" || pair.categories.includes(category)) &&
-      (kind === "" || (kind === "cases") === pair.cases.length > 0);
-    const order = (a, b) => {
-      const [first, second] = [this.sortedBy.value(a), this.sortedBy.value(b)];
-      return (this.descending ? -1 : 1) * ((first > second) - (first < second)) || b.wrong - a.wrong;
-    };
-    this.shown = this.rows.filter(isShown).sort(order);
-    this.turnTo(0);
+  markOpen(pair) {
+    [...byId("pair-table").tBodies[0].rows].forEach((row, at) => (row.ariaCurrent = this.onPage[at] === pair));
   }
 
-  turnTo(page) {
-    this.page = page;
-    const [first, total] = [page * PAGE_ROWS, this.shown.length];
-    const last = Math.min(first + PAGE_ROWS, total);
-    byId("page").textContent = total === 0 ? "no such pair" : `${number(first + 1)}–${number(last)} of ${number(total)}`;
-    byId("previous").disabled = page === 0;
-    byId("next").disabled = last === total;
-    fill(byId("pair-table"), [this.head(), html("tbody", {}, this.shown.slice(first, last).map((row) => this.line(row)))]);
-    this.markOpen(this.openPlace);
-  }
-
-  markOpen(place) {
-    this.openPlace = place;
-    for (const line of byId("pair-table").tBodies[0].rows) line.ariaCurrent = Number(line.dataset.place) === place;
+  // The keys that open the pair `step` rows after `pair` and turn to its page, if the list has such a row.
+  keysOfNeighbour(pair, step, marks) {
+    const at = this.shown.indexOf(pair) + step;
+    return this.shown[at] && { ...pairKeys(this.shown[at], marks), page: String(Math.floor(at / PAGE_ROWS) + 1) };
   }
 
   head() {
     const sortable = (column, rowspan) => {
-      const sort = column === this.sortedBy ? (this.descending ? "descending" : "ascending") : undefined;
-      const button = html("button", { click: () => this.sortBy(column) }, column.name);
+      const isSorted = column === this.sortedBy;
+      const click = () => {
+        go({ sort: column.key, order: isSorted && !this.descending ? "descending" : "", page: "" });
+        byId("pair-table").querySelector("th[aria-sort] button").focus();
+      };
+      const sort = isSorted ? (this.descending ? "descending" : "ascending") : undefined;
+      const button = html("button", { click, "data-system": column.system }, column.name);
       return html("th", { class: column.class, rowspan, "aria-sort": sort }, button);
     };
-    const system = ({ name }, at) => html("th", { class: "group", colspan: this.own[at].length }, isolated(name));
+    const system = ({ name }, at) => html("th", { class: "group system", colspan: this.own[at].length }, isolated(name));
     return html(
       "thead",
       {},
@@ -112,13 +116,21 @@ class PairList {
     );
   }
 
-  line(row) {
-    const cell = (column, at) => {
-      const content = column.show(column.value(row));
-      // The button lets the keyboard reach the row.
-      return html("td", { class: column.class }, at === 0 ? html("button", {}, content) : content);
-    };
-    const attributes = { "data-place": row.place, click: () => this.open(row.place) };
-    return html("tr", attributes, [...this.shared, ...this.own.flat()].map(cell));
+  // The buttons in a row let the keyboard reach it. Their clicks are handled by the row.
+  row(pair) {
+    const shared = this.shared.map((column, at) => {
+      const content = column.show(column.value(pair));
+      return html("td", { class: column.class, "data-label": column.name }, at === 0 ? html("button", {}, content) : content);
+    });
+    const own = this.own.map(([first, ...rest], at) => {
+      const [result, named] = [pair.results[at], { "data-system": first.system, "data-label": first.system }];
+      const words = inWords(result, pair, this.hasTruth);
+      const button = html("button", { class: isUnfinished(result) ? "unfinished" : undefined }, words ?? twoDecimals(result.plagdet));
+      if (words) return html("td", { ...named, class: "group words", colspan: rest.length + 1 }, button);
+      const minor = rest.map((column) => html("td", { ...named, class: "minor" }, twoDecimals(column.value(pair))));
+      return [html("td", { ...named, class: "group" }, button), minor];
+    });
+    const click = ({ target }) => go(pairKeys(pair, target.closest("td")?.dataset.system), { reveal: true });
+    return html("tr", { click }, shared, own);
   }
 }

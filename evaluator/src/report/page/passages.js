@@ -1,22 +1,54 @@
 // One system's view of a pair: its passages, and the stretches of text that they mark.
 
-const KIND_NAMES = { hit: "hit", miss: "miss", alarm: "false alarm", found: "detection" };
+const KINDS = {
+  hit: { name: "hit", meaning: "reused and detected" },
+  miss: { name: "miss", meaning: "reused, not detected" },
+  alarm: { name: "false alarm", meaning: "detected, not reused" },
+  case: { name: "case", meaning: "reused; the system gave no result" },
+  found: { name: "reused", meaning: "text that was found in both documents" },
+};
 
-// The cases and detections in the order of the suspicious text. `stray` is the kind of what no match covers.
+// The cases of a source that was not retrieved are real misses. Those of an unfinished pair are not.
+const isUnfinished = ({ status }) => status === "failed" || status === "pending";
+
+// The cases and detections in the order of the suspicious text. `unmatched` is the kind of mark for the part of a
+// passage that none of its `matches` covers, and `key` names the passage in the address.
 function passagesOf(pair, system, hasTruth) {
-  const { case_covers, detections } = pair.results[system];
-  const passage = (name, ranges, cover, stray) => ({ name, ranges, cover, stray, matches: [] });
-  const cases = pair.cases.map((ranges, at) => passage(`case ${at + 1}`, ranges, case_covers[at], "miss"));
-  const found = detections.map((detection, at) => {
-    const own = passage(`detection ${at + 1}`, detection.ranges, detection.cover, hasTruth ? "alarm" : "found");
-    own.matches = detection.cases.map((place) => cases[place]);
-    for (const matched of own.matches) matched.matches.push(own);
-    return own;
+  const result = pair.results[system];
+  const { case_covers, detections } = result;
+  const passage = (type, at, own, unmatched) => {
+    const key = [type, ...own.ranges.flat()].join("-");
+    return { ...own, type, name: `${hasTruth ? type : "passage"} ${at + 1}`, key, unmatched, matches: [] };
+  };
+  const cases = pair.cases.map((own, at) => passage("case", at, { ...own, cover: case_covers[at] }, isUnfinished(result) ? "case" : "miss"));
+  const found = detections.map((own, at) => {
+    const detection = passage("detection", at, own, hasTruth ? "alarm" : "found");
+    detection.matches = own.cases.map((index) => cases[index]);
+    for (const matched of detection.matches) matched.matches.push(detection);
+    return detection;
   });
   return [...cases, ...found].sort((a, b) => a.ranges[0][0] - b.ranges[0][0]);
 }
 
-const kindOf = (passage) => (passage.matches.length > 0 ? "hit" : passage.stray);
+const kindOf = (passage) => (passage.matches.length > 0 ? "hit" : passage.unmatched);
+const isSplit = (passage) => passage.type === "case" && passage.matches.length > 1;
+const isError = (passage) => passage.cover < 1 || isSplit(passage);
+const holds = ({ ranges }, side, offset) => ranges[side][0] <= offset && offset < ranges[side][1];
+
+// What the menu of passages says of one.
+function describe(passage, attributes) {
+  const kind = kindOf(passage);
+  const facts = [];
+  if (kind === "hit") facts.push(`${Math.floor(100 * passage.cover)}% ${passage.type === "case" ? "found" : "right"}`);
+  if (kind === "miss" || kind === "alarm") facts.push(KINDS[kind].name);
+  if (isSplit(passage)) facts.push(`in ${passage.matches.length} pieces`);
+  if (passage.confidence !== undefined) facts.push(`confidence ${confidenceText(passage.confidence)}`);
+  passage.values?.forEach((value, at) => facts.push(caseKind(attributes[at].name, value)));
+  facts.push(passage.ranges.map((range) => range.map(number).join("–")).join(" ↔ "));
+  return `${passage.name}: ${facts.join(", ")}`;
+}
+
+const confidenceText = (confidence) => String(Number(confidence.toPrecision(4)));
 
 // Cuts one side at every border of a passage. A stretch has several kinds where, say, the right text was traced to
 // the wrong place in the source: it is then a miss and a false alarm at once.
@@ -29,8 +61,10 @@ function stretchesOf(passages, side, chars) {
   let start = 0;
   for (const { at, passage } of [...borders, { at: chars }]) {
     if (at > start) {
-      const kindHere = (own) => (own.matches.some((other) => inside.has(other)) ? "hit" : own.stray);
-      stretches.push({ start, end: at, kinds: [...new Set([...inside].map(kindHere))].sort() });
+      const here = [...inside];
+      const kindHere = (own) => (own.matches.some((other) => inside.has(other)) ? "hit" : own.unmatched);
+      const starting = here.filter(({ ranges }) => ranges[side][0] === start);
+      stretches.push({ start, end: at, kinds: [...new Set(here.map(kindHere))].sort(), starting });
       start = at;
     }
     if (!inside.delete(passage)) inside.add(passage);
@@ -38,4 +72,33 @@ function stretchesOf(passages, side, chars) {
   return stretches;
 }
 
-const holds = ({ ranges }, side, offset) => ranges[side][0] <= offset && offset < ranges[side][1];
+// The first place in `passage` that none of its matches covers, as `[side, offset]`, or else its start.
+function firstErrorIn(passage) {
+  for (const side of [0, 1]) {
+    let [reached, end] = passage.ranges[side];
+    for (const [from, to] of passage.matches.map(({ ranges }) => ranges[side]).sort((a, b) => a[0] - b[0])) {
+      if (from <= reached) reached = Math.max(reached, to);
+    }
+    if (reached < end) return [side, reached];
+  }
+  return [0, passage.ranges[0][0]];
+}
+
+// The characters after a place that are looked for in the other text.
+const PHRASE_CHARS = 24;
+
+// The offset in the other text that answers to `offset` within `passage`. It is where the same words stand, or
+// failing that, equally far through the passage.
+function counterpartOf(passage, side, offset, texts) {
+  const [[start, end], [otherStart, otherEnd]] = [passage.ranges[side], passage.ranges[1 - side]];
+  if (offset <= start) return otherStart;
+  const other = texts[1 - side].slice(otherStart, otherEnd).join("");
+  let nearest = Math.floor((other.length * (offset - start)) / (end - start));
+  const phrase = texts[side].slice(offset, offset + PHRASE_CHARS).join("").trim();
+  if (phrase !== "") {
+    const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "g");
+    const distance = ({ index }) => Math.abs(index - nearest);
+    nearest = [...other.matchAll(pattern)].sort((a, b) => distance(a) - distance(b))[0]?.index ?? nearest;
+  }
+  return otherStart + [...other.slice(0, nearest)].length;
+}

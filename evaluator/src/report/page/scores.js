@@ -1,81 +1,128 @@
-// The tables of scores and of tests.
+// The scores: their tables, and the plots that go with them.
 
-const letter = (system) => String.fromCharCode(97 + (system % 26)).repeat(Math.floor(system / 26) + 1);
 const brackets = ({ low, high }) => `[${low.toFixed(3)}, ${high.toFixed(3)}]`;
 
+// The plain name of a figure is PAN's official one. Any other variant is named wherever it appears.
+const figureName = ({ comparison: { measure } }, figure) => (measure === "macro" ? figure : `${measure} ${figure}`);
+const plagdetName = (data) => figureName(data, "plagdet");
+
+const falseAlarms = ({ false_alarms, clean_pairs }) => `${number(false_alarms)} of ${number(clean_pairs)}`;
+
 // Each category, then all pairs, with the comparison's figures and each system's other measures.
-function groupsOf(comparison) {
+function groupsOf({ comparison, category_labels }) {
   const evaluations = comparison.systems.map((system) => system.evaluation);
-  const group = (name, pick) => ({ name, ...pick(comparison), measures: evaluations.map(pick) });
-  const categories = Object.keys(comparison.categories).sort();
-  return [...categories.map((name) => group(name, (of) => of.categories[name])), group("all", (of) => of.all)];
-}
-
-// The first `names` columns are set flush left.
-function fillTable(id, names, headings, rows) {
-  const cells = (tag, row) =>
-    row.map((cell, column) =>
-      cell instanceof HTMLTableCellElement ? cell : html(tag, { class: column < names ? "left" : undefined }, cell),
-    );
-  const body = rows.map((row) => html("tr", {}, cells("td", row)));
-  return fill(byId(id), [html("thead", {}, html("tr", {}, cells("th", headings))), html("tbody", {}, body)]);
-}
-
-function showScoreTable({ systems, comparison }, groups, figure) {
-  const place = (name) => systems.findIndex((system) => system.name === name);
-  const cell = (score) => {
-    const beaten = figure === "plagdet" ? score.beats.map(place) : [];
-    const beatsAll = beaten.length > 0 && beaten.length === systems.length - 1;
-    return html(
-      "td",
-      { class: `left group${beatsAll ? " best" : ""}` },
-      score[figure].toFixed(4),
-      html("span", { class: "interval" }, brackets(score.intervals[figure])),
-      html("sup", {}, beaten.map(letter).join(" ")),
-    );
+  const group = (category, name, pick) => {
+    const measures = evaluations.map(pick);
+    return { category, name, ...pick(comparison), measures, isClean: measures[0].cases === 0 };
   };
-  const heading = ({ name, complete }, system) =>
-    html("th", { class: "left group" }, `(${letter(system)}) `, isolated(name), complete ? "" : " INCOMPLETE");
-  const row = ({ name, scores, measures: [counts] }) =>
-    [isolated(name), number(counts.pairs), number(counts.cases)].concat(scores.map(cell));
-  const table = fillTable("score-table", 1, ["category", "pairs", "cases", ...systems.map(heading)], groups.map(row));
-  table.tBodies[0].lastChild.className = "total";
-
-  const intervals = `${comparison.measure} ${figure} with 95% intervals from ${number(comparison.resamples)} resamples of the pairs.`;
-  const wins = ` A raised letter marks a significant win over that system (paired permutation test, Holm’s correction, ${comparison.alpha}).`;
-  byId("score-caption").textContent = `The ${intervals}${figure === "plagdet" && systems.length > 1 ? wins : ""}`;
+  const categories = category_labels.map(([category, label]) => group(category, label, (of) => of.categories[category]));
+  return [...categories, group("", "all", (of) => of.all)];
 }
 
-function showTestTable(groups) {
-  const row = (group, test) => [
-    ...[group.name, test.ahead, test.behind].map(isolated),
+function systemColumns({ comparison }) {
+  return comparison.systems.map(({ name, caveat }) => ({
+    name: caveat ? `${name} (${caveat})` : name,
+    heading: [isolated(name), caveat ? ` (${caveat})` : ""],
+    class: "left group",
+  }));
+}
+
+// A button that lists the pairs where `system` errs, worst first, and opens the first of them.
+function errorsButton(system, filters, content) {
+  const keys = { ...cleared(["category", "cases", "search", ...DEPENDENT_KEYS.show]), system, ...filters };
+  return html("button", { title: "Open its errors", click: () => go(keys, { reveal: true }) }, content);
+}
+
+// `isTested` tells whether the wins in `score.beats` are wins on this figure.
+function scoreCell(data, score, figure, isTested, filters, ...more) {
+  const beaten = isTested ? score.beats : [];
+  const beatsAll = beaten.length > 0 && beaten.length === data.systems.length - 1;
+  const names = beatsAll && beaten.length > 1 ? "every other system" : joined(beaten.map(isolated), ", ");
+  return html(
+    "td",
+    { class: `left group${beatsAll ? " best" : ""}` },
+    errorsButton(score.system, score[figure] < 1 ? filters : { ...filters, show: "" }, score[figure].toFixed(4)),
+    html("span", { class: "interval" }, brackets(score.intervals[figure])),
+    more,
+    beaten.length > 0 ? html("span", { class: "beats" }, "beats ", names) : [],
+  );
+}
+
+function winsCaption({ systems, comparison: { alpha } }) {
+  return systems.length > 1 ? ` “Beats” is a significant win (paired permutation test, at ${alpha} after Holm’s correction).` : "";
+}
+
+function fillTestTable(table, heading, groups) {
+  const row = (name, test) => [
+    ...[name, test.ahead, test.behind].map(isolated),
     test.difference.toFixed(4),
     brackets(test.interval),
     test.p.toFixed(4),
     test.p_holm.toFixed(4),
     test.significant ? "yes" : "no",
   ];
-  const rows = groups.flatMap((group) => group.tests.map((test) => row(group, test)));
-  const headings = ["category", "ahead", "behind", "difference", "95% interval", "p", "p (Holm)", "significant"];
-  fillTable("test-table", 3, headings, rows).closest("details").hidden = rows.length === 0;
+  const rows = groups.flatMap(({ name, tests }) => tests.map((test) => row(name, test)));
+  const columns = [heading, "ahead", "behind"].map(leftColumn);
+  columns.push(...["difference", "95% interval", "p", "p (Holm)", "significant"].map(rightColumn));
+  fillTable(table, columns, rows).closest("details").hidden = rows.length === 0;
 }
 
-function showMeasureTable({ systems }, groups) {
-  const figures = [
-    ["plagdet", (of) => of.macro.plagdet],
-    ["precision", (of) => of.macro.precision],
-    ["recall", (of) => of.macro.recall],
-    ["granularity", (of) => of.macro.granularity],
-    ["micro", (of) => of.micro.plagdet],
-    ["normalized", (of) => of.normalized.plagdet],
-    ["case F1", (of) => of.case.f1],
-    ["document F1", (of) => of.document.f1],
-  ];
-  const row = (group, measures, system) => [
-    ...[group.name, systems[system].name].map(isolated),
-    ...figures.map(([, value]) => value(measures).toFixed(4)),
-    measures.clean_pairs > 0 ? `${number(measures.false_alarms)} of ${number(measures.clean_pairs)}` : "",
-  ];
-  const rows = groups.flatMap((group) => group.measures.map((measures, system) => row(group, measures, system)));
-  fillTable("measure-table", 2, ["category", "system", ...figures.map(([name]) => name), "false alarms"], rows);
+// A click on a figure lists the kind of error that lowers it.
+const ERRORS_OF_FIGURE = { plagdet: "errors", precision: "false-alarms", recall: "misses" };
+
+class Scores {
+  constructor(data) {
+    Object.assign(this, { data, groups: groupsOf(data), figureChanged: changeDetector() });
+    offer("figure", Object.keys(ERRORS_OF_FIGURE).map((figure) => [figure, figureName(data, figure)]));
+    fillTestTable(byId("test-table"), "category", this.groups.filter(({ isClean }) => !isClean));
+    byId("test-table").closest("details").firstElementChild.textContent = `Paired tests of ${plagdetName(data)}`;
+    this.fillMeasureTable();
+    showBreakdowns(data);
+    showCurves(data);
+    byId("scores").hidden = false;
+  }
+
+  show({ figure }) {
+    if (!this.figureChanged(figure)) return;
+    const { data, groups } = this;
+    const row = ({ category, name, scores, measures, isClean }) => {
+      const alarms = ({ system }, at) => {
+        const show = measures[at].false_alarms > 0 ? "false-alarms" : "";
+        return [errorsButton(system, { category, show }, falseAlarms(measures[at])), html("span", { class: "interval" }, "false alarms")];
+      };
+      const scored = (score) => scoreCell(data, score, figure, figure === "plagdet", { category, show: ERRORS_OF_FIGURE[figure] });
+      return [isolated(name), number(measures[0].pairs), number(measures[0].cases), ...scores.map(isClean ? alarms : scored)];
+    };
+    const columns = [leftColumn("category"), rightColumn("pairs"), rightColumn("cases"), ...systemColumns(data)];
+    fillTable(byId("score-table"), columns, groups.map(row)).tBodies[0].lastChild.className = "total";
+    const { measure, resamples, unit } = data.comparison;
+    const caption = `The ${measure} ${figure}, with 95% intervals from ${number(resamples)} resamples of the ${unit}.`;
+    byId("score-caption").textContent = caption + (figure === "plagdet" ? winsCaption(data) : "");
+    const isShown = (plot) => plot.topic === "category" && (plot.figure ?? figure) === figure;
+    fill(byId("plots"), data.plots.filter(isShown).map(plotFigure));
+  }
+
+  fillMeasureTable() {
+    const figure = (name, value) => [name, (of) => (of.cases > 0 ? value(of)?.toFixed(4) : undefined)];
+    const figures = [
+      figure("macro plagdet", (of) => of.macro.plagdet),
+      figure("macro precision", (of) => of.macro.precision),
+      figure("macro recall", (of) => of.macro.recall),
+      figure("granularity", (of) => of.macro.granularity),
+      figure("micro plagdet", (of) => of.micro.plagdet),
+      figure("normalized plagdet", (of) => of.normalized?.plagdet),
+      figure("case F1", (of) => of.case.f1),
+      figure("document F1", (of) => of.document.f1),
+      figure("retrieval recall", (of) => of.retrieval?.recall),
+      ["false alarms", (of) => (of.clean_pairs > 0 ? falseAlarms(of) : undefined)],
+      ["altered passages flagged", ({ altered }) => altered && `${number(altered.flagged)} of ${number(altered.passages)}`],
+    ].filter(([, text]) => this.groups.some(({ measures }) => measures.some(text)));
+    const row = (name, measures, system) => [
+      ...[name, this.data.systems[system].name].map(isolated),
+      ...figures.map(([, text]) => text(measures) ?? ""),
+    ];
+    const rows = this.groups.flatMap(({ name, measures }) => measures.map((own, system) => row(name, own, system)));
+    const columns = [leftColumn("category"), leftColumn("system"), ...figures.map(([name]) => rightColumn(name))];
+    fillTable(byId("measure-table"), columns, rows);
+  }
 }

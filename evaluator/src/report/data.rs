@@ -1,0 +1,119 @@
+//! The data that the page's script is given, and the file that holds it with the script.
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::pairs::PairView;
+use super::texts::Document;
+use super::{Plot, REPORT_START};
+use crate::breakdown::Breakdown;
+use crate::{Cell, Findings, Point};
+
+const MARKUP: &str = include_str!("page/page.html");
+const STYLE: &str =
+    concat!(include_str!("page/page.css"), include_str!("page/narrow.css"), include_str!("page/print.css"));
+const SCRIPT: &str = concat!(
+    include_str!("page/dom.js"),
+    include_str!("page/address.js"),
+    include_str!("page/plots.js"),
+    include_str!("page/scores.js"),
+    include_str!("page/breakdowns.js"),
+    include_str!("page/pager.js"),
+    include_str!("page/document_list.js"),
+    include_str!("page/pair_filters.js"),
+    include_str!("page/pair_list.js"),
+    include_str!("page/texts.js"),
+    include_str!("page/passages.js"),
+    include_str!("page/pair_map.js"),
+    include_str!("page/text_pane.js"),
+    include_str!("page/stepper.js"),
+    include_str!("page/viewer.js"),
+    include_str!("page/main.js"),
+);
+
+#[derive(Default, Serialize)]
+pub(super) struct Data<'a> {
+    pub title: &'a str,
+    pub summary: String,
+    pub notes: &'a [String],
+    /// The JSON of `compare`, if there is a truth.
+    pub comparison: Option<&'a Value>,
+    /// Each category's name, with the label that tells it from the row of all pairs.
+    pub category_labels: Vec<(&'a str, String)>,
+    pub attributes: &'a [Attribute],
+    pub plots: &'a [Plot],
+    pub systems: Vec<SystemView<'a>>,
+    /// A single pair needs no list, and a search without truth has the list of documents in its place.
+    pub lists_pairs: bool,
+    pub documents: Vec<Document>,
+    pub pairs: Vec<PairView<'a>>,
+}
+
+/// An attribute of the cases by which recall is broken down.
+#[derive(Serialize)]
+pub(super) struct Attribute {
+    name: String,
+    /// In the order in which they are shown, which JavaScript would not keep for the keys of an object.
+    values: Vec<String>,
+    notes: [String; 2],
+}
+
+impl From<&Breakdown> for Attribute {
+    fn from(breakdown: &Breakdown) -> Self {
+        let values = breakdown.rows.iter().map(|row| row.label.clone()).collect();
+        Self { name: breakdown.by.to_string(), values, notes: breakdown.notes() }
+    }
+}
+
+#[derive(Default, Serialize)]
+pub(super) struct SystemView<'a> {
+    pub name: &'a str,
+    pub signature: String,
+    pub complete: bool,
+    pub notes: Vec<String>,
+    pub best_threshold: Option<&'a Point>,
+    /// The documents of a search that have a detection.
+    pub findings: Option<Value>,
+}
+
+impl Data<'_> {
+    /// The whole file. `blocks` are the packed texts.
+    pub fn page(&self, blocks: &[String]) -> String {
+        // In JSON a `<` can only be inside a string. Escaped, it can neither end the element nor open a comment.
+        let json = serde_json::to_string(self).expect("the data has only string keys").replace('<', "\\u003c");
+        let mut page =
+            REPORT_START.to_owned() + &MARKUP.replacen("<style></style>", &format!("<style>\n{STYLE}</style>"), 1);
+        page += &format!("<script type=\"application/json\" id=\"data\">{json}</script>\n");
+        page.extend(
+            blocks.iter().map(|block| format!("<script type=\"text/plain\" class=\"block\">{block}</script>\n")),
+        );
+        page + "<script type=\"module\">\n" + SCRIPT + "</script>\n"
+    }
+}
+
+/// The findings, each with its share also in the words that a terminal shows.
+pub(super) fn findings(findings: Findings) -> Value {
+    let with_percent = |mut finding: Value, share: f64| {
+        finding["percent"] = percent(share).into();
+        finding
+    };
+    let documents = findings.documents.iter().map(|document| {
+        let mut finding = with_percent(json!(document), document.share);
+        finding["sources"] = document.sources.iter().map(|source| with_percent(json!(source), source.share)).collect();
+        finding
+    });
+    documents.collect()
+}
+
+pub(super) fn percent(share: f64) -> String {
+    Cell::Share(share).to_string()
+}
+
+/// Such as "1 pair" or "5,185 pairs".
+pub(super) fn counted(count: usize, noun: &str) -> String {
+    let mut digits = count.to_string();
+    for at in (1..digits.len()).rev().skip(2).step_by(3) {
+        digits.insert(at, ',');
+    }
+    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,61 @@
+//! A plot of one figure: a labelled row for each system, with its value and its interval.
+
+use super::axis::Axis;
+use super::canvas::{Canvas, LINE, PADDING, Text, widest};
+
+/// The length of the axis, in pixels.
+const AXIS: f64 = 230.0;
+
+/// How far the ends of an interval reach above and below its line. They stand out beyond the marker, which therefore
+/// cannot hide even the narrowest interval.
+const WHISKER: f64 = 6.5;
+
+/// The rows of every system under one heading.
+pub(super) struct Block {
+    pub heading: String,
+    pub estimates: Vec<Estimate>,
+}
+
+pub(super) struct Estimate {
+    pub value: f64,
+    pub interval: Option<[f64; 2]>,
+}
+
+/// Draws `blocks` on one axis, which is labelled `figure`. Each block has an estimate for each of `systems`.
+pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Block]) -> String {
+    let left = 2.0 * PADDING + widest(systems.iter().map(String::as_str));
+    let values = blocks.iter().flat_map(|block| &block.estimates).flat_map(|estimate| {
+        let [low, high] = estimate.interval.unwrap_or([estimate.value; 2]);
+        [low, estimate.value, high]
+    });
+    let axis = Axis::fit(values, [left, left + AXIS]);
+    let right = left + AXIS + PADDING + widest(["00.000"]);
+
+    let mut canvas = Canvas::default();
+    let mut y = PADDING + LINE / 2.0;
+    for block in blocks {
+        canvas.text([PADDING, y], Text::Heading, &block.heading);
+        for (x, _) in axis.ticks() {
+            canvas.grid_line([x, y + LINE / 2.0], [x, y + LINE * (systems.len() as f64 + 0.5)]);
+        }
+        y += LINE;
+        for (system, (name, &Estimate { value, interval })) in systems.iter().zip(&block.estimates).enumerate() {
+            canvas.text([PADDING, y], Text::Start, name);
+            if let Some([low, high]) = interval.map(|ends| ends.map(|end| axis.pixel(end))) {
+                let (top, length) = (y - WHISKER, 2.0 * WHISKER);
+                let path = format!("M{low:.1},{y:.1}H{high:.1}M{low:.1},{top:.1}v{length}M{high:.1},{top:.1}v{length}");
+                canvas.stroke("interval", system, &path);
+            }
+            let ends = interval.map_or_else(String::new, |[low, high]| format!(" [{low:.4}, {high:.4}]"));
+            canvas.marker([axis.pixel(value), y], system, &format!("{name}: {value:.4}{ends}"));
+            canvas.text([right, y], Text::End, &format!("{value:.3}"));
+            y += LINE;
+        }
+    }
+    for (x, label) in axis.ticks() {
+        canvas.text([x, y - 2.0], Text::Tick, &label);
+    }
+    canvas.text([left + AXIS / 2.0, y + 13.0], Text::Middle, figure);
+    let width = right.max(PADDING + 1.1 * widest(blocks.iter().map(|block| block.heading.as_str()))) + PADDING;
+    canvas.finish(&format!("{title}: {figure}"), [width, y + LINE + PADDING])
+}

@@ -1,0 +1,172 @@
+//! A comparison's plots, as self-contained SVG. The page shows and saves these same files.
+
+mod axis;
+mod canvas;
+mod curves;
+mod intervals;
+
+use std::collections::HashSet;
+
+use plagbench_corpora::category_label;
+use serde::Serialize;
+use serde_json::Value;
+
+use self::curves::Trace;
+use self::intervals::{Block, Estimate};
+use crate::{Curve, Measure};
+
+/// How every plot begins, by which it can be told from a user's own file.
+pub const PLOT_START: &str = "<!-- plagbench plot -->\n";
+
+/// The characters of a category's or an attribute's name that go into a file name.
+const NAME_CHARS: usize = 48;
+
+/// One plot of a report.
+#[derive(Clone, Debug, Serialize)]
+pub struct Plot {
+    /// A file name that is safe on any system, and that no other plot of the report has.
+    pub file: String,
+    pub svg: String,
+    #[serde(flatten)]
+    topic: Topic,
+}
+
+/// Where the page shows a plot.
+#[derive(Clone, Debug, Serialize)]
+#[serde(tag = "topic", rename_all = "lowercase")]
+enum Topic {
+    /// The plot of a clean category has no `figure`, and is shown whichever is chosen.
+    Category {
+        figure: Option<&'static str>,
+    },
+    Attribute {
+        attribute: String,
+    },
+    Curve,
+}
+
+/// Draws every plot. It reads the JSON of `compare`, as the page's tables do, so both show the same figures.
+pub(super) fn draw_all(comparison: &Value, measure: Measure, curves: &[Option<Curve>]) -> Vec<Plot> {
+    let label = |system: &Value| {
+        let name = system["name"].as_str().unwrap_or_default();
+        system["caveat"].as_str().map_or_else(|| name.to_owned(), |caveat| format!("{name} ({caveat})"))
+    };
+    let systems = items(&comparison["systems"]).map(label).collect();
+    let mut plots = Plots { comparison, measure, systems, drawn: Vec::new(), files: HashSet::new() };
+    for (category, _) in members(&comparison["categories"]) {
+        let file = format!("category-{}", safe(category));
+        plots.group(&file, &category_label(category), |figures| &figures["categories"][category]);
+    }
+    plots.group("all", "all", |figures| &figures["all"]);
+    members(&comparison["by"]).for_each(|(attribute, groups)| plots.attribute(attribute, groups));
+    if curves.iter().any(Option::is_some) {
+        plots.curves(curves);
+    }
+    plots.drawn
+}
+
+struct Plots<'a> {
+    comparison: &'a Value,
+    measure: Measure,
+    systems: Vec<String>,
+    drawn: Vec<Plot>,
+    /// The file names so far in lower case, because some file systems ignore case.
+    files: HashSet<String>,
+}
+
+impl Plots<'_> {
+    /// Draws a category, or all pairs. `pick` finds it in the comparison, and in each system's evaluation.
+    fn group(&mut self, file: &str, heading: &str, pick: impl Fn(&Value) -> &Value) {
+        let (comparison, measure) = (self.comparison, self.measure);
+        let counts = Vec::from_iter(items(&comparison["systems"]).map(|system| pick(&system["evaluation"])));
+        let mut add = |figure, name: &str, estimates| {
+            let svg =
+                intervals::draw(heading, name, &self.systems, &[Block { heading: heading.to_owned(), estimates }]);
+            self.add(&format!("{file}-{}", safe(name)), Topic::Category { figure }, svg);
+        };
+        if counts[0]["cases"] == 0 {
+            let share = |counts: &&Value| number(&counts["false_alarms"]) / number(&counts["clean_pairs"]).max(1.0);
+            let estimates = counts.iter().map(|counts| Estimate { value: share(counts), interval: None });
+            return add(None, "share of pairs with a false alarm", estimates.collect());
+        }
+        for figure in ["plagdet", "precision", "recall"] {
+            add(Some(figure), &figure_name(measure, figure), estimates(pick(comparison), figure));
+        }
+    }
+
+    fn attribute(&mut self, attribute: &str, groups: &Value) {
+        for figure in ["recall", "granularity", "precision"] {
+            let block = |(value, group): (&String, &Value)| {
+                let heading = format!("{attribute}: {value}");
+                group["scores"][0][figure].is_number().then(|| Block { heading, estimates: estimates(group, figure) })
+            };
+            let blocks = Vec::from_iter(members(groups).filter_map(block));
+            if !blocks.is_empty() {
+                let name = figure_name(self.measure, figure);
+                let svg = intervals::draw(attribute, &name, &self.systems, &blocks);
+                let topic = Topic::Attribute { attribute: attribute.to_owned() };
+                self.add(&format!("by-{}-{}", safe(attribute), safe(&name)), topic, svg);
+            }
+        }
+    }
+
+    fn curves(&mut self, curves: &[Option<Curve>]) {
+        let trace = |((name, curve), score): ((&String, &Option<Curve>), &Value)| match curve {
+            Some(Curve { points: thresholds, best, .. }) => {
+                let points =
+                    Vec::from_iter(thresholds.iter().map(|point| [point.scores.recall, point.scores.precision]));
+                Trace {
+                    label: format!("{name}, marked at its best threshold on this corpus"),
+                    marked: points[*best],
+                    points,
+                }
+            }
+            None => {
+                let marked = ["recall", "precision"].map(|figure| number(&score[figure]));
+                Trace { label: format!("{name}, which gives no confidences"), points: Vec::new(), marked }
+            }
+        };
+        let traces = self.systems.iter().zip(curves).zip(items(&self.comparison["all"]["scores"])).map(trace);
+        let svg = curves::draw(self.measure.name(), &Vec::from_iter(traces));
+        self.add(&safe(&figure_name(self.measure, "precision-recall")), Topic::Curve, svg);
+    }
+
+    fn add(&mut self, stem: &str, topic: Topic, svg: String) {
+        let mut names = [format!("{stem}.svg")].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}.svg")));
+        let file = names.find(|name| self.files.insert(name.to_lowercase())).expect("the names never run out");
+        self.drawn.push(Plot { file, svg: PLOT_START.to_owned() + &svg, topic });
+    }
+}
+
+/// The plain name of a figure is PAN's official one. Granularity is the same in every variant.
+fn figure_name(measure: Measure, figure: &str) -> String {
+    if measure == Measure::Macro || figure == "granularity" {
+        figure.to_owned()
+    } else {
+        format!("{} {figure}", measure.name())
+    }
+}
+
+fn estimates(group: &Value, figure: &str) -> Vec<Estimate> {
+    let estimate = |score: &Value| {
+        let interval = ["low", "high"].map(|end| number(&score["intervals"][figure][end]));
+        Estimate { value: number(&score[figure]), interval: Some(interval) }
+    };
+    items(&group["scores"]).map(estimate).collect()
+}
+
+fn safe(name: &str) -> String {
+    name.chars().take(NAME_CHARS).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect()
+}
+
+fn number(figure: &Value) -> f64 {
+    figure.as_f64().expect("the comparison has this figure")
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+fn members(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}

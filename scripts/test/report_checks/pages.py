@@ -1,0 +1,134 @@
+"""An awkward little corpus, and the reports that the checks open."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+MARKUP = "</script><!--<script><img src=x onerror=alert(1)>&amp;"
+MARKUP_NAME = "<img src=x onerror=alert(1)>"
+LEAD = f"𝒜😀\r\n\0a\rb {MARKUP} "
+FILLER = "A line that only takes up room.\n"
+ARABIC = "كتب الباحث مقالة قصيرة عن تاريخ المدينة. "
+COPIED = "The kettle was on the stove, and nobody watched it. "
+CLEAN = [f"clean{n:02}" for n in range(12)]
+PLAIN = [f"plain{n:02}" for n in range(12)]
+
+
+def lines(count):
+    return "".join(f"Line {n:03} of the copy.\n" for n in range(count))
+
+
+LINE = len(lines(1))
+# The source of `verse` has further lines at the start of its passage, so a place is not equally far through both.
+VERSE = (lines(400), FILLER * 200 + lines(400))
+TEXTS = {
+    "odd": (LEAD + "missed|found|stray" + LEAD, "😀missed|found\r\nstray"),
+    "long": (FILLER * 300 + COPIED + FILLER * 300, FILLER * 9000 + COPIED + FILLER * 300),
+    "arabic": (ARABIC * 9, ARABIC * 9),
+    "many": (lines(236), lines(236)),
+    "verse": VERSE,
+}
+TEXTS |= {name: (f"Own words {n}.", f"Other words {n}.") for n, name in enumerate(CLEAN)}
+TEXTS |= dict.fromkeys(PLAIN, (COPIED, COPIED))
+
+MANY = [(n * LINE, LINE - 1, n * LINE, LINE - 1) for n in range(236)]
+TRUTH = {
+    "odd": [(len(LEAD), 12, 1, 12)],
+    "long": [(len(FILLER) * 300, len(COPIED), len(FILLER) * 9000, len(COPIED))],
+    "arabic": [(6, 20, 6, 20)],
+    "many": MANY,
+    "verse": [(0, len(VERSE[0]), 0, len(VERSE[1]))],
+} | {name: [(0, 20, 0, 20)] for name in PLAIN}
+ROUGH = TRUTH | {
+    "odd": [(len(LEAD) + 7, 11, 8, 12)],
+    # The right text is traced to the wrong place.
+    "arabic": [(6, 20, 90, 20)],
+    "many": [case for n, case in enumerate(MANY) if n not in (100, 200)],
+    "plain00": [(0, 10, 0, 10), (10, 10, 10, 10)],
+    "clean03": [(0, 3, 0, 5)],
+}
+# The other system is right but for one pair, on which `rough` is right.
+GOOD = TRUTH | {"plain01": []}
+
+FAILING_DETECTOR = """#!/bin/sh
+if grep -q Line "$1"/susp/*; then exit 1; fi
+"""
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(text.encode())
+
+
+def write_xml(folder, names, feature, annotations, more=lambda name: ""):
+    for name in names:
+        features = "".join(
+            f'<feature name="{feature}" this_offset="{a}" this_length="{b}" '
+            f'source_reference="{name}-src.txt" source_offset="{c}" source_length="{d}" {more(name)}/>'
+            for a, b, c, d in annotations.get(name, [])
+        )
+        write(folder / f"{name}-{name}-src.xml", f'<document reference="{name}.txt">{features}</document>')
+
+
+def write_corpus(desk):
+    for name, (susp, src) in TEXTS.items():
+        write(desk / f"corpus/susp/{name}.txt", susp)
+        write(desk / f"corpus/src/{name}-src.txt", src)
+    write(desk / "corpus/pairs", "".join(f"{name}.txt {name}-src.txt\n" for name in TEXTS))
+    shutil.copytree(desk / "corpus", desk / "truthless")
+    awkward = [name for name in TEXTS if name not in CLEAN + PLAIN]
+
+    def llm(name):
+        return f'llm="{"&lt;b&gt;" if name in ("odd", "arabic") else "Mistral"}"'
+
+    for category, names in [("01-clean", CLEAN), (f"02-{MARKUP_NAME}", awkward), ("all", PLAIN)]:
+        write_xml(desk / "corpus" / category, names, "plagiarism", TRUTH, llm)
+
+    def confidence(name):
+        return f'confidence="{({"clean03": 0.125, "arabic": 0.25, "odd": 0.875}).get(name, 0.75)}"'
+
+    write_xml(desk / "rough", TEXTS, "detected-plagiarism", ROUGH, confidence)
+    write_xml(desk / MARKUP_NAME, TEXTS, "detected-plagiarism", GOOD)
+
+
+def story(subject):
+    """A paragraph that shares no run of words with that on another subject."""
+    return " ".join(
+        " ".join(f"{subject}{'aeiou'[n % 5]}{'bdgklmnprst'[n * w % 11]}{'xyzwvqhj'[w]}" for w in range(8)).capitalize()
+        + "."
+        for n in range(1, 9)
+    )
+
+
+def write_collections(desk):
+    write(desk / "sources/moon.txt", f"{story('lun')}\n\n{story('crat')}")
+    write(desk / "sources/sea.txt", f"{story('mar')}\n\n{story('tid')}")
+    write(desk / "sources/unused.txt", story("nul"))
+    write(desk / "essays/half.txt", f"{story('own')}\n\n{story('lun')}")
+    write(desk / "essays/honest.txt", story("hon"))
+    write(desk / f"essays/{MARKUP_NAME}.txt", f"{story('mar')}\n\n{story('crat')}")
+
+
+def make_pages(binary: Path, desk: Path):
+    def run(*args, status=0):
+        done = subprocess.run([binary, *args], cwd=desk, capture_output=True, text=True, check=False)
+        assert done.returncode == status, (args, done.stderr)
+        return done.stdout
+
+    write_corpus(desk)
+    run("report", "corpus", "rough", MARKUP_NAME, "--by", "llm", "--out", "report.html", "--plots", "plots")
+    run("report", "corpus", MARKUP_NAME, "rough", "--pairs", "with-cases", "--out", "regenerated.html")
+    run("report", "truthless", "rough", "--out", "truthless.html")
+
+    write(desk / "fails.sh", FAILING_DETECTOR)
+    run("run", "corpus", "--command", "sh fails.sh {input} {out}", "--out", "failing", status=1)
+    run("report", "corpus", "b=rough", "a=failing", "--measure", "normalized", "--out", "failed.html", status=1)
+
+    write(desk / "essay.txt", f"{LEAD}.\n\n{COPIED * 9}")
+    write(desk / "article.txt", COPIED * 9)
+    write(desk / "align.html", run("align", "essay.txt", "article.txt", "--format", "html"))
+    write(desk / "align.txt", run("align", "essay.txt", "article.txt"))
+
+    write_collections(desk)
+    write(desk / "search.json", run("search", "essays", "sources", "--out", "found", "--format", "json"))
+    run("report", "found", "--out", "search.html")
