@@ -61,6 +61,18 @@ pub(crate) fn for_each_line(
     encoding: Option<Encoding>,
     mut take: impl FnMut(Line) -> Result<(), ErrorKind>,
 ) -> Result<(), Error> {
+    for_each_text_line(file, encoding, |number, text| {
+        let mut objects = serde_json::Deserializer::from_str(text.trim_end()).into_iter();
+        objects.try_for_each(|object| take(Line { number, object: object.map_err(not_an_object)? }))
+    })
+}
+
+/// Hands the number and text of each line of `file` to `take`, and names the file and the line in any error.
+pub(crate) fn for_each_text_line(
+    file: &File,
+    encoding: Option<Encoding>,
+    mut take: impl FnMut(usize, &str) -> Result<(), ErrorKind>,
+) -> Result<(), Error> {
     file.stream(|stored| {
         let mut reader = uncompressed(stored, encoding)?;
         let (mut bytes, mut total) = (Vec::new(), 0);
@@ -72,10 +84,7 @@ pub(crate) fn for_each_line(
                 0 => break,
                 _ if total > MAX_EXPANDED_BYTES => return Err(ErrorKind::ExpandsTooFar),
                 length if length > MAX_LINE_BYTES => Err(ErrorKind::TooLarge { limit: MAX_LINE_BYTES }),
-                _ => decode(&bytes, encoding).and_then(|text| {
-                    let mut objects = serde_json::Deserializer::from_str(text.trim_end()).into_iter();
-                    objects.try_for_each(|object| take(Line { number, object: object.map_err(not_an_object)? }))
-                }),
+                _ => decode(&bytes, encoding).and_then(|text| take(number, &text)),
             };
             outcome.map_err(|kind| ErrorKind::BadLine { line: number, cause: kind.to_string() })?;
         }

@@ -16,6 +16,7 @@ mod passage_json;
 pub mod run;
 pub mod spreadsheet;
 mod subset;
+pub mod trec;
 mod tree;
 mod write_file;
 mod xml;

@@ -10,6 +10,7 @@ mod findings;
 mod load;
 mod measures;
 mod ranking;
+mod relevance;
 mod report;
 mod rows;
 mod signature;
@@ -26,6 +27,7 @@ pub use measures::{
     Altered, CharacterLevel, Counts, Curve, Level, Measure, PlainPair, Point, Retrieval, Scores, score,
 };
 pub use ranking::{Ranking, Setting};
+pub use relevance::{NoSharedQuery, RelevanceScores};
 pub use report::{PLOT_START, Plot, REPORT_START, Report, ReportError, pair_report, reused_shares};
 pub use rows::{Rows, RowsError};
 pub use signature::{Signature, Unfinished};

@@ -1,5 +1,7 @@
 //! `plagbench eval`.
 
+mod trec;
+
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -18,15 +20,16 @@ Examples:
   plagbench eval pan13-test their-detections.zip --format json
   plagbench eval pan13-test runs/topic --category 05-summary-obfuscation --pairs with-cases
   plagbench eval pan13-test runs/mine --by obfuscation --by length
-  plagbench eval pan13-train runs/mine --rows thresholds --format csv";
+  plagbench eval pan13-train runs/mine --rows thresholds --format csv
+  plagbench eval qrels.txt ranking.txt";
 
-/// Score detections against a corpus's truth
+/// Score detections against a corpus's truth, or a ranking against qrels
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder, a zip, a JSON Lines file, or a name such as `sample`
+    /// A folder, a zip, a JSON Lines file, or a name such as `sample`; for a ranking, its qrels
     corpus: PathBuf,
-    /// A run folder, a folder or zip of PAN detection XML, or a JSON Lines file
+    /// A run folder, a folder or zip of PAN detection XML, a JSON Lines file, or a ranking as a TREC run
     detections: PathBuf,
     #[command(flatten)]
     selection: SelectionArgs,
@@ -44,6 +47,9 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let format = args.output.format;
     let digits = args.digits.for_format(format)?;
+    if trec::is_meant(&args) {
+        return trec::run(&args, digits);
+    }
     let loaded = Loaded::open(&args.corpus, &[args.detections], &args.selection)?;
     let (subset, system) = (&loaded.subset, &loaded.systems[0]);
     let text = match args.rows {

@@ -15,4 +15,5 @@ mod run;
 mod scored;
 mod stored;
 mod support;
+mod trec;
 mod tune;

@@ -1,0 +1,48 @@
+//! `eval` on a ranking. `scripts/test/trec_measures.py` holds the measures to ir_measures.
+
+use crate::support::Desk;
+
+const QRELS: &str = "q1 0 a 2\nq1 0 b 1\nq1 0 c 0\nq2 0 a 1\n";
+/// The ranks are ignored, and `c` wins its tie with `b` by its name. So q1's order is `c`, `b`, `a`.
+const RUN: &str = "q1 Q0 a 1 0.5 mine\nq1 Q0 b 2 2 mine\r\n\nq1\tQ0\tc\t3\t2.0\tmine\nq3 Q0 a 1 1 mine\n";
+
+fn desk() -> Desk {
+    let desk = Desk::new();
+    desk.write("task/qrels.txt", QRELS);
+    desk.write("run.txt", RUN);
+    desk
+}
+
+#[test]
+fn a_ranking_is_scored_against_a_qrels_file_or_its_folder() {
+    let desk = desk();
+    let ndcg = (1.0 / 3f64.log2() + 2.0 / 2.0) / (2.0 + 1.0 / 3f64.log2());
+    for qrels in ["task", "task/qrels.txt"] {
+        let outcome = desk.run(&format!("eval {qrels} run.txt --format json"));
+        let scores = outcome.expect(0, &["which score 0: 1", "which are left out: 1"]).json();
+        assert!((scores["ndcg_at_10"].as_f64().unwrap() - ndcg / 2.0).abs() < 1e-12);
+        let others = ["queries", "recall_at_10", "recall_at_100", "reciprocal_rank"];
+        assert_eq!(others.map(|name| scores[name].as_f64().unwrap()), [2.0, 0.5, 0.5, 0.25]);
+    }
+}
+
+#[test]
+fn faults_in_a_ranking_or_its_qrels_are_named() {
+    let desk = desk();
+    for (run, message) in [
+        ("q1 Q0 a 1 1 t\nq1 Q0 my essay 2 0 t\n", "line 2"),
+        ("q1 Q0 a 1 0,5 t\n", "the score `0,5` is not a number"),
+        ("q1 Q0 a 1 2 t\nq1 Q0 a 2 1 t\n", "`a` is ranked twice"),
+        ("q1.txt Q0 a 1 1 t\n", "the run has `q1.txt`, for example, and the qrels have `q1`"),
+    ] {
+        desk.write("bad.txt", run);
+        desk.run("eval task bad.txt").expect(1, &[message]);
+    }
+    desk.write("twice.txt", "q1 0 a 2\nq1 0 a 1\n");
+    desk.write("texts/a.txt", "No judgements here.");
+    desk.run("eval twice.txt run.txt").expect(1, &["line 2", "already been judged 2"]);
+    desk.run("eval run.txt task/qrels.txt").expect(1, &["run.txt", "QUERY ITERATION DOCUMENT RELEVANCE"]);
+    desk.run("eval texts run.txt").expect(1, &["holds no `qrels.txt`"]);
+    desk.run("eval task/qrels.txt texts").expect(1, &["--format trec"]);
+    desk.run("eval task run.txt --limit 1").expect(2, &["not for a TREC run"]);
+}
