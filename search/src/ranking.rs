@@ -1,6 +1,6 @@
 //! The final ranking of each document's sources.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -44,8 +44,9 @@ impl Ranking {
 }
 
 impl Partial {
-    /// Ranks the sources of each suspicious document, once every scan is merged. With `one_collection`, a number means
-    /// the same document on both sides, and a document is not its own source.
+    /// Ranks the sources of each suspicious document, once its scans of all sources are merged. No ranking depends
+    /// on another document's. With `one_collection`, a number means the same document on both sides, and a document is
+    /// not its own source.
     pub fn rank(&self, one_collection: bool) -> BTreeMap<u32, Ranking> {
         let mut numbers = BTreeMap::<Fingerprint, Vec<u32>>::new();
         for (&number, &fingerprint) in &self.sources {
@@ -63,22 +64,6 @@ impl Partial {
             let sources = sources.filter(|ranked| !(one_collection && ranked.source == document));
             (document, Ranking { sources: sources.take(self.top).collect(), common })
         };
-        let mut rankings = self.documents.iter().map(rank).collect();
-        if one_collection {
-            make_candidates_mutual(&mut rankings);
-        }
-        rankings
-    }
-}
-
-/// Within one collection, text that two documents share is a finding for both.
-fn make_candidates_mutual(rankings: &mut BTreeMap<u32, Ranking>) {
-    let mut reversed = BTreeSet::new();
-    for (&document, ranking) in rankings.iter() {
-        reversed
-            .extend(ranking.sources.iter().filter(|ranked| ranked.candidate).map(|ranked| (ranked.source, document)));
-    }
-    for (&document, ranking) in rankings {
-        ranking.sources.iter_mut().for_each(|ranked| ranked.candidate |= reversed.contains(&(document, ranked.source)));
+        self.documents.iter().map(rank).collect()
     }
 }

@@ -31,6 +31,9 @@ fn the_ranking_does_not_depend_on_the_blocks_or_on_the_order_of_merging() {
         let mut numbered = Vec::from_iter((0..).zip(documents.iter().map(String::as_str)));
         let whole = Index::new(&statistics, numbered.clone()).scan(numbered.clone(), top).rank(true);
         assert!(whole.values().all(|ranking| (1..=top).contains(&ranking.sources.len())));
+        let index = Index::new(&statistics, numbered.clone());
+        let singly = numbered.iter().flat_map(|&document| index.scan([document], top).rank(true));
+        assert!(singly.eq(whole.clone()), "top {top}, ranked one at a time");
         for block_size in [2, 13, 31] {
             numbered.shuffle(&mut rng);
             let mut parts = Vec::new();

@@ -70,13 +70,6 @@ fn a_document_is_not_its_own_source_but_its_duplicate_is() {
 }
 
 #[test]
-fn candidates_within_one_collection_are_mutual() {
-    let rankings = search(&Writer::latin().texts(30, 500), None);
-    let pairs = Vec::from_iter(rankings.iter().flat_map(|(&a, of)| candidates(of).into_iter().map(move |b| (a, b))));
-    assert!(!pairs.is_empty() && pairs.iter().all(|&(a, b)| pairs.contains(&(b, a))));
-}
-
-#[test]
 fn a_sentence_repeated_throughout_both_texts_is_found() {
     let mut writer = Writer::latin();
     let repeated = writer.text(20).repeat(10_000);
