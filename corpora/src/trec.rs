@@ -113,7 +113,7 @@ fn for_each_row<const N: usize>(
     layout: [&str; N],
     mut take: impl FnMut([&str; N]) -> Result<(), String>,
 ) -> Result<(), Error> {
-    for_each_text_line(file, encoding, |_, line| {
+    let mut take_line = |line: &str| {
         let fields = Vec::from_iter(line.split_whitespace());
         let outcome = match fields[..].try_into() {
             Ok(fields) => take(fields),
@@ -123,7 +123,8 @@ fn for_each_row<const N: usize>(
             }
         };
         outcome.map_err(ErrorKind::Invalid)
-    })
+    };
+    for_each_text_line(file, encoding, |_, text| text.split('\r').try_for_each(&mut take_line))
 }
 
 fn identifier(name: &str) -> String {

@@ -2,7 +2,7 @@
 
 use crate::support::Desk;
 
-const QRELS: &str = "q1 0 a 2\nq1 0 b 1\nq1 0 c 0\nq2 0 a 1\n";
+const QRELS: &str = "\u{feff}q1 0 a 2\nq1 0 b 1\rq1 0 c 0\nq2 0 a 1\n";
 /// The ranks are ignored, and `c` wins its tie with `b` by its name. So q1's order is `c`, `b`, `a`.
 const RUN: &str = "q1 Q0 a 1 0.5 mine\nq1 Q0 b 2 2 mine\r\n\nq1\tQ0\tc\t3\t2.0\tmine\nq3 Q0 a 1 1 mine\n";
 
