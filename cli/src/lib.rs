@@ -2,5 +2,4 @@
 
 #[doc(hidden)]
 pub mod cmd;
-mod job;
-mod signals;
+pub mod job;

@@ -42,22 +42,16 @@ async fn work(join: JoinFile, all_connected: Arc<Barrier>, seconds: f64) -> Fall
     request.metadata_mut().insert(SECRET_HEADER, join.secret.parse()?);
     request.metadata_mut().insert(VERSION_HEADER, VERSION.parse()?);
     let mut client = CoordinatorClient::connect(format!("http://{}", join.addresses[0])).await?;
-    let mut inbound = client.attend(request).await?.into_inner();
+    let mut inbound = client.session(request).await?.into_inner();
     all_connected.wait().await;
     outbound.send(from_worker::Message::Hello(Hello { slots: 1, ..Hello::default() }).into())?;
 
-    let mut tasks = Vec::new();
     while let Some(message) = inbound.message().await? {
         match message.message {
             Some(to_worker::Message::Grant(grant)) => {
                 let nothing = || Some(Outcome::Found(Found { seconds, ..Found::default() }));
-                tasks.extend(grant.tasks.iter().map(|task| TaskReport { id: task.id, outcome: nothing() }));
-                if grant.last_part {
-                    outbound.send(
-                        from_worker::Message::Report(Report { lease: grant.lease, tasks: std::mem::take(&mut tasks) })
-                            .into(),
-                    )?;
-                }
+                let tasks = grant.tasks.iter().map(|task| TaskReport { id: task.id, outcome: nothing() }).collect();
+                outbound.send(from_worker::Message::Report(Report { lease: grant.lease, tasks }).into())?;
             }
             Some(to_worker::Message::Finished(_)) => return Ok(()),
             _ => {}

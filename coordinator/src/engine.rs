@@ -1,45 +1,21 @@
 //! Drives the scheduler: feeds it what sessions and the clock say, and carries out its actions.
 
 use std::collections::HashMap;
+use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+use plagbench_corpora::run::Failure;
+use plagbench_proto::{self as proto, task::Work};
 use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 use tokio::time::{Interval, MissedTickBehavior};
 
-use crate::scheduler::{Action, Departure, Failure, Scheduler, Write};
-use crate::{Error, Found, LeaseId, Outcome, Peer, RunFolder, TaskId, WorkerId};
-
-/// What happens in a run, for whoever reports on it.
-#[derive(Clone, Debug)]
-pub enum Event {
-    /// Comes first, with the tasks that were done before.
-    Started {
-        done: Vec<TaskId>,
-    },
-    Joined {
-        peer: Peer,
-        slots: usize,
-    },
-    Left {
-        peer: Peer,
-        reason: Departure,
-    },
-    Refused {
-        reason: String,
-    },
-    Retrying {
-        task: TaskId,
-        attempt: u32,
-        error: String,
-    },
-    /// The task's outcome is on disk. One that was set aside may still get a late result.
-    Recorded {
-        task: TaskId,
-        is_done: bool,
-    },
-}
+use crate::documents::Documents;
+use crate::journal::Journal;
+use crate::scheduler::{Action, Departure, Scheduler, Write};
+use crate::workload::Workload;
+use crate::{Error, Event, LeaseId, Outcome, Peer, Stage, TaskId, WorkerId};
 
 /// What a session tells the engine.
 pub(crate) enum Input {
@@ -56,7 +32,7 @@ pub(crate) enum Input {
     Report {
         worker: WorkerId,
         lease: LeaseId,
-        results: Vec<(TaskId, Result<Found, Failure>)>,
+        results: Vec<(TaskId, Result<Outcome, Failure>)>,
     },
     Leave {
         worker: WorkerId,
@@ -67,7 +43,7 @@ pub(crate) enum Input {
 
 /// What the engine tells a session. Closing the channel ends the session.
 pub(crate) enum Order {
-    Grant { lease: LeaseId, tasks: Vec<TaskId> },
+    Grant { lease: LeaseId, tasks: Vec<proto::Task> },
     Ack { lease: LeaseId },
     Finished,
 }
@@ -75,16 +51,25 @@ pub(crate) enum Order {
 /// How long the end of a run waits for its workers to hang up.
 const FAREWELL: Duration = Duration::from_secs(2);
 
-pub(crate) struct Engine {
+pub(crate) struct Engine<'a> {
     scheduler: Scheduler,
-    folder: Arc<RunFolder>,
+    documents: Arc<Documents>,
+    inputs: UnboundedReceiver<Input>,
     events: UnboundedSender<Event>,
+    /// This is `None` once it has resolved.
+    stop: Option<Pin<&'a mut dyn Future<Output = ()>>>,
     sessions: HashMap<WorkerId, (Peer, UnboundedSender<Order>)>,
-    /// Writes gather here while one commit is on its way, and share the next.
-    backlog: Vec<Write>,
-    commit: Option<JoinHandle<Result<Commit, Error>>>,
-    /// Counts ticks, so that workers are not held to have been silent while the coordinator itself was stalled.
+    ticks: Interval,
+    /// This counts ticks, so that workers are not held to have been silent while the coordinator itself was stalled.
     now: Duration,
+}
+
+/// The writes of one stage. They gather while one commit is on its way, and share the next.
+struct Commits {
+    journal: Arc<Journal>,
+    stage: Stage,
+    backlog: Vec<Write>,
+    running: Option<JoinHandle<Result<Commit, Error>>>,
 }
 
 struct Commit {
@@ -92,59 +77,91 @@ struct Commit {
     receipts: Vec<Option<(WorkerId, LeaseId)>>,
 }
 
-impl Engine {
-    pub fn new(scheduler: Scheduler, folder: Arc<RunFolder>, events: UnboundedSender<Event>) -> Self {
+impl<'a> Engine<'a> {
+    pub fn new(
+        scheduler: Scheduler,
+        documents: Arc<Documents>,
+        inputs: UnboundedReceiver<Input>,
+        events: UnboundedSender<Event>,
+        tick: Duration,
+        stop: Pin<&'a mut dyn Future<Output = ()>>,
+    ) -> Self {
+        let mut ticks = tokio::time::interval(tick);
+        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
         Self {
             scheduler,
-            folder,
+            documents,
+            inputs,
             events,
+            stop: Some(stop),
             sessions: HashMap::new(),
-            backlog: Vec::new(),
-            commit: None,
+            ticks,
             now: Duration::ZERO,
         }
     }
 
-    /// Works until every task has an outcome, or `stop` resolves. No write is in progress when it returns.
+    /// Whether the run was asked to stop. No stage does any work after that.
+    pub fn is_stopped(&self) -> bool {
+        self.stop.is_none()
+    }
+
+    /// Works until every task has an outcome, or the run is stopped. `on_recorded` gets the outcomes once they are on disk.
     pub async fn run(
-        mut self,
-        mut inputs: UnboundedReceiver<Input>,
-        tick: Duration,
-        stop: impl Future<Output = ()>,
+        &mut self,
+        workload: Workload,
+        journal: Arc<Journal>,
+        mut on_recorded: impl FnMut(Vec<(TaskId, Outcome)>),
     ) -> Result<(), Error> {
-        let mut ticks = tokio::time::interval(tick);
-        ticks.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let outcome = tokio::select! {
-            outcome = self.work(&mut inputs, ticks) => outcome,
-            () = stop => Ok(()),
-        };
-        while self.commit.is_some() {
-            let commit = next_commit(&mut self.commit).await?;
-            self.on_commit(commit);
-            self.start_commit();
+        let Workload { stage, tasks, done_before, batching, may_give_up, work } = workload;
+        if self.is_stopped() {
+            return Ok(());
         }
-        if self.scheduler.is_finished() {
-            let _ = tokio::time::timeout(FAREWELL, self.send_home(inputs)).await;
+        let chars = tasks.iter().map(|task| task.size).sum();
+        self.emit(Event::Began { stage, tasks: tasks.len(), chars, done_before });
+        self.scheduler.begin(tasks, batching, may_give_up);
+        let mut commits = Commits { journal, stage, backlog: Vec::new(), running: None };
+        let mut outcome = Ok(());
+        loop {
+            for action in self.scheduler.take_actions() {
+                self.carry_out(action, &work, &mut commits);
+            }
+            commits.start();
+            let is_ending = self.scheduler.is_finished() || outcome.is_err();
+            let Some(stop) = self.stop.as_mut().filter(|_| !is_ending) else { break };
+            tokio::select! {
+                Some(input) = self.inputs.recv() => outcome = self.on_input(input),
+                commit = commits.next() => self.on_commit(commit?, &mut on_recorded),
+                _ = self.ticks.tick() => {
+                    self.now += self.ticks.period();
+                    self.scheduler.on_tick(self.now);
+                }
+                () = stop => self.stop = None,
+            }
+        }
+        while commits.running.is_some() {
+            self.on_commit(commits.next().await?, &mut on_recorded);
+            commits.start();
         }
         outcome
     }
 
-    async fn work(&mut self, inputs: &mut UnboundedReceiver<Input>, mut ticks: Interval) -> Result<(), Error> {
-        while !self.scheduler.is_finished() {
-            tokio::select! {
-                Some(input) = inputs.recv() => self.on_input(input)?,
-                commit = next_commit(&mut self.commit) => self.on_commit(commit?),
-                _ = ticks.tick() => {
-                    self.now += ticks.period();
-                    self.scheduler.on_tick(self.now);
+    /// Tells every worker that the run is over, and waits a moment until each has heard.
+    pub async fn dismiss_workers(&mut self) {
+        self.sessions.keys().for_each(|&worker| self.order(worker, Order::Finished));
+        let farewell = async {
+            while !self.sessions.is_empty() {
+                match self.inputs.recv().await {
+                    Some(Input::Join { worker, peer, orders, .. }) => {
+                        self.sessions.insert(worker, (peer, orders));
+                        self.order(worker, Order::Finished);
+                    }
+                    Some(Input::Leave { worker, .. }) => drop(self.sessions.remove(&worker)),
+                    Some(_) => {}
+                    None => return,
                 }
             }
-            for action in self.scheduler.take_actions() {
-                self.carry_out(action);
-            }
-            self.start_commit();
-        }
-        Ok(())
+        };
+        let _ = tokio::time::timeout(FAREWELL, farewell).await;
     }
 
     fn on_input(&mut self, input: Input) -> Result<(), Error> {
@@ -162,12 +179,23 @@ impl Engine {
         Ok(())
     }
 
-    fn carry_out(&mut self, action: Action) {
+    fn carry_out(&mut self, action: Action, work: &dyn Fn(TaskId) -> Work, commits: &mut Commits) {
         match action {
-            Action::Grant { worker, lease, tasks } => self.order(worker, Order::Grant { lease, tasks }),
+            Action::Grant { worker, lease, tasks } => {
+                let tasks = tasks.into_iter().map(|task| proto::Task { id: task.0, work: Some(work(task)) }).collect();
+                self.order(worker, Order::Grant { lease, tasks });
+            }
             Action::Ack { worker, lease } => self.order(worker, Order::Ack { lease }),
-            Action::Store(write) => self.backlog.push(write),
-            Action::Retry { task, attempt, error } => self.emit(Event::Retrying { task, attempt, error }),
+            Action::Store(write) => commits.backlog.push(write),
+            Action::Retry { task, attempt, error } => {
+                let task = match work(task) {
+                    Work::Pair(pair) => format!("{} {}", self.documents.name(pair.susp), self.documents.name(pair.src)),
+                    Work::Retrieval(block) => {
+                        format!("the search of the sources from {}", self.documents.name(block.sources[0]))
+                    }
+                };
+                self.emit(Event::Retrying { task, attempt, error });
+            }
             Action::Dismiss { worker, reason } => {
                 if let Some((peer, _)) = self.sessions.remove(&worker) {
                     self.emit(Event::Left { peer, reason });
@@ -176,42 +204,18 @@ impl Engine {
         }
     }
 
-    fn start_commit(&mut self) {
-        if self.commit.is_some() || self.backlog.is_empty() {
-            return;
-        }
-        let receipts = self.backlog.iter().map(|write| write.receipt).collect();
-        let outcomes: Vec<_> = self.backlog.drain(..).flat_map(|write| write.outcomes).collect();
-        let folder = Arc::clone(&self.folder);
-        self.commit =
-            Some(tokio::task::spawn_blocking(move || folder.record(&outcomes).map(|()| Commit { outcomes, receipts })));
-    }
-
-    fn on_commit(&mut self, commit: Commit) {
-        for (task, outcome) in commit.outcomes {
-            self.emit(Event::Recorded { task, is_done: outcome.found().is_some() });
-        }
-        for receipt in commit.receipts {
-            self.scheduler.on_stored(receipt);
-        }
-    }
-
-    /// Tells every worker that the run is over, and waits until each has heard.
-    async fn send_home(&mut self, mut inputs: UnboundedReceiver<Input>) {
-        for &worker in self.sessions.keys() {
-            self.order(worker, Order::Finished);
-        }
-        while !self.sessions.is_empty() {
-            match inputs.recv().await {
-                Some(Input::Join { worker, peer, orders, .. }) => {
-                    self.sessions.insert(worker, (peer, orders));
-                    self.order(worker, Order::Finished);
-                }
-                Some(Input::Leave { worker, .. }) => drop(self.sessions.remove(&worker)),
-                Some(_) => {}
-                None => return,
-            }
-        }
+    fn on_commit(
+        &mut self,
+        Commit { outcomes, receipts }: Commit,
+        on_recorded: &mut impl FnMut(Vec<(TaskId, Outcome)>),
+    ) {
+        self.emit(Event::Recorded {
+            tasks: outcomes.len(),
+            chars: outcomes.iter().map(|&(task, _)| self.scheduler.size(task)).sum(),
+            has_result: outcomes.iter().any(|(_, outcome)| outcome.error().is_none()),
+        });
+        on_recorded(outcomes);
+        receipts.into_iter().for_each(|receipt| self.scheduler.on_stored(receipt));
     }
 
     fn order(&self, worker: WorkerId, order: Order) {
@@ -226,10 +230,23 @@ impl Engine {
     }
 }
 
-/// Waits for the commit in progress; for ever, if there is none.
-async fn next_commit(commit: &mut Option<JoinHandle<Result<Commit, Error>>>) -> Result<Commit, Error> {
-    let Some(handle) = commit else { return std::future::pending().await };
-    let outcome = handle.await.expect("a commit does not panic");
-    *commit = None;
-    outcome
+impl Commits {
+    fn start(&mut self) {
+        if self.running.is_some() || self.backlog.is_empty() {
+            return;
+        }
+        let receipts = self.backlog.iter().map(|write| write.receipt).collect();
+        let outcomes: Vec<_> = self.backlog.drain(..).flat_map(|write| write.outcomes).collect();
+        let (journal, stage) = (Arc::clone(&self.journal), self.stage);
+        let commit = move || journal.record(stage, &outcomes).map(|()| Commit { outcomes, receipts });
+        self.running = Some(tokio::task::spawn_blocking(commit));
+    }
+
+    /// Waits for the commit in progress, or for ever if there is none.
+    async fn next(&mut self) -> Result<Commit, Error> {
+        let Some(handle) = &mut self.running else { return std::future::pending().await };
+        let outcome = handle.await.expect("a commit does not panic");
+        self.running = None;
+        outcome
+    }
 }

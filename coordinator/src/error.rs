@@ -6,17 +6,29 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error("{} holds `{name}` and is not a run that can be resumed; nothing was changed: choose another --out", folder.display())]
+    #[error("{} holds `{name}` and is not a run that can be resumed; nothing was changed", folder.display())]
     Occupied { folder: PathBuf, name: String },
     #[error("{} is in use by another coordinator", .0.display())]
     Locked(PathBuf),
-    #[error("{} holds another run; nothing was changed: choose another --out, or use its settings:\n  {}", folder.display(), differences.join("\n  "))]
+    #[error("{} holds another run; nothing was changed:\n  {}", folder.display(), differences.join("\n  "))]
     OtherRun { folder: PathBuf, differences: Vec<String> },
+    #[error("{} was run with another version of {}; nothing was changed", folder.display(), files.join(", "))]
+    EditedFiles { folder: PathBuf, files: Vec<String> },
+    #[error("the detector is not the one that made {}: {change}; nothing was changed", folder.display())]
+    ChangedDetector { folder: PathBuf, change: String },
+    #[error("stopped before the results in {} were rechecked; nothing was changed", .0.display())]
+    StoppedInRecheck(PathBuf),
+    #[error("the detector was edited during the run, so its results were withdrawn: {0}")]
+    EditedDuringRun(String),
+    #[error("{} and {} were not made by the same detector: they differ on `{pair}`", shards[0].display(), shards[1].display())]
+    ShardsDisagree { shards: [PathBuf; 2], pair: String },
+    #[error("a part of the search failed: {0}")]
+    Retrieval(String),
     #[error("{} is not a run folder: it has no journal", .0.display())]
     NoJournal(PathBuf),
     #[error("{} has format version {found}, which this plagbench does not know: use a newer one", path.display())]
     Format { path: PathBuf, found: u32 },
-    #[error("{} is damaged ({cause}); nothing was changed: `eval` can still score the run, but it cannot be resumed or merged", path.display())]
+    #[error("{} is damaged ({cause}); nothing was changed: the run can still be scored, but it cannot be resumed or merged", path.display())]
     Damaged { path: PathBuf, cause: String },
     #[error("cannot use {}: {cause}", path.display())]
     File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },

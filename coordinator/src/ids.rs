@@ -1,12 +1,32 @@
 //! A type for each kind of identifier.
 
-/// One pair for one detector: its place in the [`Plan`](crate::Plan).
+/// One piece of work. Its number means the same whenever the run is resumed, because workers outlive coordinators.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct TaskId(pub u32);
+pub struct TaskId(pub u64);
+
+/// The stages of a run, in the order in which they come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stage {
+    /// A few finished pairs are done again, to see that the detector has not changed.
+    Recheck,
+    /// A search ranks the sources.
+    Retrieval,
+    /// A shard aligns the few pairs that all shards have in common, so that merging can compare their detectors.
+    Control,
+    /// The run's own pairs are aligned.
+    Alignment,
+}
 
 impl TaskId {
-    pub fn index(self) -> usize {
-        self.0 as usize
+    const STAGE_SHIFT: u32 = 62;
+
+    /// The task with this number among those of `stage`.
+    pub(crate) fn new(stage: Stage, number: usize) -> Self {
+        Self((stage as u64) << Self::STAGE_SHIFT | number as u64)
+    }
+
+    pub(crate) fn number(self) -> usize {
+        (self.0 & ((1 << Self::STAGE_SHIFT) - 1)) as usize
     }
 }
 

@@ -1,93 +1,84 @@
 //! The durable record of a run: its plan, and an outcome per task. All else in a run folder is derived from it.
 //!
 //! redb suits network file systems: it is one file, used through plain reads, writes and `fsync`, with no memory map.
+//! Format 1 differs only in what its JSON lacks and in a detector's command line, so one reader serves both formats.
 
-use std::fs::{self, File, TryLockError};
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use plagbench_corpora::run::FORMAT_VERSION;
 use redb::backends::InMemoryBackend;
-use redb::{Database, ReadableDatabase, ReadableTable, StorageBackend, TableDefinition};
+use redb::{Database, ReadableDatabase, ReadableTable, StorageBackend, TableDefinition, TableError, WriteTransaction};
 use serde::de::DeserializeOwned;
 
 use crate::error::AtPath;
-use crate::{Error, Outcome, Plan, TaskId};
+use crate::{Error, Outcome, Plan, Results, Stage, TaskId};
 
 pub(crate) const JOURNAL_FILE: &str = "journal.redb";
-/// Apart from redb's own lock, because it must be held before the journal exists, and because redb
-/// goes on unlocked on a file system without locks.
-pub(crate) const LOCK_FILE: &str = "journal.lock";
+/// A new journal is written here before it takes its name, so that none is ever seen half-written.
+pub(crate) const DRAFT_FILE: &str = "journal.draft";
 
-/// JSON values under the keys `format`, `run`, `starts` and `plan`.
+/// The keys `format`, `run`, `starts` and `plan` hold JSON, and a search's `rankings` hold postcard.
 const HEAD: TableDefinition<&str, &[u8]> = TableDefinition::new("head");
-/// A JSON [`Outcome`] per task.
+/// These two hold a JSON [`Outcome`] for each task of the alignment, and for each control pair.
 const OUTCOMES: TableDefinition<u32, &[u8]> = TableDefinition::new("outcomes");
+const CONTROLS: TableDefinition<u32, &[u8]> = TableDefinition::new("controls");
+/// This holds the result of each retrieval task, until the rankings replace them all.
+const RETRIEVED: TableDefinition<u64, &[u8]> = TableDefinition::new("retrieved");
 
 /// redb's default of 1 GiB would let the coordinator grow with the run.
 const CACHE_BYTES: usize = 16 << 20;
 
 type Fallible<T> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
-pub struct Journal {
+pub(crate) struct Journal {
     path: PathBuf,
     database: Database,
-    plan: Plan,
     run: String,
 }
 
-/// A journal's plan, and an outcome for each task that has one.
-pub(crate) struct Contents {
-    pub plan: Plan,
-    pub outcomes: Vec<Option<Outcome>>,
-}
-
 impl Journal {
-    /// Writes a journal without outcomes to `path`.
-    pub(crate) fn create(path: &Path, plan: &Plan, run: &str) -> Result<(), Error> {
-        let create = || -> Fallible<()> {
-            let database = Database::create(path)?;
+    /// Writes a journal of `results` into `folder`, in the place of any other. `starts` counts the coordinators so far.
+    pub fn create(folder: &Path, results: &Results, run: &str, starts: u32) -> Result<Self, Error> {
+        let (draft, path) = (folder.join(DRAFT_FILE), folder.join(JOURNAL_FILE));
+        let create = || -> Fallible<Database> {
+            // A draft that a killed coordinator left may be cut short.
+            File::create(&draft)?;
+            let database = Database::builder().set_cache_size(CACHE_BYTES).create(&draft)?;
             let transaction = database.begin_write()?;
-            let mut head = transaction.open_table(HEAD)?;
-            head.insert("format", &*serde_json::to_vec(&FORMAT_VERSION)?)?;
-            head.insert("run", &*serde_json::to_vec(run)?)?;
-            head.insert("starts", &*serde_json::to_vec(&0)?)?;
-            head.insert("plan", &*serde_json::to_vec(plan)?)?;
-            drop(head);
-            transaction.open_table(OUTCOMES)?;
+            write_results(&transaction, results, run, starts)?;
             transaction.commit()?;
-            Ok(database.close()?)
+            fs::rename(&draft, &path)?;
+            File::open(folder)?.sync_all()?;
+            Ok(database)
         };
-        create().at(path)
+        Ok(Self { database: create().at(&path)?, path, run: run.to_owned() })
     }
 
     /// Opens the journal in `folder`, and recovers it if its coordinator was killed.
-    pub(crate) fn open(folder: &Path) -> Result<Self, Error> {
-        let path = folder.join(JOURNAL_FILE);
-        checked_copy(&path)?;
+    pub fn open(folder: &Path) -> Result<(Self, Results), Error> {
+        let (path, results) = (folder.join(JOURNAL_FILE), Self::read(folder)?);
         let database = Database::builder().set_cache_size(CACHE_BYTES).open(&path).at(&path)?;
-        let plan = read_plan(&database, &path)?;
         let run = read_head(&database, "run").at(&path)?;
-        Ok(Self { path, database, plan, run })
+        Ok((Self { path, database, run }, results))
     }
 
-    /// Reads the journal in `folder`. It is not written to.
-    pub(crate) fn read(folder: &Path) -> Result<Contents, Error> {
+    /// Reads the journal in `folder` without writing to it.
+    pub fn read(folder: &Path) -> Result<Results, Error> {
         let path = folder.join(JOURNAL_FILE);
         if !path.is_file() {
             return Err(Error::NoJournal(folder.to_owned()));
         }
-        let lock = File::open(folder.join(LOCK_FILE));
-        if lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))) {
-            return Err(Error::Locked(folder.to_owned()));
-        }
         let database = checked_copy(&path)?;
-        let plan = read_plan(&database, &path)?;
-        let outcomes = read_outcomes(&database, plan.task_count()).at(&path)?;
-        Ok(Contents { plan, outcomes })
+        match read_head(&database, "format").at(&path)? {
+            ..=FORMAT_VERSION => read_results(&database).at(&path),
+            found => Err(Error::Format { path, found }),
+        }
     }
 
-    pub fn plan(&self) -> &Plan {
-        &self.plan
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     /// A random name that the run keeps when it is resumed.
@@ -95,36 +86,121 @@ impl Journal {
         &self.run
     }
 
-    /// The outcome of every task, where it has one.
-    pub fn outcomes(&self) -> Result<Vec<Option<Outcome>>, Error> {
-        read_outcomes(&self.database, self.plan.task_count()).at(&self.path)
+    /// How many coordinators have worked on the run.
+    pub fn starts(&self) -> Result<u32, Error> {
+        read_head(&self.database, "starts").at(&self.path)
     }
 
     /// Counts one more start of a coordinator, and gives the count.
-    pub(crate) fn count_start(&self) -> Result<u32, Error> {
-        let count = || -> Fallible<u32> {
-            let starts = read_head::<u32>(&self.database, "starts")? + 1;
-            let transaction = self.database.begin_write()?;
+    pub fn count_start(&self) -> Result<u32, Error> {
+        let starts = self.starts()? + 1;
+        self.write(|transaction| {
             transaction.open_table(HEAD)?.insert("starts", &*serde_json::to_vec(&starts)?)?;
-            transaction.commit()?;
-            Ok(starts)
-        };
-        count().at(&self.path)
+            Ok(())
+        })?;
+        Ok(starts)
     }
 
-    /// Returns once all of `outcomes` are on disk.
-    pub(crate) fn record(&self, outcomes: &[(TaskId, Outcome)]) -> Result<(), Error> {
-        let record = || -> Fallible<()> {
+    /// Returns once the `outcomes` of tasks of `stage` are on disk.
+    pub fn record(&self, stage: Stage, outcomes: &[(TaskId, Outcome)]) -> Result<(), Error> {
+        let numbered = outcomes.iter().map(|(task, outcome)| (task.number(), outcome));
+        match stage {
+            // Pairs are rechecked anew at each start.
+            Stage::Recheck => Ok(()),
+            Stage::Control => self.write(|transaction| write_outcomes(transaction, CONTROLS, numbered)),
+            Stage::Alignment => self.write(|transaction| write_outcomes(transaction, OUTCOMES, numbered)),
+            Stage::Retrieval => self.write(|transaction| {
+                let mut table = transaction.open_table(RETRIEVED)?;
+                for (task, outcome) in outcomes {
+                    if let Outcome::Retrieved(bytes) = outcome {
+                        table.insert(task.0, &bytes[..])?;
+                    }
+                }
+                Ok(())
+            }),
+        }
+    }
+
+    /// The retrieval tasks that have a result.
+    pub fn retrieved_tasks(&self) -> Result<HashSet<TaskId>, Error> {
+        let read = || -> Fallible<_> {
+            let table = self.database.begin_read()?.open_table(RETRIEVED)?;
+            table.iter()?.map(|row| Ok(TaskId(row?.0.value()))).collect()
+        };
+        read().at(&self.path)
+    }
+
+    pub fn retrieved(&self, task: TaskId) -> Result<Vec<u8>, Error> {
+        let read = || -> Fallible<_> {
+            let table = self.database.begin_read()?.open_table(RETRIEVED)?;
+            Ok(table.get(task.0)?.ok_or("it lacks a result of the search")?.value().to_vec())
+        };
+        read().at(&self.path)
+    }
+
+    fn write(&self, change: impl FnOnce(&WriteTransaction) -> Fallible<()>) -> Result<(), Error> {
+        let write = || -> Fallible<()> {
             let transaction = self.database.begin_write()?;
-            let mut table = transaction.open_table(OUTCOMES)?;
-            for (task, outcome) in outcomes {
-                table.insert(task.0, &*serde_json::to_vec(outcome)?)?;
-            }
-            drop(table);
+            change(&transaction)?;
             Ok(transaction.commit()?)
         };
-        record().at(&self.path)
+        write().at(&self.path)
     }
+}
+
+fn write_results(transaction: &WriteTransaction, results: &Results, run: &str, starts: u32) -> Fallible<()> {
+    let mut head = transaction.open_table(HEAD)?;
+    head.insert("format", &*serde_json::to_vec(&FORMAT_VERSION)?)?;
+    head.insert("run", &*serde_json::to_vec(run)?)?;
+    head.insert("starts", &*serde_json::to_vec(&starts)?)?;
+    head.insert("plan", &*serde_json::to_vec(&results.plan)?)?;
+    if let Some(rankings) = &results.rankings {
+        head.insert("rankings", &*postcard::to_stdvec(rankings)?)?;
+    }
+    for (table, outcomes) in [(OUTCOMES, &results.outcomes), (CONTROLS, &results.controls)] {
+        let known = outcomes.iter().enumerate().filter_map(|(task, outcome)| Some((task, outcome.as_ref()?)));
+        write_outcomes(transaction, table, known)?;
+    }
+    transaction.open_table(RETRIEVED)?;
+    Ok(())
+}
+
+fn write_outcomes<'a>(
+    transaction: &WriteTransaction,
+    table: TableDefinition<u32, &[u8]>,
+    outcomes: impl Iterator<Item = (usize, &'a Outcome)>,
+) -> Fallible<()> {
+    let mut table = transaction.open_table(table)?;
+    for (task, outcome) in outcomes {
+        table.insert(u32::try_from(task)?, &*serde_json::to_vec(outcome)?)?;
+    }
+    Ok(())
+}
+
+fn read_results(database: &Database) -> Fallible<Results> {
+    let (plan, transaction): (Plan, _) = (read_head(database, "plan")?, database.begin_read()?);
+    let head = transaction.open_table(HEAD)?;
+    let rankings = head.get("rankings")?;
+    let mut results = Results::new(plan, rankings.map(|bytes| postcard::from_bytes(bytes.value())).transpose()?);
+    for (table, outcomes) in [(OUTCOMES, &mut results.outcomes), (CONTROLS, &mut results.controls)] {
+        let table = match transaction.open_table(table) {
+            // Format 1 has no control pairs.
+            Err(TableError::TableDoesNotExist(_)) if outcomes.is_empty() => continue,
+            table => table?,
+        };
+        for row in table.iter()? {
+            let (task, outcome) = row?;
+            let slot = outcomes.get_mut(task.value() as usize).ok_or("it has an outcome outside its plan")?;
+            *slot = Some(serde_json::from_slice(outcome.value())?);
+        }
+    }
+    Ok(results)
+}
+
+fn read_head<T: DeserializeOwned>(database: &Database, key: &str) -> Fallible<T> {
+    let head = database.begin_read()?.open_table(HEAD)?;
+    let value = head.get(key)?.ok_or_else(|| format!("it has no `{key}`"))?;
+    Ok(serde_json::from_slice(value.value())?)
 }
 
 /// The journal in memory, with every checksum tried. redb trusts a file that was closed cleanly, and may panic on one
@@ -146,27 +222,4 @@ fn checked_copy(path: &Path) -> Result<Database, Error> {
         Err(_) => "redb gave up on it".to_owned(),
     };
     Err(Error::Damaged { path: path.to_owned(), cause })
-}
-
-fn read_head<T: DeserializeOwned>(database: &Database, key: &str) -> Fallible<T> {
-    let head = database.begin_read()?.open_table(HEAD)?;
-    let value = head.get(key)?.ok_or_else(|| format!("it has no `{key}`"))?;
-    Ok(serde_json::from_slice(value.value())?)
-}
-
-fn read_plan(database: &Database, path: &Path) -> Result<Plan, Error> {
-    match read_head(database, "format").at(path)? {
-        FORMAT_VERSION => read_head(database, "plan").at(path),
-        found => Err(Error::Format { path: path.to_owned(), found }),
-    }
-}
-
-fn read_outcomes(database: &Database, task_count: usize) -> Fallible<Vec<Option<Outcome>>> {
-    let mut outcomes = vec![None; task_count];
-    for row in database.begin_read()?.open_table(OUTCOMES)?.iter()? {
-        let (task, outcome) = row?;
-        let slot = outcomes.get_mut(task.value() as usize).ok_or("it has an outcome outside its plan")?;
-        *slot = Some(serde_json::from_slice(outcome.value())?);
-    }
-    Ok(outcomes)
 }

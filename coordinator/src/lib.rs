@@ -1,28 +1,39 @@
-//! Deals out one run's pairs to workers and records the results.
+//! Deals out one run's work to workers and records the results.
 //!
-//! [`scheduler`] decides, [`Journal`] remembers, and [`serve`] connects both to the network.
+//! A [`Plan`] says what to compute, a [`RunFolder`] remembers the [`Results`], the [`scheduler`] decides who works on
+//! what, and [`serve`] takes the run through its [`Stage`]s over the network.
 
 mod credentials;
+mod differences;
+mod documents;
 mod engine;
 mod error;
+mod event;
 mod ids;
 mod journal;
 mod merge;
 mod outcome;
 mod plan;
+mod recheck;
+mod results;
+mod retrieval;
+mod run_files;
 mod run_folder;
 pub mod scheduler;
+mod sent_documents;
 mod server;
 mod session;
+mod stages;
+mod workload;
 
 pub use credentials::{Listener, prepare_credentials};
-pub use engine::Event;
 pub use error::Error;
-pub use ids::{LeaseId, TaskId, WorkerId};
-pub use journal::Journal;
+pub use event::{Event, Peer};
+pub use ids::{LeaseId, Stage, TaskId, WorkerId};
 pub use merge::merge;
-pub use outcome::{Found, Outcome};
+pub use outcome::Outcome;
 pub use plan::{Detectors, Plan};
+pub use results::Results;
 pub use run_folder::RunFolder;
-pub use server::{Limits, serve};
-pub use session::Peer;
+pub use server::serve;
+pub use stages::Options;

@@ -3,53 +3,79 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use plagbench_corpora::Subset;
+use plagbench_corpora::Pair;
 
-use crate::journal::Contents;
-use crate::{Error, Journal, Outcome, Plan, RunFolder};
+use crate::run_files::{self, DetectionWriter};
+use crate::{Error, Outcome, Plan, Results, RunFolder, differences, recheck};
 
-/// Merges `shards` into `out`, and gives the outcomes. Pairs that a shard has not finished stay unfinished.
-pub fn merge(shards: &[PathBuf], out: &Path) -> Result<(RunFolder, Vec<Option<Outcome>>), Error> {
-    let stored: Vec<Contents> = shards.iter().map(|shard| Journal::read(shard)).collect::<Result<_, _>>()?;
-    let faults =
-        faults(&std::iter::zip(shards, &stored).map(|(path, stored)| (&**path, &stored.plan)).collect::<Vec<_>>());
+const MOST_NAMED_SHARDS: usize = 50;
+
+/// Merges `shards` into `out`. Pairs that a shard has not finished stay unfinished.
+///
+/// Unless the detector `is_nondeterministic`, the shards must agree on their control pairs.
+pub fn merge(shards: &[PathBuf], out: &Path, is_nondeterministic: bool) -> Result<RunFolder, Error> {
+    let stored: Vec<Results> = shards.iter().map(|shard| RunFolder::read(shard)).collect::<Result<_, _>>()?;
+    let runs: Vec<(&Path, &Results)> = shards.iter().map(PathBuf::as_path).zip(&stored).collect();
+    let faults = faults(&runs);
     if !faults.is_empty() {
         return Err(Error::Unmergeable(faults));
     }
-    let first = stored[0].plan.clone();
-    let mut pairs: Vec<_> =
-        stored.into_iter().flat_map(|shard| shard.plan.subset.entries.into_iter().zip(shard.outcomes)).collect();
-    pairs.sort_by(|(a, _), (b, _)| a.pair.cmp(&b.pair));
-    let (entries, merged): (Vec<_>, Vec<_>) = pairs.into_iter().unzip();
-    let plan = Plan { shard: None, subset: Subset { entries, ..first.subset }, ..first };
+    if !is_nondeterministic {
+        compare_controls(&runs)?;
+    }
+    let mut whole = join(stored);
+    for (task, outcome) in whole.hidden_failures() {
+        whole.outcomes[task] = Some(outcome);
+    }
 
-    let folder = RunFolder::claim(out, &plan)?;
-    let earlier = folder.journal().outcomes()?;
-    let differs = |index: &usize| {
-        let (there, here) = (&earlier[*index], &merged[*index]);
-        Outcome::is_done(there) && (!Outcome::is_done(here) || Outcome::detections(there) != Outcome::detections(here))
+    let mut folder = RunFolder::claim(out, whole.plan.clone())?;
+    let earlier = &folder.results;
+    let differs = |&task: &usize| {
+        let is_kept = earlier.pairs == whole.pairs && whole.found(task).is_some();
+        earlier.found(task).is_some() && !(is_kept && earlier.detections(task) == whole.detections(task))
     };
-    if let Some(index) = (0..merged.len()).find(differs) {
-        let difference = format!("its result for `{}` is not that of these shards", plan.subset.entries[index].pair);
+    if let Some(task) = (0..earlier.outcomes.len()).find(differs) {
+        let difference = format!("its result for `{}` is not that of these shards", earlier.pair(task));
         return Err(Error::OtherRun { folder: out.to_owned(), differences: vec![difference] });
     }
-    let news = plan.tasks().zip(merged).filter_map(|(task, outcome)| Some((task, outcome?)));
-    folder.journal().record(&news.filter(|(task, _)| !Outcome::is_done(&earlier[task.index()])).collect::<Vec<_>>())?;
-    let outcomes = folder.journal().outcomes()?;
-    folder.restore(&outcomes)?;
-    Ok((folder, outcomes))
+    folder.results = whole;
+    folder.rewrite_journal()?;
+    run_files::write_summary(out, &folder.results)?;
+    DetectionWriter::new(out, &folder.results)?.finish(&folder.results)?;
+    Ok(folder)
+}
+
+fn join(mut shards: Vec<Results>) -> Results {
+    shards.sort_by_key(|shard| shard.plan.shard.map(|shard| shard.index()));
+    let mut plan = Plan { shard: None, control_pairs: Vec::new(), ..shards[0].plan.clone() };
+    let (mut entries, mut ranked, mut outcomes) = (Vec::new(), Vec::new(), BTreeMap::<Pair, _>::new());
+    for shard in shards {
+        entries.extend(shard.plan.subset.entries);
+        let suspicious = shard.plan.subset.documents.into_iter().flat_map(|documents| documents.suspicious);
+        ranked.extend(suspicious.zip(shard.rankings.into_iter().flatten()));
+        outcomes.extend(shard.pairs.into_iter().zip(shard.outcomes));
+    }
+    entries.sort_by(|a, b| a.pair.cmp(&b.pair));
+    ranked.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
+    plan.subset.entries = entries;
+    let rankings = plan.subset.documents.as_mut().map(|documents| {
+        let rankings;
+        (documents.suspicious, rankings) = ranked.into_iter().unzip();
+        rankings
+    });
+    Results { outcomes: outcomes.into_values().collect(), ..Results::new(plan, rankings) }
 }
 
 /// Every missing, repeated or mismatched shard.
-fn faults(runs: &[(&Path, &Plan)]) -> Vec<String> {
-    let reference = runs.iter().find_map(|(path, plan)| Some((path.display(), plan, plan.shard?.count())));
+fn faults(runs: &[(&Path, &Results)]) -> Vec<String> {
+    let reference = runs.iter().find_map(|(path, run)| Some((path.display(), &run.plan, run.plan.shard?.count())));
     let Some((first_path, first, count)) = reference else {
-        return vec!["none of them was made with --shard".to_owned()];
+        return vec!["none of them is a shard".to_owned()];
     };
     let mut faults = Vec::new();
     let mut holders: BTreeMap<usize, Vec<String>> = BTreeMap::new();
-    for (path, plan) in runs {
-        let path = path.display();
+    for (path, run) in runs {
+        let (path, plan) = (path.display(), &run.plan);
         match plan.shard {
             None => faults.push(format!("{path} is not a shard")),
             Some(shard) if shard.count() != count => {
@@ -57,17 +83,37 @@ fn faults(runs: &[(&Path, &Plan)]) -> Vec<String> {
             }
             Some(shard) => holders.entry(shard.index()).or_default().push(path.to_string()),
         }
-        let differences = plan.differences_but_shard(first).into_iter();
-        faults.extend(differences.map(|difference| format!("{path} does not match {first_path}: {difference}")));
+        if !run.has_pairs() {
+            faults.push(format!("{path} has not finished its search"));
+        }
+        let mut differences = differences::of_plans(plan, first);
+        let version = differences::difference("version", &plan.program_version, &first.program_version);
+        differences
+            .extend(version.map(|version| version + "; repeat the older shard's command to bring it up to date"));
+        let files = differences::changed_files(plan, first).into_iter();
+        differences.extend(files.map(|file| format!("it ran with another version of {file}")));
+        faults.extend(differences.iter().map(|difference| format!("{path} does not match {first_path}: {difference}")));
     }
     for (index, paths) in holders.iter().filter(|(_, paths)| paths.len() > 1) {
         faults.push(format!("shard {index}/{count} is repeated: {}", paths.join(", ")));
     }
-    const MOST_NAMED: usize = 50;
     let missing = (1..=count).filter(|index| !holders.contains_key(index));
-    faults.extend(missing.take(MOST_NAMED).map(|index| format!("shard {index}/{count} is missing")));
-    if count - holders.len() > MOST_NAMED {
-        faults.push(format!("and {} more are missing", count - holders.len() - MOST_NAMED));
+    faults.extend(missing.take(MOST_NAMED_SHARDS).map(|index| format!("shard {index}/{count} is missing")));
+    if count - holders.len() > MOST_NAMED_SHARDS {
+        faults.push(format!("and {} more are missing", count - holders.len() - MOST_NAMED_SHARDS));
     }
     faults
+}
+
+fn compare_controls(runs: &[(&Path, &Results)]) -> Result<(), Error> {
+    for (control, pair) in runs[0].1.plan.control_pairs.iter().enumerate() {
+        let mut answers = runs
+            .iter()
+            .filter_map(|&(path, run)| Some((path, run.controls.get(control)?.as_ref().and_then(Outcome::found)?)));
+        let Some((first, expected)) = answers.next() else { continue };
+        if let Some((other, _)) = answers.find(|(_, found)| !recheck::agree(expected, found)) {
+            return Err(Error::ShardsDisagree { shards: [first.to_owned(), other.to_owned()], pair: pair.to_string() });
+        }
+    }
+    Ok(())
 }

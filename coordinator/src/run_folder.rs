@@ -1,153 +1,131 @@
-//! A run's folder: claiming it, and keeping its files in step with its journal.
+//! A run's folder: claiming it for a plan, and keeping its journal.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
-
-use plagbench_corpora::run::{DETECTIONS_FOLDER, MANIFEST_FILE, PAIRS_FILE, PairRow, SCORES_FILE};
-use plagbench_corpora::{Pair, detections};
+use std::sync::Arc;
 
 use crate::credentials::random_token;
 use crate::error::AtPath;
-use crate::journal::{JOURNAL_FILE, LOCK_FILE};
-use crate::{Error, Journal, Outcome, Plan, TaskId};
+use crate::journal::{DRAFT_FILE, JOURNAL_FILE, Journal};
+use crate::{Error, Outcome, Plan, Results, Stage, TaskId, differences, run_files};
 
-/// Where a file is written before it takes its name, so that none is ever seen half-written.
-const DRAFT_FILE: &str = "journal.draft";
+/// This lock is apart from redb's own, because it must be held before the journal exists, and because redb
+/// goes on unlocked on a file system without locks.
+const LOCK_FILE: &str = "journal.lock";
 
 pub struct RunFolder {
     path: PathBuf,
-    journal: Journal,
+    pub(crate) journal: Arc<Journal>,
+    pub(crate) results: Results,
+    /// The journal on disk is another version's, and is to be rewritten once its results have been rechecked.
+    pub(crate) is_from_other_version: bool,
     _lock: File,
 }
 
 impl RunFolder {
-    /// Takes `path` for `plan`. It must be new, empty, or hold the same plan.
-    pub fn claim(path: &Path, plan: &Plan) -> Result<Self, Error> {
+    /// Takes `path` for `plan`. It must be new, empty, or hold the same run.
+    pub fn claim(path: &Path, plan: Plan) -> Result<Self, Error> {
         refuse_strangers(path)?;
         fs::create_dir_all(path).at(path)?;
         let lock = lock(path)?;
-        let journal_path = path.join(JOURNAL_FILE);
-        if !journal_path.try_exists().at(&journal_path)? {
-            let draft = path.join(DRAFT_FILE);
-            // One that a killed coordinator left may be cut short.
-            File::create(&draft).at(&draft)?;
-            Journal::create(&draft, plan, &random_token()?)?;
-            fs::rename(&draft, &journal_path).at(&journal_path)?;
-            File::open(path).and_then(|folder| folder.sync_all()).at(path)?;
+        let folder = |journal, results, is_from_other_version| Self {
+            path: path.to_owned(),
+            journal: Arc::new(journal),
+            results,
+            is_from_other_version,
+            _lock: lock,
+        };
+        let anew =
+            |results: Results| Journal::create(path, &results, &random_token()?, 0).map(|journal| (journal, results));
+        if !path.join(JOURNAL_FILE).try_exists().at(path)? {
+            let (journal, results) = anew(Results::new(plan, None))?;
+            return Ok(folder(journal, results, false));
         }
-        let journal = Journal::open(path)?;
-        let differences = journal.plan().differences(plan);
+
+        let (journal, mut stored) = Journal::open(path)?;
+        let mut differences = differences::of_plans(&stored.plan, &plan);
+        differences.extend(differences::of_shards(&stored.plan, &plan));
         if !differences.is_empty() {
             return Err(Error::OtherRun { folder: path.to_owned(), differences });
         }
-        Ok(Self { path: path.to_owned(), journal, _lock: lock })
+        let files = differences::changed_files(&stored.plan, &plan);
+        if !files.is_empty() {
+            if stored.has_any_result() {
+                return Err(Error::EditedFiles { folder: path.to_owned(), files });
+            }
+            // A detector that never worked may be mended, as nothing of its old version is kept.
+            let (journal, results) = anew(Results::new(plan, stored.rankings))?;
+            return Ok(folder(journal, results, false));
+        }
+        let is_from_other_version = stored.plan.program_version != plan.program_version;
+        if is_from_other_version {
+            stored.controls = vec![None; plan.control_pairs.len()];
+            stored.plan = plan;
+        } else {
+            stored.plan.collections = plan.collections;
+        }
+        Ok(folder(journal, stored, is_from_other_version))
+    }
+
+    /// Reads the run in `path`, on which no coordinator may be working.
+    pub(crate) fn read(path: &Path) -> Result<Results, Error> {
+        let lock = File::open(path.join(LOCK_FILE));
+        if lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))) {
+            return Err(Error::Locked(path.to_owned()));
+        }
+        Journal::read(path)
     }
 
     /// Whether `path` holds a run of `plan` that was interrupted, and that no coordinator has taken up.
     pub fn is_interrupted(path: &Path, plan: &Plan) -> bool {
-        Journal::read(path).is_ok_and(|stored| stored.plan == *plan && stored.outcomes.contains(&None))
+        Self::read(path).is_ok_and(|stored| stored.plan == *plan && !stored.is_finished())
     }
 
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn journal(&self) -> &Journal {
-        &self.journal
+    pub fn results(&self) -> &Results {
+        &self.results
     }
 
-    pub fn plan(&self) -> &Plan {
-        self.journal.plan()
-    }
-
-    /// Writes every file again from the journal, since a crash may have cut any of them short.
-    pub(crate) fn restore(&self, outcomes: &[Option<Outcome>]) -> Result<(), Error> {
-        if self.plan().is_grid() {
-            return Ok(());
-        }
-        let scores = self.path.join(SCORES_FILE);
-        if scores.exists() {
-            fs::remove_file(&scores).at(&scores)?;
-        }
-        // Before `run.json`, so that whatever looks like a run folder says which pairs it lacks.
-        self.write_pairs(outcomes)?;
-        self.write(MANIFEST_FILE, self.plan().manifest(0).to_json().as_bytes())?;
-        let folder = self.path.join(DETECTIONS_FOLDER);
-        fs::create_dir_all(&folder).at(&folder)?;
-        let mut recorded =
-            self.plan().tasks().zip(outcomes).filter_map(|(task, outcome)| Some((task, outcome.as_ref()?)));
-        recorded.try_for_each(|(task, outcome)| self.write_detections(task, outcome))
-    }
-
-    /// Withdraws every result, for a run whose detector turns out never to have worked.
-    pub fn set_all_aside(&self, error: &str) -> Result<(), Error> {
-        let outcomes: Vec<_> = self.plan().tasks().map(|task| (task, Outcome::SetAside(error.to_owned()))).collect();
-        self.journal.record(&outcomes)?;
-        self.write_pairs(&self.journal.outcomes()?)?;
-        // Copied elsewhere, the files would pass for those of a detector that found nothing.
-        let mut files = self.plan().subset.entries.iter().map(|entry| self.detections_path(&entry.pair));
-        files.try_for_each(|path| if path.exists() { fs::remove_file(&path).at(&path) } else { Ok(()) })
-    }
-
-    /// Makes `outcomes` durable, then writes their detection files.
-    pub(crate) fn record(&self, outcomes: &[(TaskId, Outcome)]) -> Result<(), Error> {
-        self.journal.record(outcomes)?;
-        outcomes.iter().try_for_each(|(task, outcome)| self.write_detections(*task, outcome))
-    }
-
-    fn write_detections(&self, task: TaskId, outcome: &Outcome) -> Result<(), Error> {
-        let Some(found) = outcome.found().filter(|_| !self.plan().is_grid()) else { return Ok(()) };
-        let pair = &self.plan().entry(task).pair;
-        let path = self.detections_path(pair);
-        let xml = detections::to_xml(pair, &found.detections);
-        // A file that is right is left alone: a reader must not catch a finished pair half-written.
-        if fs::read(&path).is_ok_and(|stored| stored == xml.as_bytes()) {
-            return Ok(());
-        }
-        fs::write(&path, xml).at(&path)
-    }
-
-    fn detections_path(&self, pair: &Pair) -> PathBuf {
-        self.path.join(DETECTIONS_FOLDER).join(pair.xml_name())
-    }
-
-    /// Brings `pairs.csv` up to date with `outcomes`.
-    pub(crate) fn write_pairs(&self, outcomes: &[Option<Outcome>]) -> Result<(), Error> {
-        if self.plan().is_grid() {
-            return Ok(());
-        }
-        let rows = self.plan().subset.entries.iter().zip(outcomes).map(|(entry, outcome)| {
-            let found = outcome.as_ref().and_then(Outcome::found);
-            PairRow {
-                susp: entry.pair.susp.clone(),
-                src: entry.pair.src.clone(),
-                status: Outcome::status(outcome),
-                detections: found.map_or(0, |found| found.detections.len()),
-                seconds: found.map_or(0.0, |found| (found.seconds * 1e6).round() / 1e6),
-                error: outcome
-                    .as_ref()
-                    .and_then(Outcome::error)
-                    .or(found.map(|found| &*found.output))
-                    .unwrap_or_default()
-                    .to_owned(),
-                checksum: PairRow::checksum_of(Outcome::detections(outcome)),
-                repairs: found.map(|found| found.repairs.clone()).unwrap_or_default(),
-            }
-        });
-        self.write(PAIRS_FILE, &PairRow::to_csv(rows))
+    /// A random name that the run keeps when it is resumed.
+    pub fn run(&self) -> &str {
+        self.journal.run()
     }
 
     /// Replaces the file `name` in one step.
     pub fn write(&self, name: &str, contents: &[u8]) -> Result<(), Error> {
-        let (draft, path) = (self.path.join(DRAFT_FILE), self.path.join(name));
-        let write = || -> io::Result<()> {
-            let mut file = File::create(&draft)?;
-            file.write_all(contents)?;
-            file.sync_all()?;
-            fs::rename(&draft, &path)
-        };
-        write().at(&path)
+        run_files::write(&self.path.join(name), contents)
+    }
+
+    /// Writes the journal anew from the results, in today's format and without what the retrieval left in it.
+    pub(crate) fn rewrite_journal(&mut self) -> Result<(), Error> {
+        self.journal = Arc::new(Journal::create(&self.path, &self.results, self.run(), self.journal.starts()?)?);
+        self.is_from_other_version = false;
+        Ok(())
+    }
+
+    /// Gives these tasks other outcomes, and removes their files. Copied elsewhere, those would pass for results.
+    pub(crate) fn withdraw(&mut self, outcomes: Vec<(usize, Outcome)>) -> Result<(), Error> {
+        if outcomes.is_empty() {
+            return Ok(());
+        }
+        run_files::remove_detections(&self.path, &self.results, outcomes.iter().map(|&(task, _)| task))?;
+        let outcomes =
+            Vec::from_iter(outcomes.into_iter().map(|(task, outcome)| (TaskId::new(Stage::Alignment, task), outcome)));
+        self.journal.record(Stage::Alignment, &outcomes)?;
+        outcomes.into_iter().for_each(|(task, outcome)| self.results.outcomes[task.number()] = Some(outcome));
+        Ok(())
+    }
+
+    /// Withdraws every result, for a run whose detector turns out not to have worked.
+    pub fn set_all_aside(&mut self, error: &str) -> Result<(), Error> {
+        self.withdraw(
+            (0..self.results.outcomes.len()).map(|task| (task, Outcome::SetAside(error.to_owned()))).collect(),
+        )?;
+        run_files::write_summary(&self.path, &self.results)
     }
 }
 

@@ -1,6 +1,7 @@
-//! The gRPC server: admits workers, and runs the engine until the run is over.
+//! The gRPC server, which admits workers for as long as the run lasts.
 
 use std::net::{IpAddr, Ipv4Addr};
+use std::pin::pin;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -11,133 +12,108 @@ use plagbench_proto::{self as proto, FromWorker, MAX_MESSAGE_BYTES, SECRET_HEADE
 use subtle::ConstantTimeEq;
 use tokio::sync::mpsc::{self, UnboundedSender};
 use tonic::codegen::tokio_stream::wrappers::ReceiverStream;
-use tonic::metadata::MetadataMap;
+use tonic::service::interceptor::InterceptedService;
 use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Server, ServerTlsConfig};
 use tonic::{Request, Response, Status, Streaming};
 
+use crate::documents::Documents;
 use crate::engine::Engine;
-use crate::scheduler::{Batching, Scheduler};
+use crate::scheduler::Scheduler;
 use crate::session::{Session, Shared};
-use crate::{Error, Event, Listener, Outcome, RunFolder, WorkerId};
+use crate::stages::Stages;
+use crate::{Error, Event, Listener, Options, RunFolder, WorkerId};
 
-/// So that a few late heartbeats cost a worker nothing.
+/// With so many, a few late heartbeats cost a worker nothing.
 const HEARTBEATS_PER_LEASE: u32 = 5;
 
-/// Settings that change how a run goes, and never what it finds.
-#[derive(Clone, Copy, Debug)]
-pub struct Limits {
-    /// How long a silent worker keeps its pairs.
-    pub lease: Duration,
-    /// How long a detector may take over one batch.
-    pub timeout: Duration,
-    pub batching: Batching,
-}
-
-/// Has workers compute what `folder` lacks, until every task has an outcome or `stop` resolves. Gives the outcomes.
+/// Has workers compute what `folder` lacks, until every task has an outcome or `stop` resolves.
 pub async fn serve(
-    folder: Arc<RunFolder>,
+    folder: &mut RunFolder,
     corpus: Arc<Corpus>,
     listener: Listener,
-    limits: Limits,
+    options: &Options<'_>,
     events: UnboundedSender<Event>,
     stop: impl Future<Output = ()>,
-) -> Result<Vec<Option<Outcome>>, Error> {
-    let plan = folder.plan();
-    let earlier = folder.journal().outcomes()?;
-    folder.restore(&earlier)?;
-    let is_done: Vec<bool> = earlier.into_iter().map(|outcome| Outcome::is_done(&outcome)).collect();
-    let _ = events.send(Event::Started { done: plan.tasks().filter(|task| is_done[task.index()]).collect() });
-    let tasks = plan.tasks().map(|task| plan.size(task)).zip(is_done);
-    let scheduler = Scheduler::new(tasks, folder.journal().count_start()?, limits.batching, limits.lease);
-
-    let heartbeat = limits.lease / HEARTBEATS_PER_LEASE;
+) -> Result<(), Error> {
+    let heartbeat = options.lease / HEARTBEATS_PER_LEASE;
     let welcome = proto::Welcome {
         countersign: listener.join_file().countersign.clone(),
-        run: folder.journal().run().to_owned(),
-        detectors: plan.detectors.as_slice().iter().map(detector).collect(),
+        run: folder.run().to_owned(),
+        detector: Some(options.detector.clone()),
         heartbeat_millis: heartbeat.as_millis() as u64,
-        timeout_millis: limits.timeout.as_millis() as u64,
+        timeout_millis: options.timeout.as_millis() as u64,
     };
+    let documents = Arc::new(Documents::new(&folder.results.plan, corpus)?);
     let (inputs, engine_inputs) = mpsc::unbounded_channel();
-    let door = Door {
-        shared: Arc::new(Shared { corpus, folder: Arc::clone(&folder), inputs, welcome }),
-        secret: listener.join_file().secret.clone(),
-        sessions: AtomicU64::new(0),
-        events: events.clone(),
-    };
-    let engine = Engine::new(scheduler, Arc::clone(&folder), events);
+    let shared = Arc::new(Shared { documents: Arc::clone(&documents), inputs, events: events.clone(), welcome });
+    let (scheduler, stop) = (Scheduler::new(folder.journal.count_start()?, options.lease), pin!(stop));
+    let engine = Engine::new(scheduler, Arc::clone(&documents), engine_inputs, events, heartbeat, stop);
+    let stages = Stages { folder, documents, engine, options };
     tokio::select! {
-        outcome = engine.run(engine_inputs, heartbeat, stop) => outcome?,
-        outcome = listen(listener, door, limits.lease) => outcome?,
+        outcome = stages.run() => outcome,
+        outcome = listen(listener, shared, options.lease) => outcome,
     }
-    let outcomes = folder.journal().outcomes()?;
-    folder.write_pairs(&outcomes)?;
-    Ok(outcomes)
 }
 
-async fn listen(listener: Listener, door: Door, lease: Duration) -> Result<(), Error> {
+async fn listen(listener: Listener, shared: Arc<Shared>, lease: Duration) -> Result<(), Error> {
+    let (secret, events) = (listener.join_file().secret.clone(), shared.events.clone());
+    // This runs before a call is routed, so that a worker of any other version is told why it is refused.
+    let admit = move |request: Request<()>| match check_credentials(&request, &secret) {
+        Ok(()) => Ok(request),
+        Err(status) => {
+            let reason = format!("refused a worker on {}: {}", address_of(&request), status.message());
+            let _ = events.send(Event::Refused { reason });
+            Err(status)
+        }
+    };
     // Pings free the connections of machines that vanished.
     let mut server =
         Server::builder().http2_keepalive_interval(Some(lease * 2)).http2_keepalive_timeout(Some(lease * 2));
     if let Some(identity) = listener.identity {
         server = server.tls_config(ServerTlsConfig::new().identity(identity))?;
     }
-    // Open to all: probes cannot carry a secret, and it tells only that the server is up.
+    // This is open to all, because probes cannot carry a secret. It tells only that the server is up.
     let (health, health_service) = tonic_health::server::health_reporter();
-    health.set_serving::<CoordinatorServer<Door>>().await;
+    health.set_serving::<CoordinatorServer<Service>>().await;
+    let service = CoordinatorServer::new(Service { shared, sessions: AtomicU64::new(0) });
+    let service = InterceptedService::new(service.max_decoding_message_size(MAX_MESSAGE_BYTES), admit);
     let socket = tokio::net::TcpListener::from_std(listener.socket).expect("called on a runtime with I/O");
-    let router = server
-        .add_service(health_service)
-        .add_service(CoordinatorServer::new(door).max_decoding_message_size(MAX_MESSAGE_BYTES));
+    let router = server.add_service(health_service).add_service(service);
     Ok(router.serve_with_incoming(TcpIncoming::from(socket).with_nodelay(Some(true))).await?)
 }
 
-fn detector(detector: &plagbench_corpora::run::Detector) -> proto::Detector {
-    proto::Detector {
-        method: detector.method.clone(),
-        parameters: detector.settings().map(|(name, value)| (name.to_owned(), value)).collect(),
-        seed: detector.seed,
-        command: detector.command.clone(),
+fn check_credentials(request: &Request<()>, secret: &str) -> Result<(), Status> {
+    let header = |name| request.metadata().get(name).map_or(&[][..], |value| value.as_bytes());
+    if !bool::from(header(SECRET_HEADER).ct_eq(secret.as_bytes())) {
+        return Err(Status::unauthenticated("the secret is wrong or missing"));
+    }
+    match String::from_utf8_lossy(header(VERSION_HEADER)) {
+        version if version == VERSION => Ok(()),
+        version => Err(Status::failed_precondition(format!(
+            "the worker is version {version}, but the coordinator is version {VERSION}"
+        ))),
     }
 }
 
-struct Door {
+fn address_of<T>(request: &Request<T>) -> IpAddr {
+    request.remote_addr().map_or(IpAddr::from(Ipv4Addr::UNSPECIFIED), |address| address.ip())
+}
+
+struct Service {
     shared: Arc<Shared>,
-    secret: String,
     sessions: AtomicU64,
-    events: UnboundedSender<Event>,
-}
-
-impl Door {
-    fn admit(&self, metadata: &MetadataMap) -> Result<(), Status> {
-        let header = |name| metadata.get(name).map_or(&[][..], |value| value.as_bytes());
-        if !bool::from(header(SECRET_HEADER).ct_eq(self.secret.as_bytes())) {
-            return Err(Status::unauthenticated("the secret is wrong or missing"));
-        }
-        match String::from_utf8_lossy(header(VERSION_HEADER)) {
-            version if version == VERSION => Ok(()),
-            version => Err(Status::failed_precondition(format!(
-                "the worker is version {version}, but the coordinator is version {VERSION}"
-            ))),
-        }
-    }
 }
 
 #[tonic::async_trait]
-impl Coordinator for Door {
-    type AttendStream = ReceiverStream<Result<ToWorker, Status>>;
+impl Coordinator for Service {
+    type SessionStream = ReceiverStream<Result<ToWorker, Status>>;
 
-    async fn attend(&self, request: Request<Streaming<FromWorker>>) -> Result<Response<Self::AttendStream>, Status> {
-        let address = request.remote_addr().map_or(IpAddr::from(Ipv4Addr::UNSPECIFIED), |address| address.ip());
-        self.admit(request.metadata()).inspect_err(|status| {
-            let _ = self
-                .events
-                .send(Event::Refused { reason: format!("refused a worker on {address}: {}", status.message()) });
-        })?;
+    async fn session(&self, request: Request<Streaming<FromWorker>>) -> Result<Response<Self::SessionStream>, Status> {
         let (outbound, stream) = mpsc::channel(1);
         let worker = WorkerId(self.sessions.fetch_add(1, Ordering::Relaxed));
-        tokio::spawn(Session { shared: Arc::clone(&self.shared), worker, outbound }.run(address, request.into_inner()));
+        let session = Session { shared: Arc::clone(&self.shared), worker, outbound };
+        tokio::spawn(session.run(address_of(&request), request.into_inner()));
         Ok(Response::new(ReceiverStream::new(stream)))
     }
 }

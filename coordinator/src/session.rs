@@ -1,39 +1,27 @@
 //! One worker's gRPC stream: turns its messages into the engine's inputs, and the engine's orders into messages.
 
-use std::fmt;
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use plagbench_corpora::{Annotation, Corpus, Side, Span};
+use plagbench_corpora::run::Failure;
 use plagbench_proto::{self as proto, FromWorker, ToWorker, from_worker, task_report, to_worker};
 use tokio::sync::mpsc::{self, Sender, UnboundedReceiver, UnboundedSender};
 use tonic::{Status, Streaming};
 
+use crate::documents::Documents;
 use crate::engine::{Input, Order};
-use crate::scheduler::{Departure, Failure};
-use crate::{Error, Found, LeaseId, RunFolder, TaskId, WorkerId};
+use crate::scheduler::Departure;
+use crate::sent_documents::SentDocuments;
+use crate::{Error, Event, LeaseId, Outcome, Peer, TaskId, WorkerId};
 
-/// A lease is sent in parts of about this size, so that a thousand sessions hold few texts at once.
-const PART_CHARS: u64 = 32 << 10;
-
-/// A worker process, as a person would look for it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Peer {
-    pub address: IpAddr,
-    pub pid: u32,
-}
-
-impl fmt::Display for Peer {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "worker {} on {}", self.pid, self.address)
-    }
-}
+/// Documents are sent in messages of about this size, so that a thousand sessions hold few texts at once.
+const MESSAGE_CHARS: u64 = 128 << 10;
 
 /// What all sessions share.
 pub(crate) struct Shared {
-    pub corpus: Arc<Corpus>,
-    pub folder: Arc<RunFolder>,
+    pub documents: Arc<Documents>,
     pub inputs: UnboundedSender<Input>,
+    pub events: UnboundedSender<Event>,
     pub welcome: proto::Welcome,
 }
 
@@ -44,12 +32,16 @@ pub(crate) struct Session {
 }
 
 /// The session cannot go on.
-struct Over;
+struct Closed;
 
 impl Session {
     pub async fn run(self, address: IpAddr, mut inbound: Streaming<FromWorker>) {
         let _ = self.send(to_worker::Message::Welcome(self.shared.welcome.clone())).await;
-        let Some(from_worker::Message::Hello(hello)) = next(&mut inbound).await else { return };
+        let hello = match next(&mut inbound).await {
+            Some(from_worker::Message::Hello(hello)) => hello,
+            Some(from_worker::Message::Goodbye(goodbye)) => return self.pass_on(address, goodbye),
+            _ => return,
+        };
         let (orders, ordered) = mpsc::unbounded_channel();
         let held =
             hello.held.into_iter().map(|held| (LeaseId(held.lease), held.tasks.into_iter().map(TaskId).collect()));
@@ -58,13 +50,13 @@ impl Session {
         let reason = tokio::select! {
             // Listening comes first, so that a goodbye is not taken for a lost connection.
             biased;
-            reason = self.listen(&mut inbound) => reason,
-            _ = self.obey(ordered) => Departure::Disconnected,
+            reason = self.listen(address, &mut inbound) => reason,
+            _ = self.send_orders(ordered) => Departure::Disconnected,
         };
         self.tell(Input::Leave { worker, reason });
     }
 
-    async fn listen(&self, inbound: &mut Streaming<FromWorker>) -> Departure {
+    async fn listen(&self, address: IpAddr, inbound: &mut Streaming<FromWorker>) -> Departure {
         let worker = self.worker;
         loop {
             match next(inbound).await {
@@ -73,53 +65,73 @@ impl Session {
                     let results = report.tasks.into_iter().filter_map(result).collect();
                     self.tell(Input::Report { worker, lease: LeaseId(report.lease), results });
                 }
-                Some(from_worker::Message::Goodbye(_)) => return Departure::Goodbye,
+                Some(from_worker::Message::Goodbye(goodbye)) => {
+                    self.pass_on(address, goodbye);
+                    return Departure::Goodbye;
+                }
                 Some(from_worker::Message::Hello(_)) | None => return Departure::Disconnected,
             }
         }
     }
 
-    async fn obey(&self, mut orders: UnboundedReceiver<Order>) -> Result<(), Over> {
+    async fn send_orders(&self, mut orders: UnboundedReceiver<Order>) -> Result<(), Closed> {
+        let mut sent = SentDocuments::new();
         while let Some(order) = orders.recv().await {
-            match order {
-                Order::Grant { lease, tasks } => self.grant(lease, &tasks).await?,
-                Order::Ack { lease } => self.send(to_worker::Message::Ack(proto::Ack { lease: lease.0 })).await?,
-                Order::Finished => self.send(to_worker::Message::Finished(proto::Finished {})).await?,
+            let message = match order {
+                Order::Grant { lease, tasks } => {
+                    self.send_documents(&tasks, &mut sent).await?;
+                    to_worker::Message::Grant(proto::Grant { lease: lease.0, tasks, forget: sent.evict() })
+                }
+                Order::Ack { lease } => to_worker::Message::Ack(proto::Ack { lease: lease.0 }),
+                Order::Finished => to_worker::Message::Finished(proto::Finished {}),
+            };
+            self.send(message).await?;
+        }
+        Ok(())
+    }
+
+    /// Sends those documents of `tasks` that the worker does not hold.
+    async fn send_documents(&self, tasks: &[proto::Task], sent: &mut SentDocuments) -> Result<(), Closed> {
+        let (mut ids, mut chars) = (Vec::new(), 0);
+        for id in tasks.iter().flat_map(proto::Task::documents) {
+            if sent.require(id, self.shared.documents.chars(id)) {
+                ids.push(id);
+                chars += self.shared.documents.chars(id);
+            }
+            if chars >= MESSAGE_CHARS {
+                self.read_and_send(std::mem::take(&mut ids)).await?;
+                chars = 0;
             }
         }
+        if ids.is_empty() { Ok(()) } else { self.read_and_send(ids).await }
+    }
+
+    async fn read_and_send(&self, ids: Vec<u32>) -> Result<(), Closed> {
+        // Texts are read only once there is room to send them.
+        let permit = self.outbound.reserve().await.map_err(|_| Closed)?;
+        let documents = Arc::clone(&self.shared.documents);
+        let read = tokio::task::spawn_blocking(move || ids.into_iter().map(|id| documents.message(id)).collect());
+        let read: Result<Vec<proto::Document>, Error> = read.await.map_err(|_| Closed)?;
+        let documents = read.map_err(|error| {
+            self.tell(Input::Abort(error));
+            Closed
+        })?;
+        permit.send(Ok(to_worker::Message::Documents(proto::Documents { documents }).into()));
         Ok(())
     }
 
-    async fn grant(&self, lease: LeaseId, mut tasks: &[TaskId]) -> Result<(), Over> {
-        while !tasks.is_empty() {
-            let mut chars = 0;
-            let is_full = |&task: &TaskId| {
-                chars += self.shared.folder.plan().size(task);
-                chars >= PART_CHARS
-            };
-            let (part, rest) = tasks.split_at(tasks.iter().position(is_full).map_or(tasks.len(), |last| last + 1));
-            tasks = rest;
-            // Texts are read only once there is room to send them.
-            let permit = self.outbound.reserve().await.map_err(|_| Over)?;
-            let (shared, part) = (Arc::clone(&self.shared), part.to_vec());
-            let read = tokio::task::spawn_blocking(move || part.into_iter().map(|task| shared.task(task)).collect());
-            let read: Result<Vec<proto::Task>, Error> = read.await.map_err(|_| Over)?;
-            let part = read.map_err(|error| {
-                self.tell(Input::Abort(error));
-                Over
-            })?;
-            permit.send(Ok(to_worker::Message::Grant(proto::Grant {
-                lease: lease.0,
-                tasks: part,
-                last_part: rest.is_empty(),
-            })
-            .into()));
+    async fn send(&self, message: to_worker::Message) -> Result<(), Closed> {
+        self.outbound.send(Ok(message.into())).await.map_err(|_| Closed)
+    }
+
+    /// Reports why a worker cannot take part, since its own log is on another machine.
+    fn pass_on(&self, address: IpAddr, proto::Goodbye { error }: proto::Goodbye) {
+        if !error.is_empty() {
+            let _ = self
+                .shared
+                .events
+                .send(Event::Refused { reason: format!("a worker on {address} cannot go on: {error}") });
         }
-        Ok(())
-    }
-
-    async fn send(&self, message: to_worker::Message) -> Result<(), Over> {
-        self.outbound.send(Ok(message.into())).await.map_err(|_| Over)
     }
 
     fn tell(&self, input: Input) {
@@ -128,41 +140,14 @@ impl Session {
     }
 }
 
-impl Shared {
-    fn task(&self, id: TaskId) -> Result<proto::Task, Error> {
-        let plan = self.folder.plan();
-        let pair = &plan.entry(id).pair;
-        let document = |side, name: &str| {
-            self.corpus.text(side, name).map(|text| proto::Document { name: name.to_owned(), text: text.to_string() })
-        };
-        Ok(proto::Task {
-            id: id.0,
-            detector: plan.detector_index(id) as u32,
-            susp: Some(document(Side::Susp, &pair.susp)?),
-            src: Some(document(Side::Src, &pair.src)?),
-        })
-    }
-}
-
 async fn next(inbound: &mut Streaming<FromWorker>) -> Option<from_worker::Message> {
     inbound.message().await.ok()??.message
 }
 
-fn result(report: proto::TaskReport) -> Option<(TaskId, Result<Found, Failure>)> {
-    let annotation = |passage: proto::Passage| Annotation {
-        susp: Span { offset: passage.susp_offset, length: passage.susp_length },
-        src: Span { offset: passage.src_offset, length: passage.src_length },
-    };
+fn result(report: proto::TaskReport) -> Option<(TaskId, Result<Outcome, Failure>)> {
     let result = match report.outcome? {
-        task_report::Outcome::Found(proto::Found { passages, seconds, repairs, output }) => {
-            let repairs = if repairs.is_empty() { Default::default() } else { serde_json::from_str(&repairs).ok()? };
-            Ok(Found {
-                detections: passages.into_iter().map(|passage| annotation(passage).into()).collect(),
-                seconds,
-                repairs,
-                output,
-            })
-        }
+        task_report::Outcome::Found(found) => Ok(Outcome::Done(found.try_into().ok()?)),
+        task_report::Outcome::Retrieved(bytes) => Ok(Outcome::Retrieved(bytes)),
         task_report::Outcome::Failure(proto::Failure { error, conclusive }) => Err(Failure { error, conclusive }),
     };
     Some((TaskId(report.id), result))

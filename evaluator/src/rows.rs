@@ -113,6 +113,7 @@ fn pair_cells(entry: &Entry, status: Status) -> Vec<Cell> {
         Status::Done => "done",
         Status::Failed => "failed",
         Status::Pending => "pending",
+        Status::NotRetrieved => "not retrieved",
     };
     [&entry.pair.susp, &entry.pair.src, &entry.categories.join("; "), status].map(Cell::from).into()
 }

@@ -88,6 +88,9 @@ impl fmt::Display for Signature {
             if is_part && run.selection != self.selection {
                 write!(f, "|within:{}", run.selection)?;
             }
+            if let Some(search) = run.search {
+                write!(f, "|search:top={}", search.top)?;
+            }
             if let Some(shard) = run.shard {
                 write!(f, "|shard:{shard}")?;
             }
@@ -96,6 +99,9 @@ impl fmt::Display for Signature {
             None => write!(f, "|method:external|version:{VERSION}")?,
             Some(run) if run.program_version == VERSION => write!(f, "|{}|version:{VERSION}", run.detector)?,
             Some(run) => write!(f, "|{}|version:{}|scorer:{VERSION}", run.detector, run.program_version)?,
+        }
+        if let Some(output) = self.run.as_ref().and_then(|run| run.output_digest.as_ref()) {
+            write!(f, "|output:{output:.8}")?;
         }
         if !self.is_complete() {
             write!(f, "|incomplete:failed={},pending={}", self.unfinished.failed, self.unfinished.pending)?;

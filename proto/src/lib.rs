@@ -1,5 +1,6 @@
 //! The gRPC contract, and the join file that tells a worker where and how to call.
 
+mod convert;
 mod join_file;
 
 pub use join_file::{JoinFile, JoinFileError, write_private};
@@ -16,15 +17,3 @@ pub const TLS_NAME: &str = "plagbench";
 
 /// Far above two texts of the largest size that a corpus may hold.
 pub const MAX_MESSAGE_BYTES: usize = 1 << 30;
-
-impl From<from_worker::Message> for FromWorker {
-    fn from(message: from_worker::Message) -> Self {
-        Self { message: Some(message) }
-    }
-}
-
-impl From<to_worker::Message> for ToWorker {
-    fn from(message: to_worker::Message) -> Self {
-        Self { message: Some(message) }
-    }
-}

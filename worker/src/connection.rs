@@ -149,7 +149,7 @@ async fn call(join: &JoinFile, address: &str) -> Result<(Connection, Welcome), M
         .insert(SECRET_HEADER, join.secret.parse().map_err(|_| Miss::Fatal(Error::Credential("secret")))?);
     request.metadata_mut().insert(VERSION_HEADER, VERSION.parse().expect("a version is ASCII"));
     let mut client = CoordinatorClient::new(channel).max_decoding_message_size(MAX_MESSAGE_BYTES);
-    let response = client.attend(request).await.map_err(|status| match status.code() {
+    let response = client.session(request).await.map_err(|status| match status.code() {
         Code::Unauthenticated => Miss::WrongSecret(status.message().to_owned()),
         Code::FailedPrecondition => Miss::Fatal(Error::Refused(status.message().to_owned())),
         _ => Miss::NotYet(root_cause(&status)),

@@ -17,6 +17,10 @@ pub enum Error {
     OtherRun,
     #[error(transparent)]
     Method(#[from] plagbench_aligner::SetupError),
+    #[error("{0}")]
+    Model(String),
+    #[error("the coordinator sent a message that makes no sense")]
+    Protocol,
     #[error(transparent)]
     Template(#[from] crate::TemplateError),
     #[error("cannot start the worker's threads: {0}")]
@@ -29,4 +33,16 @@ pub enum Error {
     Hung,
     #[error("stopped before the run was over")]
     Stopped,
+    #[error("this worker's copy of {0} is not the coordinator's")]
+    OtherFile(String),
+}
+
+impl Error {
+    /// Whether the worker had no session. It tells the coordinator of every other error.
+    pub fn is_about_joining(&self) -> bool {
+        matches!(
+            self,
+            Self::JoinFile(_) | Self::Credential(_) | Self::NoCoordinator { .. } | Self::Refused(_) | Self::OtherRun
+        )
+    }
 }

@@ -1,13 +1,21 @@
-//! Takes pairs from a coordinator, runs the whole pipeline on them, and sends the passages back.
+//! Takes work from a coordinator: it ranks sources, or aligns pairs with a method or with someone's own program.
 
 mod command;
 mod connection;
-mod detectors;
 mod error;
+mod event;
+mod lease;
 mod method;
+mod pair;
+mod prepared_cache;
 mod session;
+mod slots;
 
-pub use command::{Template, TemplateError};
+pub use command::{Identity, Template, TemplateError, WITHHELD_VARIABLE};
 pub use connection::Join;
 pub use error::Error;
-pub use session::{Config, Event, work};
+pub use event::Event;
+pub use method::detection;
+pub use pair::Setting;
+pub use session::{Config, work};
+pub use slots::cores;

@@ -1,70 +1,62 @@
-//! Runs built-in methods on a rayon pool, away from the thread that talks to the coordinator.
+//! Aligns pairs with a built-in method.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::sync::OnceLock;
+use std::time::Instant;
 
-use plagbench_aligner::{Aligner, Setup};
-use plagbench_proto::task_report::Outcome;
-use plagbench_proto::{Detector, Found, Passage, Task};
-use rayon::{ThreadPool, ThreadPoolBuilder};
-use tokio::sync::oneshot;
+use plagbench_aligner::{Aligner, Passage, Setup};
+use plagbench_corpora::run::{Failure, Found};
+use plagbench_corpora::{Annotation, Detection, Span};
+use plagbench_proto as proto;
 
 use crate::Error;
-use crate::detectors::{Batch, conclusive, overdue};
+use crate::pair::PairTask;
+use crate::prepared_cache::PreparedCache;
 
-pub(crate) struct Methods {
-    aligners: Arc<[Aligner]>,
-    pool: ThreadPool,
+/// A method with each of the run's settings, which all threads of a worker share.
+pub(crate) struct Method {
+    /// Each setup has the digest of the coordinator's model.
+    setups: Vec<(Setup, Option<String>)>,
+    /// The model is loaded for the first pair, so that a worker that only searches needs none.
+    aligners: OnceLock<Result<Vec<Aligner>, String>>,
+    prepared: PreparedCache,
 }
 
-impl Methods {
-    pub fn new(detectors: &[Detector], threads: usize) -> Result<Self, Error> {
-        let aligner = |detector: &Detector| {
-            Setup::new(&detector.method, None, &Vec::from_iter(detector.parameters.clone()), detector.seed)?.load()
+impl Method {
+    pub fn new(name: &str, settings: &[proto::Setting]) -> Result<Self, Error> {
+        let setup = |setting: &proto::Setting| {
+            let parameters = Vec::from_iter(setting.parameters.clone());
+            Setup::new(name, None, &parameters, setting.seed).map(|setup| (setup, setting.model_digest.clone()))
         };
-        Ok(Self {
-            aligners: detectors.iter().map(aligner).collect::<Result<_, _>>()?,
-            pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
-        })
+        let setups = settings.iter().map(setup).collect::<Result<_, _>>()?;
+        Ok(Self { setups, aligners: OnceLock::new(), prepared: PreparedCache::new() })
     }
 
-    pub async fn run(&self, ids: &[u32], tasks: Vec<Task>, timeout: Duration) -> Batch {
-        let (sender, receiver) = oneshot::channel();
-        let aligners = Arc::clone(&self.aligners);
-        self.pool.spawn(move || {
-            let outcomes: Vec<Outcome> =
-                tasks.into_iter().map(|task| align(&aligners[task.detector as usize], task)).collect();
-            let _ = sender.send(outcomes);
-        });
-        match tokio::time::timeout(timeout, receiver).await {
-            Ok(outcomes) => Batch::new(ids, outcomes.expect("the pool answers")),
-            Err(_) => Batch { thread_is_lost: true, ..Batch::failed(ids, conclusive(overdue(timeout))) },
-        }
+    /// Loads the model unless it is loaded, and refuses one that is not the coordinator's.
+    pub fn load(&self) -> Result<&[Aligner], Error> {
+        let load = |(setup, expected): &(Setup, Option<String>)| {
+            let digest = setup.model_digest().map_err(|error| error.to_string())?;
+            if digest != *expected {
+                let [own, expected] = [&digest, expected].map(|digest| digest.as_deref().unwrap_or("none"));
+                return Err(format!("this worker's model has the digest {own:.8}, but the run's has {expected:.8}"));
+            }
+            setup.load().map_err(|error| error.to_string())
+        };
+        let aligners = self.aligners.get_or_init(|| self.setups.iter().map(load).collect());
+        aligners.as_deref().map_err(|cause| Error::Model(cause.clone()))
+    }
+
+    pub fn align(&self, pair: &PairTask) -> Result<Found, Failure> {
+        let aligner = &self.load().map_err(Failure::inconclusive)?[pair.setting];
+        let started = Instant::now();
+        let prepare = |document| self.prepared.get(aligner, document).map_err(Failure::conclusive);
+        let passages = aligner.align(&prepare(&pair.susp)?, &prepare(&pair.src)?).map_err(Failure::conclusive)?;
+        let detections = passages.into_iter().map(detection).collect();
+        Ok(Found { detections, seconds: started.elapsed().as_secs_f64(), ..Found::default() })
     }
 }
 
-fn align(aligner: &Aligner, task: Task) -> Outcome {
-    let (susp, src) = (task.susp.unwrap_or_default().text, task.src.unwrap_or_default().text);
-    let started = Instant::now();
-    match catch_unwind(AssertUnwindSafe(|| aligner.align_texts(&susp, &src))) {
-        Ok(Ok(passages)) => {
-            let passages = passages.into_iter().map(passage).collect();
-            Outcome::Found(Found { passages, seconds: started.elapsed().as_secs_f64(), ..Found::default() })
-        }
-        Ok(Err(refusal)) => Outcome::Failure(conclusive(refusal)),
-        Err(panic) => {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Outcome::Failure(conclusive(format_args!("the method panicked: {}", message.unwrap_or_default())))
-        }
-    }
-}
-
-fn passage(plagbench_aligner::Passage { susp, src, .. }: plagbench_aligner::Passage) -> Passage {
-    Passage {
-        susp_offset: susp.offset as u64,
-        susp_length: susp.length as u64,
-        src_offset: src.offset as u64,
-        src_length: src.length as u64,
-    }
+/// A method's passage as the scorer takes it.
+pub fn detection(Passage { susp, src, confidence }: Passage) -> Detection {
+    let [susp, src] = [susp, src].map(|span| Span { offset: span.offset as u64, length: span.length as u64 });
+    Detection { passage: Annotation { susp, src }, confidence }
 }

@@ -1,32 +1,27 @@
 //! A worker's life: it works on its leases, keeps each report until that is acknowledged, and reconnects.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
 use plagbench_proto::from_worker::Message;
-use plagbench_proto::{Goodbye, Grant, Heartbeat, Held, Hello, Report, Task, Welcome, to_worker};
+use plagbench_proto::{self as proto, Goodbye, Grant, Heartbeat, Held, Hello, Report, TaskReport, Welcome, to_worker};
 use tokio::task::JoinSet;
 use tokio::time::MissedTickBehavior;
 
 use crate::connection::Connection;
-use crate::detectors::{Batch, Detectors};
-use crate::{Error, Join};
+use crate::lease::Lease;
+use crate::pair::Document;
+use crate::slots::{Finished, Slots};
+use crate::{Error, Event, Join};
 
 pub struct Config {
     pub join: Join,
-    pub threads: usize,
+    /// How many leases to work on at once. Without it, a method uses every core, and an outside detector runs once.
+    pub threads: Option<usize>,
     /// How long to wait for a coordinator, at the start and whenever it is lost.
     pub patience: Duration,
-}
-
-/// What happens to a worker, for whoever reports on it.
-#[derive(Clone, Debug)]
-pub enum Event {
-    Waiting { reason: String },
-    Joined,
-    Disconnected,
 }
 
 /// Works until the run is over, or `stop` resolves.
@@ -40,19 +35,22 @@ pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Outp
             () = &mut stop => return Err(Error::Stopped),
         };
         let Some((mut connection, welcome)) = session else { return Ok(()) };
-        let worker = match &mut joined {
-            Some(worker) => worker,
-            None => joined.insert(Worker::new(&welcome, config.threads)?),
-        };
-        report(Event::Joined);
-        let end = tokio::select! {
-            // A scheduler signals the detectors too, and their deaths must not be blamed on the pairs.
-            biased;
-            () = &mut stop => Some(Err(Error::Stopped)),
-            end = worker.attend(&mut connection, &welcome) => end,
+        let end = match joined.take().map_or_else(|| Worker::new(&welcome, &config), Ok) {
+            Ok(worker) => {
+                report(Event::Joined);
+                let worker = joined.insert(worker);
+                tokio::select! {
+                    // A scheduler signals the detectors too, and their deaths must not be blamed on the pairs.
+                    biased;
+                    () = &mut stop => Some(Err(Error::Stopped)),
+                    end = worker.serve(&mut connection, &welcome) => end,
+                }
+            }
+            Err(error) => Some(Err(error)),
         };
         if let Some(outcome) = end {
-            connection.send(Message::Goodbye(Goodbye {}));
+            let fault = outcome.as_ref().err().filter(|error| !matches!(error, Error::Stopped));
+            connection.send(Message::Goodbye(Goodbye { error: fault.map(Error::to_string).unwrap_or_default() }));
             connection.close().await;
             return outcome;
         }
@@ -60,75 +58,87 @@ pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Outp
     }
 }
 
-struct Lease {
-    tasks: Vec<u32>,
+struct HeldLease {
+    tasks: Vec<u64>,
     report: Option<Report>,
 }
 
 /// What outlasts a session.
 struct Worker {
     run: String,
-    slots: usize,
-    detectors: Arc<Detectors>,
-    leases: BTreeMap<u64, Lease>,
-    running: JoinSet<(u64, Result<Batch, Error>)>,
+    slots: Arc<Slots>,
+    leases: BTreeMap<u64, HeldLease>,
+    running: JoinSet<(u64, Result<Finished, Error>)>,
 }
 
 impl Worker {
-    fn new(welcome: &Welcome, slots: usize) -> Result<Self, Error> {
-        let detectors = Arc::new(Detectors::new(&welcome.detectors, slots)?);
-        Ok(Self { run: welcome.run.clone(), slots, detectors, leases: BTreeMap::new(), running: JoinSet::new() })
+    fn new(welcome: &Welcome, config: &Config) -> Result<Self, Error> {
+        let slots = Arc::new(Slots::new(welcome.detector.as_ref().ok_or(Error::Protocol)?, config.threads)?);
+        Ok(Self { run: welcome.run.clone(), slots, leases: BTreeMap::new(), running: JoinSet::new() })
     }
 
     /// Gives the way in which the worker is to end, or `None` where only the connection has.
-    async fn attend(&mut self, connection: &mut Connection, welcome: &Welcome) -> Option<Result<(), Error>> {
+    async fn serve(&mut self, connection: &mut Connection, welcome: &Welcome) -> Option<Result<(), Error>> {
         self.greet(connection);
         let mut heartbeats = tokio::time::interval(Duration::from_millis(welcome.heartbeat_millis));
         heartbeats.set_missed_tick_behavior(MissedTickBehavior::Delay);
-        let mut arriving = Vec::new();
+        let timeout = Duration::from_millis(welcome.timeout_millis);
+        let mut documents = HashMap::new();
         loop {
-            tokio::select! {
+            let step = tokio::select! {
                 message = connection.receive() => match message? {
-                    to_worker::Message::Grant(Grant { lease, tasks, last_part }) => {
-                        arriving.extend(tasks);
-                        if last_part {
-                            self.start(lease, std::mem::take(&mut arriving), Duration::from_millis(welcome.timeout_millis));
-                        }
+                    to_worker::Message::Documents(sent) => {
+                        let document = |proto::Document { id, name, text }| (id, Document { id, name, text: text.into() });
+                        documents.extend(sent.documents.into_iter().map(document));
+                        continue;
                     }
-                    to_worker::Message::Ack(ack) => drop(self.leases.remove(&ack.lease)),
+                    to_worker::Message::Grant(grant) => self.start(grant, &mut documents, timeout),
+                    to_worker::Message::Ack(ack) => {
+                        self.leases.remove(&ack.lease);
+                        continue;
+                    }
                     to_worker::Message::Finished(_) => return Some(Ok(())),
                     to_worker::Message::Welcome(_) => return None,
                 },
                 Some(joined) = self.running.join_next() => {
-                    let (lease, batch) = joined.expect("a detector's panic is caught where it runs");
-                    if let Err(error) = batch.and_then(|batch| self.report(connection, lease, batch)) {
-                        return Some(Err(error));
-                    }
+                    let (lease, finished) = joined.expect("a detector's panic is caught where it runs");
+                    finished.and_then(|finished| self.report(connection, lease, finished))
                 }
-                _ = heartbeats.tick() => connection.send(Message::Heartbeat(Heartbeat {})),
+                _ = heartbeats.tick() => {
+                    connection.send(Message::Heartbeat(Heartbeat {}));
+                    continue;
+                }
+            };
+            if step.is_err() {
+                return Some(step);
             }
         }
     }
 
     fn greet(&self, connection: &Connection) {
-        let held =
-            self.leases.iter().map(|(&lease, Lease { tasks, .. })| Held { lease, tasks: tasks.clone() }).collect();
-        connection.send(Message::Hello(Hello { pid: std::process::id(), slots: self.slots as u32, held }));
+        let held = self.leases.iter().map(|(&lease, held)| Held { lease, tasks: held.tasks.clone() }).collect();
+        connection.send(Message::Hello(Hello { pid: std::process::id(), slots: self.slots.count() as u32, held }));
         for report in self.leases.values().filter_map(|lease| lease.report.clone()) {
             connection.send(Message::Report(report));
         }
     }
 
-    fn start(&mut self, lease: u64, tasks: Vec<Task>, timeout: Duration) {
-        self.leases.insert(lease, Lease { tasks: tasks.iter().map(|task| task.id).collect(), report: None });
-        let detectors = Arc::clone(&self.detectors);
-        self.running.spawn(async move { (lease, detectors.run(tasks, timeout).await) });
+    fn start(&mut self, grant: Grant, documents: &mut HashMap<u32, Document>, timeout: Duration) -> Result<(), Error> {
+        let Grant { lease: id, tasks, forget } = grant;
+        self.leases.insert(id, HeldLease { tasks: tasks.iter().map(|task| task.id).collect(), report: None });
+        let lease = Lease::new(tasks, documents).ok_or(Error::Protocol)?;
+        forget.iter().for_each(|document| drop(documents.remove(document)));
+        let slots = Arc::clone(&self.slots);
+        self.running.spawn(async move { (id, slots.run(lease, timeout).await) });
+        Ok(())
     }
 
-    fn report(&mut self, connection: &Connection, lease: u64, batch: Batch) -> Result<(), Error> {
-        let report = Report { lease, tasks: batch.reports };
+    fn report(&mut self, connection: &Connection, lease: u64, finished: Finished) -> Result<(), Error> {
+        let held = self.leases.get_mut(&lease).ok_or(Error::Protocol)?;
+        let tasks =
+            held.tasks.iter().zip(finished.outcomes).map(|(&id, outcome)| TaskReport { id, outcome: Some(outcome) });
+        let report = held.report.insert(Report { lease, tasks: tasks.collect() });
         connection.send(Message::Report(report.clone()));
-        self.leases.entry(lease).and_modify(|lease| lease.report = Some(report));
-        if batch.thread_is_lost { Err(Error::Hung) } else { Ok(()) }
+        if finished.thread_is_lost { Err(Error::Hung) } else { Ok(()) }
     }
 }

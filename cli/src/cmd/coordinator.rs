@@ -2,8 +2,8 @@
 
 use std::process::ExitCode;
 
+use super::flags::job::ListenArgs;
 use super::run;
-use crate::job::ListenArgs;
 
 const EXAMPLES: &str = "\
 Examples:

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use crate::cmd::flags::format::FormatArgs;
-use crate::job;
+use crate::cmd::running::{Ended, advise};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,11 +20,14 @@ pub struct Args {
     /// The folder for the whole run
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// The detector finds something else each time, so merge without comparing the pairs that all shards ran
+    #[arg(long)]
+    nondeterministic: bool,
     #[command(flatten)]
     format: FormatArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (folder, outcomes) = plagbench_coordinator::merge(&args.runs, &args.out)?;
-    job::conclude(&folder, &outcomes, args.format.format)
+    let folder = plagbench_coordinator::merge(&args.runs, &args.out, args.nondeterministic);
+    Ended { folder: folder.map_err(|error| advise(error.into()))?, was_preempted: false }.conclude(args.format.format)
 }

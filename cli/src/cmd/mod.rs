@@ -11,9 +11,13 @@ pub(crate) mod flags;
 mod merge;
 mod methods;
 pub(crate) mod output;
+mod progress;
 mod report;
 mod run;
+mod running;
 mod scoring;
+mod search;
+mod signals;
 mod tune;
 mod worker;
 
@@ -27,11 +31,12 @@ Examples:
   plagbench run sample --out runs/default
   plagbench run sample --method sanchez-perez-2015 --out runs/rival
   plagbench compare sample runs/default runs/rival
+  plagbench search essays/ sources/
   plagbench align essay.txt article.txt
 
 Exit status: 0 done, 1 failed or incomplete, 2 wrong usage.";
 
-/// Run, score and compare text-reuse detectors on PAN corpora.
+/// Run, score and compare text-reuse detectors, and search collections for reused text.
 #[derive(Parser)]
 #[command(version, after_help = EXAMPLES)]
 struct Cli {
@@ -42,6 +47,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Search(search::Args),
     Eval(eval::Args),
     Compare(compare::Args),
     Report(report::Args),
@@ -64,6 +70,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Report(args) => report::run(args),
         Command::Align(args) => align::run(args),
         Command::Run(args) => run::run(args),
+        Command::Search(args) => search::run(args),
         Command::Tune(args) => tune::run(args),
         Command::Corpus(args) => corpus::run(args),
         Command::Coordinator(args) => coordinator::run(args),

@@ -1,20 +1,17 @@
 //! `plagbench run`.
 
-use std::collections::BTreeMap;
-use std::num::NonZeroU16;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plagbench_coordinator::{Detectors, Plan};
 use plagbench_corpora::Corpus;
-use plagbench_corpora::run::{Detector, Shard};
-use plagbench_worker::Template;
+use plagbench_corpora::run::Shard;
 
-use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
-use crate::cmd::flags::format::FormatArgs;
-use crate::cmd::flags::method::MethodArgs;
-use crate::cmd::output::Usage;
-use crate::job::{self, Job, JobArgs, ListenArgs};
+use super::flags::corpus::{SelectionArgs, selection_error};
+use super::flags::detector::DetectorArgs;
+use super::flags::format::FormatArgs;
+use super::flags::job::{JobArgs, ListenArgs};
+use super::running::Running;
+use crate::job::{self, Options};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,11 +21,11 @@ Examples:
   plagbench run corpus.zip --command 'python3 detect.py {pairs} {src} {susp} {out}'
   plagbench run pan13-test --shard 2/8 --out runs/shard-2";
 
-/// Run a detector over a corpus on this machine, and score it
+/// Run a detector over a corpus on this machine, and score it; a corpus without a `pairs` file is searched
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A folder, a zip, or a name such as `sample`
+    /// A folder, a zip, a JSON Lines file, or a name such as `sample`
     corpus: PathBuf,
     #[command(flatten)]
     selection: SelectionArgs,
@@ -38,13 +35,7 @@ pub struct Args {
     #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
-    method: MethodArgs,
-    /// Your own detector, run without a shell: give it {pairs} {src} {susp} {out}, or {input} {out}
-    #[arg(long, value_name = "TEMPLATE", conflicts_with_all = ["method", "preset", "set"])]
-    command: Option<String>,
-    /// The most pairs in one run of the command
-    #[arg(long, value_name = "N", default_value = "64", requires = "command")]
-    batch: NonZeroU16,
+    detector: DetectorArgs,
     #[command(flatten)]
     job: JobArgs,
 }
@@ -55,23 +46,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 /// With `listen`, the workers are the user's to start.
 pub fn coordinate(args: &Args, listen: Option<&ListenArgs>) -> anyhow::Result<ExitCode> {
-    let detector = match &args.command {
-        None => args.method.detector()?,
-        Some(command) => {
-            let check = |template: Template| if listen.is_none() { template.find_program() } else { Ok(()) };
-            command.parse().and_then(check).map_err(|error| Usage(error.to_string()))?;
-            Detector {
-                method: "command".to_owned(),
-                command: Some(command.clone()),
-                parameters: BTreeMap::new(),
-                seed: args.method.seed,
-            }
-        }
-    };
-    let job = Job { args: &args.job, listen, batch: args.command.is_some().then_some(args.batch) };
-    job.announce()?;
+    let options = Options { shard: args.shard, ..args.job.options(&args.corpus, &args.detector, listen) };
+    let running = Running::new(args.detector.spec(), options)?;
     let corpus = Corpus::open(&args.corpus, args.selection.encoding())?;
-    let subset = corpus_flags::select(&corpus, &args.selection.selection())?;
-    let (folder, outcomes) = job.run(corpus, &args.corpus, Plan::new(Detectors::Run(detector), subset, args.shard))?;
-    job::conclude(&folder, &outcomes, args.format.format)
+    let subset = job::select(&corpus, &args.selection.selection()).map_err(selection_error)?;
+    running.run(corpus, subset)?.conclude(args.format.format)
 }

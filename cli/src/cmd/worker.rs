@@ -7,11 +7,12 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use plagbench_proto::JoinFile;
-use plagbench_worker::{Config, Error, Event, Join, work};
+use plagbench_worker::{Config, Event, Join, work};
 use tokio::sync::oneshot;
 
-use crate::cmd::output;
-use crate::{job, signals};
+use super::flags::job::seconds;
+use super::{output, signals};
+use crate::job;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,11 +26,11 @@ pub struct Args {
     /// The coordinator's join file. With `-`, it is read from standard input, and the worker ends when that closes
     #[arg(long, value_name = "FILE")]
     join_file: PathBuf,
-    /// How many pairs to work on at once [default: one per core]
+    /// How many pairs to work on at once [default: one per core for a method; one for your own detector]
     #[arg(long, value_name = "N")]
     threads: Option<NonZeroU16>,
     /// How long to wait for the coordinator, at the start and whenever it is lost
-    #[arg(long, value_name = "SECONDS", value_parser = job::seconds, default_value = "900")]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "900")]
     wait: Duration,
 }
 
@@ -47,11 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         Join::File(args.join_file)
     };
-    let config = Config {
-        join,
-        threads: args.threads.map_or_else(job::cores, |threads| threads.get().into()),
-        patience: args.wait,
-    };
+    let config = Config { join, threads: args.threads.map(|threads| threads.get().into()), patience: args.wait };
     // A child shares its terminal with a coordinator, which tells all this.
     let tell = |message: &str| {
         if !is_child {
@@ -63,18 +60,18 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Event::Joined => tell("joined the coordinator"),
         Event::Disconnected => tell("lost the coordinator"),
     };
-    let outcome = signals::runtime()?.block_on(async {
+    let outcome = job::runtime()?.block_on(async {
         let signal = signals::stop_requested()?;
         let stop = async {
             tokio::select! {
-                () = signal => {}
+                _ = signal => {}
                 _ = input_closed, if is_child => {}
             }
         };
         io::Result::Ok(work(config, report, stop).await)
     })?;
     match outcome {
-        Err(Error::Stopped) if is_child => return Ok(ExitCode::FAILURE),
+        Err(error) if is_child && !error.is_about_joining() => return Ok(ExitCode::FAILURE),
         outcome => outcome?,
     }
     tell("the run is over");

@@ -1,145 +1,208 @@
-//! A job: one coordinator, perhaps with local workers, from a plan to its outcomes. `run`, `coordinator` and `tune` share it.
+//! A job: one coordinator, perhaps with local workers, from a detector and a corpus to a run folder.
+//!
+//! Every run, search and grid goes through it, on a laptop as on a cluster.
 
-mod args;
-mod crew;
-mod progress;
-mod scores;
+mod conclusion;
+mod detector;
+mod error;
+mod local_workers;
+mod options;
 
-use std::num::NonZeroU16;
+use std::io;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub use conclusion::{Conclusion, conclude};
+use detector::Checked;
+pub use detector::{DetectorSpec, Program, Setting, identity_of};
+pub use error::Error;
+use local_workers::LocalWorkers;
+pub use options::{DEFAULT_BATCH, DEFAULT_SEARCH_MIB, Listen, Options, Search, WorkerProgram};
 use plagbench_coordinator::scheduler::Batching;
-use plagbench_coordinator::{Event, Limits, Listener, Outcome, Plan, RunFolder, serve};
-use plagbench_corpora::Corpus;
+use plagbench_coordinator::{self as coordinator, Detectors, Listener, Plan, RunFolder};
+use plagbench_corpora::{Corpus, Selection, Subset};
+use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{Notify, mpsc};
 
-pub use args::{JobArgs, ListenArgs, cores, seconds};
-use crew::Crew;
-use progress::Progress;
-pub use scores::{conclude, exit_status};
+const METHOD_TIMEOUT: Duration = Duration::from_hours(1);
+const OUTSIDE_TIMEOUT: Duration = Duration::from_mins(10);
 
-use crate::cmd::output;
-use crate::signals;
-
-pub struct Job<'a> {
-    pub args: &'a JobArgs,
-    pub listen: Option<&'a ListenArgs>,
-    /// The most pairs in one run of a command. `None` for a built-in method.
-    pub batch: Option<NonZeroU16>,
+/// What happens in a job, for whoever reports on it.
+pub enum Event<'a> {
+    /// The run folder is claimed. Workers on other machines can call these `addresses`, if the job listens for them.
+    Started {
+        folder: &'a Path,
+        addresses: &'a [String],
+    },
+    Run(&'a coordinator::Event),
+    /// This comes many times a second, to keep a display alive.
+    Tick,
+    /// The job stops early, because its local workers cannot work.
+    WorkersFailed(&'a Error),
 }
 
-impl Job<'_> {
-    /// To be called before the corpus is read, which takes a while.
-    pub fn announce(&self) -> anyhow::Result<()> {
-        Ok(self.published().map_or(Ok(()), |(_, join_path)| Listener::clear_finished(join_path))?)
-    }
+pub struct Job {
+    spec: DetectorSpec,
+    detector: Checked,
+    options: Options,
+}
 
-    /// Computes `plan`. Some outcomes are missing where the job was stopped, or its workers gave out.
-    pub fn run(
-        &self,
-        corpus: Corpus,
-        corpus_name: &Path,
-        plan: Plan,
-    ) -> anyhow::Result<(Arc<RunFolder>, Vec<Option<Outcome>>)> {
-        let path = self.args.out.clone().unwrap_or_else(|| default_folder(corpus_name, &plan));
-        let folder = Arc::new(RunFolder::claim(&path, &plan)?);
-        drop(plan);
-        let run = folder.journal().run();
-        let listener = match self.published() {
-            Some((listen, join_path)) => {
-                let listener = Listener::published(listen.listen, listen.advertise.as_deref(), join_path, run)?;
-                let addresses = listener.join_file().addresses.join(", ");
-                output::log(format_args!(
-                    "listening at {addresses}; start workers with: plagbench worker --join-file {}",
-                    join_path.display()
-                ));
-                listener
-            }
-            None => Listener::private(run)?,
-        };
-        output::log(format_args!("running {} pairs into {}", folder.plan().task_count(), path.display()));
-        let outcomes = signals::runtime()?.block_on(self.supervise(&folder, corpus, listener));
-        let outcomes = outcomes
-            .map_err(|error| error.context(format!("the run in {} stopped, and can be resumed", path.display())))?;
-        if let Some((_, join_path)) = self.published().filter(|_| !outcomes.contains(&None)) {
-            Listener::mark_finished(join_path, run)?;
+/// The data that a job works on. Unless the true pairs are asked for, a corpus without a list of pairs is searched.
+pub fn select(corpus: &Corpus, selection: &Selection) -> Result<Subset, plagbench_corpora::Error> {
+    if corpus.is_search(selection) { corpus.select_documents(selection) } else { corpus.select(selection) }
+}
+
+/// A runtime for a job or a worker. One thread is enough, since all heavy work is done on others.
+pub fn runtime() -> io::Result<Runtime> {
+    // This bounds the texts that are being read at once.
+    const BLOCKING_THREADS: usize = 8;
+    Builder::new_current_thread().enable_all().max_blocking_threads(BLOCKING_THREADS).build()
+}
+
+impl Job {
+    /// Checks the detector. This is to be called before the corpus is read, which takes a while.
+    pub fn new(spec: DetectorSpec, options: Options) -> Result<Self, Error> {
+        let detector = spec.check(options.listen.is_none())?;
+        if let Some(listen) = &options.listen {
+            Listener::clear_finished(&listen.join_file)?;
         }
-        Ok((folder, outcomes))
+        Ok(Self { spec, detector, options })
     }
 
-    async fn supervise(
+    /// Works on `subset` until it is done or `stop` resolves. Outcomes are missing where the job ended early.
+    pub async fn run(
         &self,
-        folder: &Arc<RunFolder>,
-        corpus: Corpus,
+        corpus: Arc<Corpus>,
+        subset: Subset,
+        mut observe: impl FnMut(Event),
+        stop: impl Future<Output = ()>,
+    ) -> Result<RunFolder, Error> {
+        let plan = self.plan(subset);
+        let path = self.options.out.clone().unwrap_or_else(|| default_folder(&self.options.corpus_path, &plan));
+        let mut folder = RunFolder::claim(&path, plan)?;
+        let listener = match &self.options.listen {
+            Some(listen) => {
+                Listener::published(listen.address, listen.advertise.as_deref(), &listen.join_file, folder.run())?
+            }
+            None => Listener::private(folder.run())?,
+        };
+        observe(Event::Started { folder: &path, addresses: &listener.join_file().addresses });
+        self.serve(&mut folder, corpus, listener, observe, stop).await?;
+        let results = folder.results();
+        let is_over = if self.options.search.ranks_only { results.has_pairs() } else { results.is_finished() };
+        if let Some(listen) = self.options.listen.as_ref().filter(|_| is_over) {
+            Listener::mark_finished(&listen.join_file, folder.run())?;
+        }
+        Ok(folder)
+    }
+
+    fn plan(&self, subset: Subset) -> Plan {
+        let Options { is_grid, shard, search, .. } = &self.options;
+        let identities = &self.detector.identities;
+        let detectors =
+            if *is_grid { Detectors::Grid(identities.clone()) } else { Detectors::Run(identities[0].clone()) };
+        Plan { collections: search.collections.clone(), ..Plan::new(detectors, subset, *shard, search.top) }
+    }
+
+    /// Runs the coordinator, and looks after the local workers meanwhile.
+    async fn serve(
+        &self,
+        folder: &mut RunFolder,
+        corpus: Arc<Corpus>,
         listener: Listener,
-    ) -> anyhow::Result<Vec<Option<Outcome>>> {
-        let is_public = self.published().is_some();
-        let (workers, threads) = self.args.crew(is_public);
-        let mut crew = Crew::new(listener.join_file(), workers, threads)?;
-        let mut progress = Progress::new(folder.plan(), is_public);
-        let (signal, give_up) = (signals::stop_requested()?, Notify::new());
+        mut observe: impl FnMut(Event),
+        stop: impl Future<Output = ()>,
+    ) -> Result<(), Error> {
+        let path = folder.path().to_owned();
+        let size = self.options.local_workers(self.detector.identities[0].is_outside());
+        // The run folder holds the truth too.
+        let withheld = [self.options.corpus_path.as_path(), &path];
+        let mut workers =
+            LocalWorkers::new(self.options.worker_program.as_ref(), listener.join_file(), size, &withheld)?;
+        let give_up = Notify::new();
         let stop = async {
             tokio::select! {
-                () = signal => {}
+                () = stop => {}
                 () = give_up.notified() => {}
             }
         };
+        let is_edited = || self.is_edited();
+        let options = self.coordinator_options(size.0 * size.1, &is_edited);
         let (sender, mut events) = mpsc::unbounded_channel();
-        let mut serving = pin!(serve(Arc::clone(folder), Arc::new(corpus), listener, self.limits(), sender, stop));
-        let mut rounds = tokio::time::interval(crew::ROUND);
+        let mut serving = pin!(coordinator::serve(folder, corpus, listener, &options, sender, stop));
+        let mut rounds = tokio::time::interval(local_workers::ROUND);
         rounds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
-        loop {
+        let outcome = loop {
             let tended = tokio::select! {
                 biased;
                 Some(event) = events.recv() => {
-                    progress.observe(&event);
-                    crew.observe(&event);
-                    match event {
-                        Event::Started { done } => crew.start(folder.plan().task_count() - done.len()),
-                        _ => Ok(()),
-                    }
+                    observe(Event::Run(&event));
+                    workers.observe(&event)
                 }
                 _ = rounds.tick() => {
-                    progress.refresh();
-                    crew.tend()
+                    observe(Event::Tick);
+                    workers.replace_dead()
                 }
-                outcomes = &mut serving => {
-                    std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| progress.observe(&event));
-                    return Ok(outcomes?);
-                }
+                outcome = &mut serving => break outcome,
             };
             if let Err(error) = tended {
-                drop(progress);
-                output::log(format_args!("error: {error:#}"));
+                observe(Event::WorkersFailed(&error));
                 give_up.notify_one();
-                return Ok(serving.await?);
+                break serving.await;
             }
+        };
+        std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| observe(Event::Run(&event)));
+        outcome.map_err(|error| match error {
+            coordinator::Error::ChangedDetector { .. } | coordinator::Error::EditedDuringRun(_) => error.into(),
+            cause => Error::Interrupted { folder: path.clone(), cause: Box::new(cause) },
+        })
+    }
+
+    fn coordinator_options<'a>(&self, local_slots: usize, is_edited: &'a dyn Fn() -> bool) -> coordinator::Options<'a> {
+        let Options { listen, batch, timeout, lease, search, is_nondeterministic, .. } = &self.options;
+        let (batching, default_timeout) = match self.spec.program {
+            Program::Method { .. } => (Batching::Timed, METHOD_TIMEOUT),
+            Program::Stream(_) => (Batching::Timed, OUTSIDE_TIMEOUT),
+            Program::Command(_) => {
+                (Batching::Fixed { most_tasks: *batch, expected_slots: local_slots }, OUTSIDE_TIMEOUT)
+            }
+        };
+        let mut detector = self.detector.message.clone();
+        if listen.is_none() {
+            // Local workers have the very same files.
+            detector.files.clear();
+        }
+        coordinator::Options {
+            detector,
+            lease: *lease,
+            timeout: timeout.unwrap_or(default_timeout),
+            batching,
+            retrieval_bytes: u64::from(search.memory_mib) << 20,
+            ranks_only: search.ranks_only,
+            is_nondeterministic: *is_nondeterministic,
+            is_edited,
         }
     }
 
-    fn published(&self) -> Option<(&ListenArgs, &Path)> {
-        Some((self.listen?, self.listen?.join_file.as_deref()?))
-    }
-
-    fn limits(&self) -> Limits {
-        let (batching, minutes) =
-            self.batch.map_or((Batching::Timed, 60), |pairs| (Batching::Fixed(pairs.get().into()), 10));
-        Limits { lease: self.args.lease, timeout: self.args.timeout.unwrap_or(Duration::from_mins(minutes)), batching }
+    fn is_edited(&self) -> bool {
+        let files = &self.detector.message.files;
+        let differs = |now: Checked| {
+            files.iter().any(|(path, digest)| now.message.files.get(path).is_some_and(|new| new != digest))
+        };
+        !files.is_empty() && self.spec.check(false).is_ok_and(differs)
     }
 }
 
 /// A new folder under `runs/`, or the one in which the same job was interrupted.
 fn default_folder(corpus: &Path, plan: &Plan) -> PathBuf {
     let corpus = std::path::absolute(corpus).unwrap_or_default();
-    let detector = &plan.detectors.as_slice()[0];
-    let mut name = format!("{}-{}", corpus.file_stem().unwrap_or("corpus".as_ref()).display(), detector.method);
+    let mut name = format!("{}-{}", corpus.file_stem().unwrap_or("corpus".as_ref()).display(), plan.detector().method);
     name.extend(plan.is_grid().then_some("-grid"));
     name.extend(plan.shard.map(|shard| format!("-shard-{}-of-{}", shard.index(), shard.count())));
-    // A command's program may have been edited since, so only its user can say that its run goes on.
-    let is_resumable = |path: &Path| detector.command.is_none() && RunFolder::is_interrupted(path, plan);
+    // Whoever edited an imported module wants a new run, and not a refusal to resume the old one.
+    let is_resumable = |path: &Path| !plan.detector().is_outside() && RunFolder::is_interrupted(path, plan);
     let candidates =
         (1..).map(|number| Path::new("runs").join(if number == 1 { name.clone() } else { format!("{name}-{number}") }));
     candidates.into_iter().find(|path| !path.exists() || is_resumable(path)).expect("the numbers never end")

@@ -33,7 +33,7 @@ async fn intrude(address: &str, headers: &[(&'static str, &str)]) -> Status {
     for (name, value) in headers {
         request.metadata_mut().insert(*name, value.parse().unwrap());
     }
-    CoordinatorClient::connect(format!("http://{address}")).await.unwrap().attend(request).await.unwrap_err()
+    CoordinatorClient::connect(format!("http://{address}")).await.unwrap().session(request).await.unwrap_err()
 }
 
 #[test]

@@ -12,12 +12,12 @@ fn halfway(desk: &Desk, flags: &str) -> (Background, String) {
     (run, worker)
 }
 
-/// Also checks that only the pair that was interrupted ran twice.
+/// Also checks that the pairs after the one that was interrupted ran only once.
 #[track_caller]
 fn assert_undisturbed(desk: &Desk) {
     let mut started = desk.lines("started", 5);
-    started.retain(|name| name != "s2.txt");
-    assert_eq!(started, ["s0.txt", "s1.txt", "s3.txt", "s4.txt"]);
+    started.retain(|name| name.as_str() > "s2.txt");
+    assert_eq!(started, ["s3.txt", "s4.txt"]);
     finish(desk.with_detector("run corpus --out calm")).expect(0, &[]);
     assert_eq!(desk.results("a"), desk.results("calm"));
 }
@@ -93,7 +93,8 @@ fn a_run_whose_workers_all_die_ends() {
 
 #[test]
 fn a_worker_may_come_first_and_keeps_its_work_through_a_coordinators_death() {
-    const COORDINATOR: &str = "coordinator corpus --out a --batch 1 --join-file join";
+    // Without the recheck, no pair is started twice.
+    const COORDINATOR: &str = "coordinator corpus --out a --batch 1 --join-file join --nondeterministic";
     let desk = rig(&ORDERS);
     let worker = Background::start(desk.command("worker --join-file join --threads 1"));
     let coordinator = Background::start(desk.with_detector(COORDINATOR));
@@ -107,4 +108,13 @@ fn a_worker_may_come_first_and_keeps_its_work_through_a_coordinators_death() {
     assert_eq!(desk.lines("started", 5).len(), 5);
     assert_undisturbed(&desk);
     desk.run("worker --join-file join --wait 0.1").expect(0, &["the run is over"]);
+}
+
+#[test]
+fn a_coordinator_that_a_scheduler_stops_says_so_by_its_exit_status() {
+    let desk = rig(&[""]);
+    let coordinator = Background::start(desk.with_detector("coordinator corpus --out a --join-file join"));
+    desk.lines("a/run.json", 1);
+    coordinator.signal("TERM");
+    coordinator.finish().expect(143, &["1 not reached"]);
 }

@@ -14,7 +14,6 @@ fn shards_merge_to_the_unsharded_run_without_the_corpus() {
     fs::remove_dir_all(desk.path("corpus")).unwrap();
     desk.run("merge s3 s1 s4 s2 --out merged").expect(0, &[]);
     assert_eq!(desk.results("merged"), desk.results("whole"));
-    assert_eq!(desk.lines("started", 6).len(), 6);
 }
 
 #[test]
@@ -46,9 +45,14 @@ fn an_incomplete_shard_makes_an_incomplete_run() {
 #[test]
 fn an_earlier_merge_of_other_results_is_not_passed_off_as_this_one() {
     let desk = rig(&["", ""]);
-    finish(desk.with_detector("run corpus --shard 1/1 --out old")).expect(0, &[]);
-    desk.write("detector.sh", desk.read("detector.sh").replace("this_length='5'", "this_length='4'"));
-    finish(desk.with_detector("run corpus --shard 1/1 --out new")).expect(0, &[]);
+    // The command does not name the file that is edited.
+    desk.write("wrapper.sh", r#"sh "$(dirname "$0")/detector.sh" "$@""#);
+    for out in ["old", "new"] {
+        let mut command = desk.command(&format!("run corpus --shard 1/1 --out {out}"));
+        command.args(["--command", "sh wrapper.sh {pairs} {src} {susp} {out}"]);
+        finish(command).expect(0, &[]);
+        desk.write("detector.sh", desk.read("detector.sh").replace("this_length='5'", "this_length='4'"));
+    }
     for _ in 0..2 {
         desk.run("merge old --out merged").expect(0, &[]);
     }
@@ -64,7 +68,7 @@ fn a_damaged_journal_is_named_and_changes_no_result() {
     let zeroed =
         (0..sound.len()).step_by(4096).map(|page| [&sound[..page], &[0; 4096], &sound[page + 4096..]].concat());
     let mut altered = sound.clone();
-    for at in (0..sound.len()).filter(|&at| sound[at..].starts_with(b"\"length\":5")) {
+    for at in (0..sound.len()).filter(|&at| sound[at..].starts_with(b"_length\":5")) {
         altered[at + 9] = b'4';
     }
     assert_ne!(altered, sound);

@@ -67,7 +67,15 @@ impl Desk {
         let detections = fs::read_dir(self.path(run).join("detections")).unwrap();
         let detections = detections.map(|file| format!("detections/{}", file.unwrap().file_name().display()));
         let names = detections.chain(["scores.csv".to_owned(), "run.json".to_owned()]);
+        let names = names.filter(|name| self.path(run).join(name).exists());
         names.map(|name| (name.clone(), self.read(&format!("{run}/{name}")))).collect()
+    }
+
+    /// Asserts that no file of the run holds `secret`.
+    #[track_caller]
+    pub fn assert_nowhere(&self, run: &str, secret: &str) {
+        let holders = Command::new("grep").args(["-r", "-l", secret]).arg(self.path(run)).output().unwrap();
+        assert_eq!(holders.status.code(), Some(1), "{holders:?}");
     }
 
     /// The `status` column of `pairs.csv`.

@@ -37,13 +37,15 @@ pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&s
     let manifest = Manifest {
         format_version: FORMAT_VERSION,
         program_version: env!("CARGO_PKG_VERSION").into(),
-        corpus_digest: subset.digest,
-        selection: subset.selection,
+        corpus_digest: subset.digest.clone(),
+        selection: subset.selection.clone(),
         shard: shard.map(|shard| shard.parse().unwrap()),
-        detector: Detector { method: "oracle".into(), command: None, parameters: Default::default(), seed: 1 },
+        search: None,
+        detector: Detector { method: "oracle".into(), seed: 1, ..Detector::default() },
+        output_digest: None,
     };
     desk.write(&format!("{name}/run.json"), manifest.to_json());
-    let entries = manifest.shard.map_or(subset.entries.clone(), |shard| shard.take(subset.entries));
+    let entries = manifest.shard.map_or(subset.entries.clone(), |shard| shard.narrow(subset).entries);
     let rows = entries.into_iter().map(|entry| {
         let found = if entry.cases.is_empty() { &[] } else { found };
         let found = &Vec::from_iter(found.iter().copied().map(Detection::from));

@@ -1,26 +1,80 @@
-//! `tests/stored/` has a run folder in each released format. They are never rewritten.
+//! `tests/stored/` has run folders of each released format, made by that release. They are never rewritten.
 
 use std::process::Command;
 
+use crate::rig::finish;
 use crate::support::Desk;
 
-/// The detection lacks the full stop of a case of 182 characters.
+/// The detection in `format-1` lacks the full stop of a case of 182 characters.
 const RECALL: f64 = 181.0 / 182.0;
+const KILLED_COMMAND: &str = "sh detector.sh {input} {out} --api-key=hush";
 
-#[test]
-fn a_run_folder_of_format_1_opens_whole() {
+fn desk() -> Desk {
     let desk = Desk::new();
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/.");
     assert!(Command::new("cp").args(["-R", stored]).arg(desk.path("")).status().unwrap().success());
+    desk
+}
 
+fn resume_killed(desk: &Desk) -> crate::support::Outcome {
+    let mut command = desk.command("run corpus --out format-1-killed --format json");
+    command.args(["--command", KILLED_COMMAND]);
+    finish(command)
+}
+
+#[test]
+fn a_run_folder_of_format_1_opens_whole() {
+    let desk = desk();
     // `eval` reads the plain files, and `merge` the journal.
     for line in ["eval corpus format-1 --format json", "merge format-1 --out merged --format json"] {
         let scores = desk.run(line).expect(0, &[]).json();
         assert_eq!(scores["all"]["macro"]["recall"], RECALL, "{line}");
         assert_eq!(scores["all"]["clean_pairs"], 1, "{line}");
-        assert!(scores["signature"].as_str().unwrap().contains("python3 detector.py"), "{line}");
+        assert!(scores["signature"].as_str().unwrap().contains("method:command|name:python3|digest:"), "{line}");
     }
     for file in ["detections/essay-diary.xml", "detections/essay-recipe.xml", "pairs.csv"] {
         assert_eq!(desk.read(&format!("merged/{file}")), desk.read(&format!("format-1/{file}")));
     }
+}
+
+#[test]
+fn shards_of_format_1_merge_with_each_other_and_once_resumed_with_new_ones() {
+    let desk = desk();
+    let shard = |index, out| desk.run(&format!("run corpus --method pan-baseline --shard {index}/2 --out {out}"));
+    let old = desk.run("merge format-1-shard-1 format-1-shard-2 --out old --format json").expect(0, &[]).json();
+    shard(2, "new-2").expect(0, &[]);
+    desk.run("merge format-1-shard-1 new-2 --out mixed").expect(1, &["0.1.0", "repeat the older shard's command"]);
+    shard(1, "format-1-shard-1").expect(0, &["1 of 1"]);
+    let mixed = desk.run("merge format-1-shard-1 new-2 --out mixed --format json").expect(0, &[]).json();
+    desk.run("run corpus --method pan-baseline --out whole").expect(0, &[]);
+    assert_eq!(desk.results("mixed"), desk.results("whole"));
+    assert!(old["all"] == mixed["all"] && old["all"]["macro"]["recall"].as_f64().unwrap() > 0.9);
+}
+
+#[test]
+fn a_killed_run_of_format_1_resumes_and_loses_its_command_line() {
+    let desk = desk();
+    assert!(!desk.run("eval corpus format-1-killed").expect(1, &[]).stdout.contains("hush"));
+    assert_eq!(resume_killed(&desk).expect(0, &["1 of 2"]).json()["all"]["macro"]["plagdet"], 1.0);
+    assert!(desk.read("format-1-killed/run.json").contains("\"format_version\": 2"));
+    desk.assert_nowhere("format-1-killed", "hush");
+}
+
+#[test]
+fn a_run_of_format_1_is_not_resumed_with_an_edited_detector() {
+    let desk = desk();
+    let (script, manifest) = (desk.read("detector.sh"), desk.read("format-1-killed/run.json"));
+    desk.write("detector.sh", script.replace("this_length='182'", "this_length='100'"));
+    resume_killed(&desk).expect(1, &["finds something else in `essay.txt diary.txt`", "nothing was changed"]);
+    assert_eq!(desk.read("format-1-killed/run.json"), manifest);
+    desk.write("detector.sh", script);
+    resume_killed(&desk).expect(0, &[]);
+}
+
+#[test]
+fn a_run_of_the_first_learned_is_scored_but_not_resumed() {
+    let desk = desk();
+    desk.run("run corpus --out format-1-learned").expect(1, &["its model is that of an earlier version"]);
+    let scores = desk.run("eval corpus format-1-learned --format json").expect(0, &[]).json();
+    assert!(scores["all"]["macro"]["recall"].as_f64().unwrap() > 0.9);
 }

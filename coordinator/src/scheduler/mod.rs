@@ -3,16 +3,21 @@
 //! It is handed the time and answers with [`Action`]s, so it knows no clock, socket or disk.
 
 mod batching;
+mod leases;
+mod probation;
 mod tasks;
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use batching::Batcher;
 pub use batching::Batching;
-use tasks::{State, Tasks, Verdict};
+use batching::{Batcher, Proposal};
+use leases::{Lease, Leases};
+use plagbench_corpora::run::Failure;
+use probation::Probation;
+pub use tasks::Task;
+use tasks::{State, Tasks};
 
-use crate::{Found, LeaseId, Outcome, TaskId, WorkerId};
+use crate::{LeaseId, Outcome, TaskId, WorkerId};
 
 /// What the scheduler wants done, in order.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +38,7 @@ pub enum Action {
         worker: WorkerId,
         reason: Departure,
     },
-    /// Attempt number `attempt` ended badly; the task will run again, alone.
+    /// Attempt number `attempt` ended badly; the task will run again, in a smaller lease or alone.
     Retry {
         task: TaskId,
         attempt: u32,
@@ -57,101 +62,84 @@ pub enum Departure {
     Silent,
 }
 
-/// A worker's word that a task gave no result.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Failure {
-    pub error: String,
-    /// False where the cause may lie outside the detector.
-    pub conclusive: bool,
-}
-
-struct Worker {
-    slots: usize,
-    last_heard: Duration,
-    leases: BTreeSet<LeaseId>,
-}
-
-struct Lease {
-    worker: WorkerId,
-    /// A lease from an earlier session may list tasks that have since gone to another.
-    tasks: Vec<TaskId>,
-    /// It holds one suspect, and its worker holds nothing else.
-    alone: bool,
-}
-
 pub struct Scheduler {
     tasks: Tasks,
     batcher: Batcher,
+    probation: Option<Probation>,
     lease_time: Duration,
-    workers: BTreeMap<WorkerId, Worker>,
-    /// The workers that can take another lease.
-    hungry: BTreeSet<WorkerId>,
-    total_slots: usize,
-    leases: BTreeMap<LeaseId, Lease>,
+    leases: Leases,
     next_lease: LeaseId,
     writes_in_flight: usize,
     actions: Vec<Action>,
 }
 
 impl Scheduler {
-    /// Takes each task's size and whether it is done. `start` must be higher at each start on one run.
-    pub fn new(
-        tasks: impl IntoIterator<Item = (u64, bool)>,
-        start: u32,
-        batching: Batching,
-        lease_time: Duration,
-    ) -> Self {
+    /// `start` must be higher at each start of a coordinator on one run.
+    pub fn new(start: u32, lease_time: Duration) -> Self {
         Self {
-            tasks: Tasks::new(tasks),
-            batcher: Batcher::new(batching),
+            tasks: Tasks::default(),
+            batcher: Batcher::new(Batching::Timed, 0),
+            probation: None,
             lease_time,
-            workers: BTreeMap::new(),
-            hungry: BTreeSet::new(),
-            total_slots: 0,
-            leases: BTreeMap::new(),
+            leases: Leases::default(),
             next_lease: LeaseId::first_of(start),
             writes_in_flight: 0,
             actions: Vec::new(),
         }
     }
 
-    /// Whether every task has its outcome on disk.
+    /// Begins a stage, whose `tasks` are dealt out in their order. The workers stay, and reports on other tasks are dropped.
+    ///
+    /// With `may_give_up`, all tasks are set aside if the first ones fail and none succeeds.
+    pub fn begin(&mut self, tasks: Vec<Task>, batching: Batching, may_give_up: bool) {
+        self.batcher = Batcher::new(batching, tasks.len());
+        self.tasks = Tasks::new(tasks);
+        self.probation = may_give_up.then(Probation::default);
+    }
+
+    /// Whether every task of the stage has its outcome on disk.
     pub fn is_finished(&self) -> bool {
         self.tasks.all_settled() && self.writes_in_flight == 0
     }
 
+    /// The size of a task of the stage.
+    pub fn size(&self, task: TaskId) -> u64 {
+        self.tasks.size(task)
+    }
+
     /// Deals out what can be dealt out, and gives all that the events since the last call ask for.
     pub fn take_actions(&mut self) -> Vec<Action> {
-        self.deal_fresh();
-        self.deal_suspects();
+        if self.probation.as_ref().is_some_and(Probation::tries_single_pairs) {
+            self.deal_single_pairs();
+            self.give_up_if_hopeless();
+        } else {
+            self.deal_fresh();
+            self.deal_retries();
+        }
         std::mem::take(&mut self.actions)
     }
 
     /// A worker joins. It keeps those tasks of its `held` leases that nobody else has taken.
     pub fn on_join(&mut self, now: Duration, worker: WorkerId, slots: usize, held: Vec<(LeaseId, Vec<TaskId>)>) {
-        if self.workers.contains_key(&worker) {
+        if self.leases.has_worker(worker) {
             return;
         }
-        self.workers.insert(worker, Worker { slots, last_heard: now, leases: BTreeSet::new() });
-        self.total_slots += slots;
+        self.leases.add_worker(worker, slots, now);
         for (lease, tasks) in held {
             // Its last session may not have expired yet.
-            self.close_lease(lease);
+            self.leases.close(lease);
             for &task in &tasks {
                 if self.tasks.state(task) == Some(State::Waiting) {
                     self.tasks.set(task, State::Leased(lease));
                 }
             }
-            self.open_lease(lease, Lease { worker, tasks, alone: false });
+            self.leases.open(lease, Lease { worker, tasks, alone: false });
         }
-        self.update_hunger(worker);
     }
 
     /// Renews all of the worker's leases.
     pub fn on_heartbeat(&mut self, now: Duration, worker: WorkerId) {
-        if let Some(worker) = self.workers.get_mut(&worker) {
-            worker.last_heard = now;
-        }
+        self.leases.hear_from(worker, now);
     }
 
     /// A task's first result counts, whichever attempt gave it. A failure counts only for the attempt in progress.
@@ -160,48 +148,46 @@ impl Scheduler {
         now: Duration,
         worker: WorkerId,
         lease: LeaseId,
-        results: Vec<(TaskId, Result<Found, Failure>)>,
+        results: Vec<(TaskId, Result<Outcome, Failure>)>,
     ) {
         self.on_heartbeat(now, worker);
-        let closed = self.close_lease(lease);
-        let alone = closed.as_ref().is_some_and(|lease| lease.alone);
-        let mut outcomes = Vec::new();
+        let (mut outcomes, mut failures) = (Vec::new(), Vec::new());
         for (task, result) in results {
             match (self.tasks.state(task), result) {
                 (None | Some(State::Answered), _) => {}
-                (Some(_), Ok(found)) => {
-                    self.batcher.observe(self.tasks.size(task), found.seconds);
+                (Some(_), Ok(outcome)) => {
+                    if let Some(found) = outcome.found() {
+                        self.batcher.observe(self.tasks.size(task), found.seconds);
+                    }
                     self.tasks.set(task, State::Answered);
-                    outcomes.push((task, Outcome::Done(found)));
+                    self.probation = None;
+                    outcomes.push((task, outcome));
                 }
-                (Some(state), Err(failure)) if state == State::Leased(lease) => {
-                    outcomes.extend(self.fail(task, alone, failure))
-                }
-                (Some(_), Err(_)) => {}
+                (Some(_), Err(failure)) => failures.push((task, failure)),
             }
         }
-        if let Some(closed) = closed {
-            let failure = Failure { error: "its worker left it out of a report".to_owned(), conclusive: false };
-            outcomes.extend(self.fail_rest(lease, &closed, &failure));
+        if let Some(probation) = self.probation.as_mut().filter(|_| !failures.is_empty()) {
+            probation.on_failed_lease();
         }
-        // Even with nothing new: a repeated report must wait for the write that holds its results.
+        if let Some(closed) = self.leases.close(lease) {
+            outcomes.extend(self.fail(lease, closed.alone, failures));
+            outcomes.extend(self.fail_rest(lease, &closed, "its worker left it out of a report"));
+        }
+        // Even a report with nothing new must wait for the write that holds its results.
         self.store(Write { outcomes, receipt: Some((worker, lease)) });
     }
 
     pub fn on_stored(&mut self, receipt: Option<(WorkerId, LeaseId)>) {
         self.writes_in_flight -= 1;
-        if let Some((worker, lease)) = receipt.filter(|(worker, _)| self.workers.contains_key(worker)) {
+        if let Some((worker, lease)) = receipt.filter(|&(worker, _)| self.leases.has_worker(worker)) {
             self.actions.push(Action::Ack { worker, lease });
         }
     }
 
     pub fn on_leave(&mut self, worker: WorkerId, reason: Departure) {
-        let Some(Worker { slots, leases, .. }) = self.workers.remove(&worker) else { return };
-        self.total_slots -= slots;
-        self.hungry.remove(&worker);
+        let Some(leases) = self.leases.remove_worker(worker) else { return };
         self.actions.push(Action::Dismiss { worker, reason });
-        for id in leases {
-            let lease = self.close_lease(id).expect("a worker's leases are open");
+        for (id, lease) in leases {
             let error = match reason {
                 Departure::Goodbye => {
                     self.still_leased(id, &lease).into_iter().for_each(|task| self.tasks.set(task, State::Waiting));
@@ -210,7 +196,7 @@ impl Scheduler {
                 Departure::Disconnected => "its worker died or was cut off",
                 Departure::Silent => "its worker stopped answering",
             };
-            let outcomes = self.fail_rest(id, &lease, &Failure { error: error.to_owned(), conclusive: false });
+            let outcomes = self.fail_rest(id, &lease, error);
             if !outcomes.is_empty() {
                 self.store(Write { outcomes, receipt: None });
             }
@@ -219,95 +205,97 @@ impl Scheduler {
 
     /// Ends the leases of the workers that have fallen silent.
     pub fn on_tick(&mut self, now: Duration) {
-        let is_silent = |worker: &Worker| now > worker.last_heard + self.lease_time;
-        let silent: Vec<WorkerId> =
-            self.workers.iter().filter(|(_, worker)| is_silent(worker)).map(|(&id, _)| id).collect();
-        for worker in silent {
+        for worker in self.leases.silent_for(self.lease_time, now) {
             self.on_leave(worker, Departure::Silent);
         }
     }
 
     fn deal_fresh(&mut self) {
-        while let (Some(&worker), Some(first)) = (self.hungry.first(), self.tasks.next_fresh()) {
-            let share = self.tasks.fresh_count() / self.total_slots;
-            let (mut batch, mut chars) = (Vec::new(), 0);
-            let mut next = Some(first);
-            while let Some(task) = next {
-                self.tasks.set(task, State::Leased(self.next_lease));
-                batch.push(task);
-                chars += self.tasks.size(task);
-                next = self
-                    .tasks
-                    .next_fresh()
-                    .filter(|&task| self.batcher.admits(batch.len() + 1, chars + self.tasks.size(task), share));
+        loop {
+            let (waiting, slots) = (self.tasks.fresh_count(), self.leases.total_slots());
+            let Some(first) = self.tasks.fresh().next() else { return };
+            // The last tasks wait for a free slot, so that none is queued on one worker while another has nothing.
+            let may_send_ahead = waiting > slots && self.batcher.is_worth_sending_ahead(first.size);
+            let ahead = self.leases.worker_with_room_ahead().filter(|_| may_send_ahead);
+            let Some(worker) = self.leases.worker_with_free_slot().or(ahead) else { return };
+            let (mut tasks, mut chars, mut group) = (vec![first.id], first.size, first.group);
+            for next in self.tasks.fresh().skip(1) {
+                chars += next.size;
+                let proposal = Proposal { tasks: tasks.len() + 1, chars, is_same_group: next.group == group };
+                if !self.batcher.admits(proposal, waiting, slots) {
+                    break;
+                }
+                tasks.push(next.id);
+                group = next.group;
             }
-            self.grant(Lease { worker, tasks: batch, alone: false });
+            self.grant(Lease { worker, tasks, alone: false });
         }
     }
 
-    /// Suspects come last, so that a pair that kills every worker cannot hold up the rest.
-    fn deal_suspects(&mut self) {
-        while let Some(task) = self.tasks.next_suspect() {
-            let Some(&worker) = self.hungry.iter().find(|id| self.workers[id].leases.is_empty()) else { return };
-            self.tasks.set(task, State::Leased(self.next_lease));
+    /// Retries come last, so that a pair that kills every worker cannot hold up the rest.
+    fn deal_retries(&mut self) {
+        loop {
+            let tasks = self.tasks.next_retries();
+            if tasks.is_empty() {
+                return;
+            }
+            let Some(worker) = self.leases.idle_worker() else { return };
+            self.grant(Lease { worker, alone: tasks.len() == 1, tasks });
+        }
+    }
+
+    fn deal_single_pairs(&mut self) {
+        while let Some(worker) = self.leases.idle_worker()
+            && let Some(probation) = &mut self.probation
+            && let Some(place) = probation.next_place(self.leases.open_count())
+            && let Some(task) = { self.tasks.waiting_from(place).next() }
+        {
             self.grant(Lease { worker, tasks: vec![task], alone: true });
         }
+    }
+
+    fn give_up_if_hopeless(&mut self) {
+        let verdict = self.probation.as_ref().and_then(Probation::verdict);
+        let Some(error) = verdict.filter(|_| self.leases.open_count() == 0) else { return };
+        let waiting: Vec<TaskId> = self.tasks.waiting_from(0.0).collect();
+        waiting.iter().for_each(|&task| self.tasks.set(task, State::SetAside));
+        self.probation = None;
+        let outcomes = waiting.into_iter().map(|task| (task, Outcome::SetAside(error.clone()))).collect();
+        self.store(Write { outcomes, receipt: None });
     }
 
     fn grant(&mut self, lease: Lease) {
         let id = self.next_lease;
         self.next_lease = id.next();
+        lease.tasks.iter().for_each(|&task| self.tasks.set(task, State::Leased(id)));
         self.actions.push(Action::Grant { worker: lease.worker, lease: id, tasks: lease.tasks.clone() });
-        self.open_lease(id, lease);
-    }
-
-    fn open_lease(&mut self, id: LeaseId, lease: Lease) {
-        let worker = lease.worker;
-        self.workers.get_mut(&worker).expect("leases go to present workers").leases.insert(id);
-        self.leases.insert(id, lease);
-        self.update_hunger(worker);
-    }
-
-    /// Frees the lease's slot. Its tasks are the caller's to deal with.
-    fn close_lease(&mut self, id: LeaseId) -> Option<Lease> {
-        let lease = self.leases.remove(&id)?;
-        if let Some(worker) = self.workers.get_mut(&lease.worker) {
-            worker.leases.remove(&id);
-            self.update_hunger(lease.worker);
-        }
-        Some(lease)
-    }
-
-    fn update_hunger(&mut self, id: WorkerId) {
-        let worker = &self.workers[&id];
-        let is_reserved = worker.leases.first().is_some_and(|lease| self.leases[lease].alone);
-        if worker.leases.len() < worker.slots && !is_reserved {
-            self.hungry.insert(id);
-        } else {
-            self.hungry.remove(&id);
-        }
+        self.leases.open(id, lease);
     }
 
     fn still_leased(&self, id: LeaseId, lease: &Lease) -> Vec<TaskId> {
         lease.tasks.iter().copied().filter(|&task| self.tasks.state(task) == Some(State::Leased(id))).collect()
     }
 
-    fn fail_rest(&mut self, id: LeaseId, lease: &Lease, failure: &Failure) -> Vec<(TaskId, Outcome)> {
-        self.still_leased(id, lease)
-            .into_iter()
-            .filter_map(|task| self.fail(task, lease.alone, failure.clone()))
-            .collect()
+    fn fail_rest(&mut self, id: LeaseId, lease: &Lease, error: &str) -> Vec<(TaskId, Outcome)> {
+        let failures = self.still_leased(id, lease).into_iter().map(|task| (task, Failure::inconclusive(error)));
+        self.fail(id, lease.alone, failures.collect())
     }
 
-    /// Gives an outcome to record if the task is set aside.
-    fn fail(&mut self, task: TaskId, alone: bool, Failure { error, conclusive }: Failure) -> Option<(TaskId, Outcome)> {
-        match self.tasks.judge(task, alone, conclusive) {
-            Verdict::SetAside => Some((task, Outcome::SetAside(error))),
-            Verdict::Retry => {
+    /// Gives an outcome to record for each task that is set aside.
+    fn fail(&mut self, lease: LeaseId, alone: bool, failures: Vec<(TaskId, Failure)>) -> Vec<(TaskId, Outcome)> {
+        let (retry_size, mut outcomes) = (self.batcher.retry_size(failures.len()), Vec::new());
+        for (task, Failure { error, conclusive }) in failures {
+            if self.tasks.state(task) != Some(State::Leased(lease)) {
+                continue;
+            }
+            if self.tasks.fail(task, alone, conclusive, retry_size) == State::SetAside {
+                self.probation.iter_mut().for_each(|probation| probation.on_set_aside(&error));
+                outcomes.push((task, Outcome::SetAside(error)));
+            } else {
                 self.actions.push(Action::Retry { task, attempt: self.tasks.attempts(task), error });
-                None
             }
         }
+        outcomes
     }
 
     fn store(&mut self, write: Write) {

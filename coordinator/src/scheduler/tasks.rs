@@ -1,7 +1,6 @@
-//! Where each task stands, and which is next.
+//! Where each task of a stage stands, and which is next.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::{LeaseId, TaskId};
 
@@ -9,68 +8,71 @@ use crate::{LeaseId, TaskId};
 /// because machines are also lost through no fault of the pair.
 const MOST_LONE_LOSSES: u32 = 4;
 
+/// What the scheduler knows of a task.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Task {
+    pub id: TaskId,
+    /// The characters of its texts, which stand for its cost. This is never 0.
+    pub size: u64,
+    /// Neighbours of one group are better leased together. With [`super::Batching::Fixed`], no others may be.
+    pub group: u32,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
     Waiting,
     Leased(LeaseId),
-    /// Has a result, on disk or on its way there.
+    /// It has a result, on disk or on its way there.
     Answered,
     SetAside,
 }
 
-struct Task {
-    size: u64,
+struct Record {
+    task: Task,
     state: State,
     attempts: u32,
-    /// Attempts that ended badly. A task that has one is a suspect, and runs alone.
-    mishaps: u32,
+    failures: u32,
     lone_losses: u32,
+    /// The most tasks of a lease in which this one is retried.
+    retry_size: usize,
 }
 
-/// What to do with a task whose attempt ended badly.
-pub(super) enum Verdict {
-    Retry,
-    SetAside,
-}
-
+#[derive(Default)]
 pub(super) struct Tasks {
-    tasks: Vec<Task>,
-    /// Largest first, so that no long pair is left for the end.
-    fresh: BTreeSet<(Reverse<u64>, TaskId)>,
-    /// Fewest mishaps first, so that bystanders are cleared before the culprit takes another worker.
-    suspects: BTreeSet<(u32, TaskId)>,
+    /// The tasks in the order in which they are to be dealt out. The queues hold places in this list.
+    records: Vec<Record>,
+    places: HashMap<TaskId, usize>,
+    fresh: BTreeSet<usize>,
+    /// Tasks with fewer failures come first, so that the sound ones finish before a bad one takes another worker.
+    retries: BTreeSet<(u32, usize)>,
     /// How many are waiting or leased.
     open: usize,
 }
 
 impl Tasks {
-    /// Takes each task's size, and whether it has a result already.
-    pub fn new(tasks: impl IntoIterator<Item = (u64, bool)>) -> Self {
-        let task = |(size, _)| Task { size, state: State::Answered, attempts: 0, mishaps: 0, lone_losses: 0 };
-        let given: Vec<(u64, bool)> = tasks.into_iter().collect();
-        let mut this = Self {
-            tasks: given.iter().copied().map(task).collect(),
-            fresh: BTreeSet::new(),
-            suspects: BTreeSet::new(),
-            open: 0,
-        };
-        for (id, _) in (0..).zip(given).filter(|(_, (_, done))| !done) {
-            this.set(TaskId(id), State::Waiting);
+    pub fn new(tasks: Vec<Task>) -> Self {
+        let record =
+            |task| Record { task, state: State::Waiting, attempts: 0, failures: 0, lone_losses: 0, retry_size: 1 };
+        Self {
+            places: tasks.iter().map(|task| task.id).zip(0..).collect(),
+            fresh: (0..tasks.len()).collect(),
+            retries: BTreeSet::new(),
+            open: tasks.len(),
+            records: tasks.into_iter().map(record).collect(),
         }
-        this
     }
 
-    /// `None` for a task that is not in the run.
+    /// This is `None` for a task that is not in the stage.
     pub fn state(&self, id: TaskId) -> Option<State> {
-        self.tasks.get(id.index()).map(|task| task.state)
+        self.places.get(&id).map(|&place| self.records[place].state)
     }
 
     pub fn size(&self, id: TaskId) -> u64 {
-        self.tasks[id.index()].size
+        self.records[self.places[&id]].task.size
     }
 
     pub fn attempts(&self, id: TaskId) -> u32 {
-        self.tasks[id.index()].attempts
+        self.records[self.places[&id]].attempts
     }
 
     pub fn all_settled(&self) -> bool {
@@ -81,42 +83,52 @@ impl Tasks {
         self.fresh.len()
     }
 
-    pub fn next_fresh(&self) -> Option<TaskId> {
-        self.fresh.first().map(|&(_, id)| id)
+    /// The waiting tasks that have not failed, in their order.
+    pub fn fresh(&self) -> impl Iterator<Item = Task> {
+        self.fresh.iter().map(|&place| self.records[place].task)
     }
 
-    pub fn next_suspect(&self) -> Option<TaskId> {
-        self.suspects.first().map(|&(_, id)| id)
+    /// The next tasks that can be retried in one lease.
+    pub fn next_retries(&self) -> Vec<TaskId> {
+        let mut queue = self.retries.iter().map(|&(_, place)| &self.records[place]).peekable();
+        let Some(&first) = queue.peek() else { return Vec::new() };
+        let is_alike =
+            |record: &&Record| (record.task.group, record.retry_size) == (first.task.group, first.retry_size);
+        queue.take_while(is_alike).take(first.retry_size).map(|record| record.task.id).collect()
     }
 
-    /// The one place where a state changes, so that the queues always agree with it.
+    /// The waiting tasks, from a share of the way through the stage's order and round to the beginning.
+    pub fn waiting_from(&self, share: f64) -> impl Iterator<Item = TaskId> {
+        let (before, after) = self.records.split_at((share * self.records.len() as f64) as usize);
+        after.iter().chain(before).filter(|record| record.state == State::Waiting).map(|record| record.task.id)
+    }
+
+    /// This is the one place where a state changes, so that the queues always agree with it.
     pub fn set(&mut self, id: TaskId, state: State) {
-        let task = &mut self.tasks[id.index()];
+        let place = self.places[&id];
+        let record = &mut self.records[place];
         let is_open = |state| usize::from(matches!(state, State::Waiting | State::Leased(_)));
-        self.open = self.open + is_open(state) - is_open(task.state);
-        let (fresh_key, suspect_key) = ((Reverse(task.size), id), (task.mishaps, id));
-        match (task.state, state, task.mishaps) {
-            (_, State::Waiting, 0) => self.fresh.insert(fresh_key),
-            (_, State::Waiting, _) => self.suspects.insert(suspect_key),
-            (State::Waiting, _, 0) => self.fresh.remove(&fresh_key),
-            (State::Waiting, _, _) => self.suspects.remove(&suspect_key),
+        self.open = self.open + is_open(state) - is_open(record.state);
+        match (record.state, state, record.failures) {
+            (_, State::Waiting, 0) => self.fresh.insert(place),
+            (_, State::Waiting, failures) => self.retries.insert((failures, place)),
+            (State::Waiting, _, 0) => self.fresh.remove(&place),
+            (State::Waiting, _, failures) => self.retries.remove(&(failures, place)),
             _ => false,
         };
-        task.attempts += u32::from(matches!(state, State::Leased(_)));
-        task.state = state;
+        record.attempts += u32::from(matches!(state, State::Leased(_)));
+        record.state = state;
     }
 
-    /// Ends the attempt of a leased task badly. Only a task that ran alone can be blamed.
-    pub fn judge(&mut self, id: TaskId, alone: bool, conclusive: bool) -> Verdict {
-        let task = &mut self.tasks[id.index()];
-        task.mishaps += 1;
-        task.lone_losses += u32::from(alone);
-        if alone && (conclusive || task.lone_losses == MOST_LONE_LOSSES) {
-            self.set(id, State::SetAside);
-            Verdict::SetAside
-        } else {
-            self.set(id, State::Waiting);
-            Verdict::Retry
-        }
+    /// Ends the attempt of a leased task badly, and gives its new state. Only a task that ran alone can be blamed.
+    pub fn fail(&mut self, id: TaskId, alone: bool, conclusive: bool, retry_size: usize) -> State {
+        let record = &mut self.records[self.places[&id]];
+        record.failures += 1;
+        record.lone_losses += u32::from(alone);
+        record.retry_size = retry_size;
+        let is_to_blame = alone && (conclusive || record.lone_losses == MOST_LONE_LOSSES);
+        let state = if is_to_blame { State::SetAside } else { State::Waiting };
+        self.set(id, state);
+        state
     }
 }

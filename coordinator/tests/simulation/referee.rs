@@ -42,7 +42,7 @@ pub struct Referee {
     /// The rest is about the present coordinator.
     slots: BTreeMap<WorkerId, usize>,
     open: BTreeMap<LeaseId, Open>,
-    suspects: BTreeSet<TaskId>,
+    retries: BTreeSet<TaskId>,
     lone_attempts: BTreeMap<TaskId, u32>,
 }
 
@@ -64,7 +64,7 @@ impl Referee {
 
     pub fn on_restart(&mut self) {
         self.seen.restarts += 1;
-        (self.slots, self.open, self.suspects, self.lone_attempts) = Default::default();
+        (self.slots, self.open, self.retries, self.lone_attempts) = Default::default();
     }
 
     pub fn on_join(&mut self, worker: WorkerId, slots: usize, held: &[(LeaseId, Vec<TaskId>)]) {
@@ -103,7 +103,7 @@ impl Referee {
                 self.slots.remove(worker);
                 self.open.retain(|_, open| open.worker != *worker);
             }
-            Action::Retry { task, .. } => drop(self.suspects.insert(*task)),
+            Action::Retry { task, .. } => drop(self.retries.insert(*task)),
             Action::Store(_) => {}
         }
     }
@@ -116,11 +116,12 @@ impl Referee {
             "two leases on one task"
         );
         let beside: Vec<&Open> = self.open.values().filter(|open| open.worker == worker).collect();
-        assert!(beside.len() < self.slots[&worker], "more leases than slots");
-        assert!(!beside.iter().any(|open| open.alone), "a suspect is given company");
-        let alone = tasks.iter().any(|task| self.suspects.contains(task));
+        assert!(beside.len() <= self.slots[&worker], "more than one lease ahead");
+        assert!(!beside.iter().any(|open| open.alone), "a lone retry is given company");
+        let retried = tasks.iter().filter(|task| self.retries.contains(task)).count();
+        assert!(retried == 0 || (retried == tasks.len() && beside.is_empty()), "a retry endangers fresh tasks");
+        let alone = retried == 1;
         if alone {
-            assert!(tasks.len() == 1 && beside.is_empty(), "a suspect is not retried alone");
             *self.lone_attempts.entry(tasks[0]).or_default() += 1;
         }
         self.open.insert(lease, Open { worker, tasks: tasks.to_vec(), alone });

@@ -3,19 +3,21 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
-use plagbench_coordinator::scheduler::{Action, Batching, Departure, Failure, Scheduler, Write};
-use plagbench_coordinator::{Found, LeaseId, Outcome, TaskId, WorkerId};
+use plagbench_coordinator::scheduler::{Action, Batching, Departure, Scheduler, Task, Write};
+use plagbench_coordinator::{LeaseId, Outcome, TaskId, WorkerId};
+use plagbench_corpora::run::{Failure, Found};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, IteratorRandom};
 use rand::{RngExt, SeedableRng};
 
+use crate::fixed;
 use crate::referee::{Referee, Seen};
 
 const LEASE_TICKS: u64 = 3;
 const STORMY_STEPS: usize = 500;
 const MOST_STEPS: usize = 50_000;
 
-type Results = Vec<(TaskId, Result<Found, Failure>)>;
+type Results = Vec<(TaskId, Result<Outcome, Failure>)>;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Nature {
@@ -66,7 +68,7 @@ pub struct World {
     workers: Vec<Worker>,
     links: Vec<Link>,
     /// Copies of reports, which may turn up at any later time.
-    echoes: Vec<(WorkerId, Up)>,
+    duplicates: Vec<(WorkerId, Up)>,
     referee: Referee,
 }
 
@@ -77,7 +79,7 @@ impl World {
         let tasks: Vec<_> = (0..rng.random_range(1..40))
             .map(|_| (rng.random_range(1..100), *natures.choose(&mut rng).unwrap()))
             .collect();
-        let batching = *[Batching::Timed, Batching::Fixed(1), Batching::Fixed(5)].choose(&mut rng).unwrap();
+        let batching = *[Batching::Timed, fixed(1), fixed(5), fixed(20)].choose(&mut rng).unwrap();
         let workers = (0..rng.random_range(1..5))
             .map(|_| Worker { slots: rng.random_range(1..4), ..Worker::default() })
             .collect();
@@ -92,7 +94,7 @@ impl World {
             writes: VecDeque::new(),
             workers,
             links: Vec::new(),
-            echoes: Vec::new(),
+            duplicates: Vec::new(),
             referee,
         }
     }
@@ -116,9 +118,9 @@ impl World {
         }
         for (task, &(_, nature)) in (0..).map(TaskId).zip(&self.tasks) {
             match &self.referee.disk[&task] {
-                Outcome::Done(found) => assert!(nature == Nature::Sound && *found == answer(task)),
                 Outcome::SetAside(_) if nature == Nature::Fails => assert!(self.referee.lone_attempts(task) >= 1),
                 Outcome::SetAside(_) => assert!(self.referee.lone_attempts(task) >= 4, "{task:?} was blamed too soon"),
+                outcome => assert!(nature == Nature::Sound && *outcome == answer(task)),
             }
         }
         self.referee.seen
@@ -132,9 +134,9 @@ impl World {
             4 | 5 => self.workers[worker].is_frozen = true,
             6..9 => self.workers[worker].session.into_iter().for_each(|session| self.link(session).is_cut = true),
             _ => {
-                if let Some((session, echo)) = self.echoes.choose(&mut self.rng).cloned() {
+                if let Some((session, duplicate)) = self.duplicates.choose(&mut self.rng).cloned() {
                     self.referee.seen.duplicates += 1;
-                    self.receive(session, echo);
+                    self.receive(session, duplicate);
                 }
             }
         }
@@ -254,7 +256,7 @@ impl World {
     fn compute(&mut self, index: usize, session: WorkerId) {
         let running = self.workers[index].leases.iter_mut().filter(|(_, (_, report))| report.is_none());
         let Some((&lease, (tasks, report))) = running.choose(&mut self.rng) else { return };
-        let has = |nature| tasks.iter().any(|task| self.tasks[task.index()].1 == nature);
+        let has = |nature| tasks.iter().any(|task| self.tasks[task.0 as usize].1 == nature);
         if has(Nature::KillsItsWorker) {
             return self.end(index, Departure::Disconnected);
         }
@@ -267,7 +269,7 @@ impl World {
         };
         let results: Results = tasks.iter().map(|&task| (task, result(task))).collect();
         *report = Some(results.clone());
-        self.echoes.push((session, Up::Report(lease, results.clone())));
+        self.duplicates.push((session, Up::Report(lease, results.clone())));
         self.link(session).up.push_back(Up::Report(lease, results));
     }
 
@@ -277,11 +279,13 @@ impl World {
 }
 
 fn start(tasks: &[(u64, Nature)], batching: Batching, referee: &Referee) -> Scheduler {
-    let tasks = (0..).zip(tasks).map(|(task, &(size, _))| (size, referee.is_done(TaskId(task))));
-    Scheduler::new(tasks, referee.seen.restarts + 1, batching, Duration::from_secs(LEASE_TICKS))
+    let tasks = (0..).zip(tasks).map(|(id, &(size, _))| Task { id: TaskId(id), size, group: id as u32 / 8 });
+    let mut scheduler = Scheduler::new(referee.seen.restarts + 1, Duration::from_secs(LEASE_TICKS));
+    scheduler.begin(tasks.filter(|task| !referee.is_done(task.id)).collect(), batching, false);
+    scheduler
 }
 
 /// Differs from task to task, so that a result under the wrong task would show.
-fn answer(task: TaskId) -> Found {
-    Found { seconds: 0.01 + f64::from(task.0) / 1000.0, ..Found::default() }
+fn answer(task: TaskId) -> Outcome {
+    Outcome::Done(Found { seconds: 0.01 + task.0 as f64 / 1000.0, ..Found::default() })
 }

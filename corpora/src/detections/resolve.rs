@@ -29,7 +29,8 @@ impl Detections {
     pub fn add_unlisted_pairs(&self, corpus: &Corpus, subset: &mut Subset) -> Result<(), Error> {
         if subset.documents.is_some() {
             let claims: Vec<_> = self.claims(corpus, subset).collect::<Result<_, _>>()?;
-            subset.add_clean_pairs(claims.into_iter().flat_map(|(_, claims)| claims.by_pair.into_keys()));
+            let named = claims.into_iter().flat_map(|(_, claims)| claims.by_pair.into_keys());
+            subset.add_clean_pairs(named.chain(self.candidates(subset)));
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 //! `pairs.csv`: how each pair of a run fared.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
@@ -17,6 +17,9 @@ pub enum Status {
     Failed,
     /// The run stopped before its turn.
     Pending,
+    /// A search did not choose the pair, so it has no row and no detections.
+    #[serde(skip)]
+    NotRetrieved,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,12 +42,14 @@ impl PairRow {
     /// Tells a file that was edited from one that was only saved anew. The letter keeps it text in a spreadsheet.
     pub fn checksum_of(detections: &[Detection]) -> String {
         let mut digest = Sha256::new();
-        for span in BTreeSet::from_iter(detections.iter().map(|found| found.passage))
-            .into_iter()
-            .flat_map(|found| [found.susp, found.src])
+        for (passage, confidence) in
+            BTreeMap::from_iter(detections.iter().map(|found| (found.passage, found.confidence)))
         {
-            digest.update(span.offset.to_le_bytes());
-            digest.update(span.length.to_le_bytes());
+            let numbers = [passage.susp.offset, passage.susp.length, passage.src.offset, passage.src.length];
+            numbers
+                .into_iter()
+                .chain(confidence.map(f64::to_bits))
+                .for_each(|number| digest.update(number.to_le_bytes()));
         }
         format!("x{}", hex::encode(&digest.finalize()[..4]))
     }

@@ -1,11 +1,12 @@
 //! `--shard I/N`: one of N parts of a run.
 
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Entry;
+use crate::Subset;
 
 /// Part `index` of `count`, from 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,13 +25,25 @@ impl Shard {
         self.count
     }
 
-    /// This shard's entries, in their order. They are dealt out by size, so shards take about equally long.
-    pub fn take(self, entries: Vec<Entry>) -> Vec<Entry> {
-        let mut ranked: Vec<(usize, Entry)> = entries.into_iter().enumerate().collect();
-        ranked.sort_by_key(|(_, entry)| std::cmp::Reverse(entry.susp_chars + entry.src_chars));
-        let mut own: Vec<(usize, Entry)> = ranked.into_iter().skip(self.index - 1).step_by(self.count).collect();
+    /// This shard's part of `subset`, with the digest of the whole. A search is divided by suspicious documents.
+    pub fn narrow(self, mut subset: Subset) -> Subset {
+        if let Some(documents) = &mut subset.documents {
+            documents.suspicious = self.take(std::mem::take(&mut documents.suspicious), |document| document.chars);
+            let own: HashSet<&String> = documents.suspicious.iter().map(|document| &document.name).collect();
+            subset.entries.retain(|entry| own.contains(&entry.pair.susp));
+        } else {
+            subset.entries = self.take(subset.entries, |entry| entry.susp_chars + entry.src_chars);
+        }
+        subset
+    }
+
+    /// This shard's items, in their order. They are dealt out by size, so shards take about equally long.
+    fn take<T>(self, items: Vec<T>, size: fn(&T) -> u64) -> Vec<T> {
+        let mut ranked: Vec<(usize, T)> = items.into_iter().enumerate().collect();
+        ranked.sort_by_key(|(_, item)| std::cmp::Reverse(size(item)));
+        let mut own: Vec<(usize, T)> = ranked.into_iter().skip(self.index - 1).step_by(self.count).collect();
         own.sort_by_key(|&(place, _)| place);
-        own.into_iter().map(|(_, entry)| entry).collect()
+        own.into_iter().map(|(_, item)| item).collect()
     }
 }
 

@@ -94,7 +94,7 @@ fn scope_of(selector: &mut Selector, path: &Path, run: &Manifest, narrowing: &Na
     };
     let whole = own.clone();
     if let Some(shard) = run.shard {
-        own.entries = shard.take(own.entries);
+        own = shard.narrow(own);
     }
     if *narrowing == Narrowing::default() {
         return Ok(own);

@@ -72,7 +72,14 @@ fn an_incomplete_run_says_so_in_every_format() {
         corpus_digest: subset.digest.clone(),
         selection: subset.selection.clone(),
         shard: "2/3".parse().ok(),
-        detector: Detector { method: "m".into(), command: None, parameters: [("k".into(), 3.into())].into(), seed: 7 },
+        search: None,
+        detector: Detector {
+            method: "m".into(),
+            parameters: [("k".into(), 3.into())].into(),
+            seed: 7,
+            ..Detector::default()
+        },
+        output_digest: None,
     };
     let signature = |status| Signature::of_run(&subset, &manifest, [status].into_iter().collect());
     assert_eq!(

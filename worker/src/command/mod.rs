@@ -8,44 +8,60 @@ use std::time::{Duration, Instant};
 use std::{fs, io};
 
 use plagbench_corpora::detections::{self, Repair, RepairCounts};
-use plagbench_corpora::{Annotation, Detection, ErrorKind, Pair};
-use plagbench_proto::task_report::Outcome;
-use plagbench_proto::{Document, Failure, Found, Passage, Task};
+use plagbench_corpora::run::{Failure, Found};
+use plagbench_corpora::{Detection, ErrorKind, Pair};
 use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
 use process::Ending;
-pub use template::{Template, TemplateError};
+pub use template::{Identity, Template, TemplateError};
+
+/// The environment variable that lists what detectors are not shown.
+pub const WITHHELD_VARIABLE: &str = "PLAGBENCH_WITHHELD";
 
 use crate::Error;
-use crate::detectors::{Batch, conclusive};
+use crate::pair::{Document, PairTask, Setting};
 
 /// A pair under the names that the detector sees, with the lengths of its texts.
 type Laid = (Pair, u64, u64);
 
-pub(crate) async fn run(template: &Template, ids: &[u32], tasks: Vec<Task>, timeout: Duration) -> Result<Batch, Error> {
+type Outcome = Result<Found, Failure>;
+
+pub(crate) struct Runner(Template);
+
+impl Runner {
+    pub fn new(line: &str, _: Vec<Setting>) -> Result<Self, Error> {
+        Ok(Self(line.parse()?))
+    }
+
+    pub async fn run(&mut self, pairs: &[PairTask], timeout: Duration) -> Result<Vec<Outcome>, Error> {
+        run(&self.0, pairs.to_vec(), timeout).await
+    }
+}
+
+async fn run(template: &Template, tasks: Vec<PairTask>, timeout: Duration) -> Result<Vec<Outcome>, Error> {
     const NO_PANIC: &str = "reading and writing files does not panic";
     let (scratch, pairs) = spawn_blocking(|| lay_out(tasks)).await.expect(NO_PANIC).map_err(Error::Scratch)?;
     let words = template.fill(scratch.path(), &std::env::current_dir().unwrap_or_default());
     let started = Instant::now();
     let Ending { failure, output } = process::run(&words, scratch.path(), timeout).await?;
     if let Some(failure) = failure {
-        return Ok(Batch::failed(ids, with_output(failure, &output)));
+        return Ok(vec![Err(with_output(failure, &output)); pairs.len()]);
     }
     let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
     let outcomes = spawn_blocking(move || collect(scratch.path(), &pairs, seconds, &output));
-    Ok(Batch::new(ids, outcomes.await.expect(NO_PANIC)))
+    Ok(outcomes.await.expect(NO_PANIC))
 }
 
-fn lay_out(tasks: Vec<Task>) -> io::Result<(TempDir, Vec<Laid>)> {
+fn lay_out(tasks: Vec<PairTask>) -> io::Result<(TempDir, Vec<Laid>)> {
     let scratch = TempDir::with_prefix("plagbench-")?;
     for folder in [template::SUSP, template::SRC, template::OUT] {
         fs::create_dir_all(scratch.path().join(folder))?;
     }
-    let write = |folder: &str, document: Option<Document>| -> io::Result<(String, u64)> {
-        let Document { name, text } = document.unwrap_or_default();
+    let write = |folder: &str, document: Document| -> io::Result<(String, u64)> {
+        let Document { name, text, .. } = document;
         let name = one_word(&name);
-        fs::write(scratch.path().join(folder).join(&name), &text)?;
+        fs::write(scratch.path().join(folder).join(&name), &*text)?;
         Ok((name, text.chars().count() as u64))
     };
     let mut pairs = Vec::new();
@@ -71,9 +87,7 @@ fn one_word(name: &str) -> String {
 
 fn collect(scratch: &Path, pairs: &[Laid], seconds: f64, output: &str) -> Vec<Outcome> {
     let done = |detections: Vec<Detection>, repairs: RepairCounts, output: &str| {
-        let (passages, repairs) =
-            (detections.into_iter().map(passage).collect(), serde_json::json!(repairs).to_string());
-        Outcome::Found(Found { passages, seconds, repairs, output: output.to_owned() })
+        Ok(Found { detections, seconds, repairs, output: output.to_owned() })
     };
     let outcome = |found: Result<detections::Found, plagbench_corpora::Error>| match found {
         Ok(found) => done(found.detections, found.repairs.counts(), ""),
@@ -84,7 +98,7 @@ fn collect(scratch: &Path, pairs: &[Laid], seconds: f64, output: &str) -> Vec<Ou
         Err(mut error) => {
             // The scratch folder is gone by the time that anyone reads this.
             error.path = error.path.strip_prefix(scratch).unwrap_or(&error.path).to_owned();
-            Outcome::Failure(with_output(conclusive(error), output))
+            Err(with_output(Failure::conclusive(error), output))
         }
     };
     detections::read_output(&scratch.join(template::OUT), pairs).into_iter().map(outcome).collect()
@@ -95,8 +109,4 @@ fn with_output(mut failure: Failure, output: &str) -> Failure {
         failure.error += &format!("; its output ends:\n{output}");
     }
     failure
-}
-
-fn passage(Detection { passage: Annotation { susp, src }, .. }: Detection) -> Passage {
-    Passage { susp_offset: susp.offset, susp_length: susp.length, src_offset: src.offset, src_length: src.length }
 }

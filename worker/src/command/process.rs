@@ -8,13 +8,13 @@ use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
-use plagbench_proto::Failure;
+use plagbench_corpora::run::Failure;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::unix::pipe;
 use tokio::process::{Child, Command};
 
 use crate::Error;
-use crate::detectors::{conclusive, overdue};
+use crate::pair::overdue;
 
 /// How much of the end of a program's output is kept for its error message.
 const TAIL_BYTES: usize = 2000;
@@ -55,8 +55,8 @@ pub(super) async fn run(words: &[OsString], scratch: &Path, timeout: Duration) -
 
     let failure = match status {
         Ok(Ok(status)) => (!status.success()).then(|| ended_badly(status)),
-        Ok(Err(error)) => Some(conclusive(error)),
-        Err(_) => Some(conclusive(overdue(timeout))),
+        Ok(Err(error)) => Some(Failure::conclusive(error)),
+        Err(_) => Some(overdue(timeout)),
     };
     Ok(Ending { failure, output: String::from_utf8_lossy(tail.make_contiguous()).trim_end().to_owned() })
 }

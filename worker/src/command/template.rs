@@ -1,9 +1,14 @@
 //! `--command`'s template: split into words once, so that nothing put into it can ever be a shell's to read.
 
+use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+
+use plagbench_corpora::run::Detector;
+
+use crate::pair::Setting;
 
 /// Each placeholder, and its place in the scratch folder.
 const PLACES: [(&str, &str); 5] =
@@ -52,9 +57,32 @@ impl FromStr for Template {
     }
 }
 
+/// A detector's name, and the digests of the files that its command names.
+pub struct Identity {
+    pub name: String,
+    pub files: BTreeMap<String, String>,
+}
+
 impl Template {
+    pub fn command(line: &str) -> Result<Self, TemplateError> {
+        line.parse()
+    }
+
+    pub fn stream(line: &str) -> Result<Self, TemplateError> {
+        line.parse()
+    }
+
+    pub fn check(&self, parameters: &BTreeMap<String, String>) -> Result<(), TemplateError> {
+        if parameters.is_empty() { Ok(()) } else { Err(TemplateError::Lacks("a place for its parameters")) }
+    }
+
+    pub fn identity(&self, _: &Setting) -> Identity {
+        let digest = |word: &String| Some((word.clone(), Detector::digest_of(&std::fs::read_to_string(word).ok()?)));
+        Identity { name: self.words[0].clone(), files: self.words.iter().filter_map(digest).collect() }
+    }
+
     /// Checks that this machine has the program.
-    pub fn find_program(&self) -> Result<(), TemplateError> {
+    pub fn find_program(&self, _: &Setting) -> Result<(), TemplateError> {
         let program = &self.words[0];
         let is_executable =
             |path: PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);

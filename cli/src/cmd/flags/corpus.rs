@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 
-use plagbench_corpora::{Corpus, Encoding, ErrorKind, PairFilter, Selection, Subset};
+use plagbench_corpora::{Encoding, ErrorKind, PairFilter, Selection};
 use plagbench_evaluator::Narrowing;
 
 use crate::cmd::output::{self, Usage};
@@ -54,13 +54,6 @@ impl SelectionArgs {
         });
         Narrowing { categories: self.category.clone(), pairs, limit: self.limit.map(NonZeroUsize::get) }
     }
-}
-
-/// Selects pairs and tells the user, before any long work, how the corpus was read.
-pub fn select(corpus: &Corpus, selection: &Selection) -> anyhow::Result<Subset> {
-    let subset = corpus.select(selection).map_err(selection_error)?;
-    log_notes(&subset.notes);
-    Ok(subset)
 }
 
 /// An unknown category is a fault of the command line.

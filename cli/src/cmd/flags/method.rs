@@ -27,11 +27,8 @@ impl MethodArgs {
         Setup::new(&self.method, self.preset.as_deref(), &self.set, self.seed).map_err(|error| Usage(error.to_string()))
     }
 
-    /// The method with every parameter spelled out, so that a run records more than what was typed.
-    pub fn detector(&self) -> Result<Detector, Usage> {
-        let setup = self.setup()?;
-        let parameters = setup.settings().values().clone();
-        Ok(Detector { method: setup.name().to_owned(), command: None, parameters, seed: self.seed })
+    pub fn detector(&self) -> anyhow::Result<Detector> {
+        Ok(crate::job::identity_of(&self.setup()?, self.seed)?)
     }
 }
 

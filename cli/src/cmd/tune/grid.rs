@@ -1,9 +1,8 @@
 //! The settings that `--grid` flags span.
 
-use plagbench_corpora::run::Detector;
-
 use crate::cmd::flags::method::{MethodArgs, key_value};
 use crate::cmd::output::Usage;
+use crate::job::Setting;
 
 const SEED: &str = "seed";
 const MOST_SETTINGS: usize = 10_000;
@@ -26,8 +25,6 @@ pub struct Grid {
     /// Each combination of their values, as flags.
     pub settings: Vec<MethodArgs>,
     pub seeds: Vec<u64>,
-    /// Each setting with the first seed, then each with the next.
-    pub detectors: Vec<Detector>,
 }
 
 impl Grid {
@@ -60,14 +57,14 @@ impl Grid {
                 settings.iter().flat_map(|setting| values.iter().map(move |value| with(setting, value))).collect();
             keys.push(key.clone());
         }
+        Ok(Self { keys, settings, seeds })
+    }
+
+    /// Each setting with the first seed, then each with the next.
+    pub fn seeded_settings(&self) -> Vec<Setting> {
         let seeded =
-            seeds.iter().flat_map(|&seed| settings.iter().map(move |setting| MethodArgs { seed, ..setting.clone() }));
-        let detectors: Vec<Detector> = seeded.map(|setting| setting.detector()).collect::<Result<_, _>>()?;
-        let mut seen = std::collections::HashSet::new();
-        if !detectors.iter().all(|detector| seen.insert(detector.to_string())) {
-            return Err(Usage("a --grid lists the same value twice".to_owned()));
-        }
-        Ok(Self { keys, settings, seeds, detectors })
+            |&seed: &u64| self.settings.iter().map(move |setting| Setting { values: setting.set.clone(), seed });
+        self.seeds.iter().flat_map(seeded).collect()
     }
 
     /// The setting's values for [`Self::keys`], as they were typed.

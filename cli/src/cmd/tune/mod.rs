@@ -6,15 +6,16 @@ mod ranking;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plagbench_coordinator::{Detectors, Plan};
 use plagbench_corpora::Corpus;
 use plagbench_evaluator::{Format, NoTruth};
 
-use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
+use crate::cmd::flags::corpus::{SelectionArgs, selection_error};
+use crate::cmd::flags::detector::DetectorArgs;
 use crate::cmd::flags::format::FormatArgs;
-use crate::cmd::flags::method::MethodArgs;
+use crate::cmd::flags::job::{JobArgs, ListenArgs};
 use crate::cmd::output::{self, Usage};
-use crate::job::{self, Job, JobArgs, ListenArgs};
+use crate::cmd::running::Running;
+use crate::job::{self, DetectorSpec, Options};
 use grid::{Axis, Grid};
 
 /// The coordinator holds every outcome in memory to rank the settings.
@@ -40,7 +41,7 @@ pub struct Args {
     #[command(flatten)]
     format: FormatArgs,
     #[command(flatten)]
-    method: MethodArgs,
+    detector: DetectorArgs,
     #[command(flatten)]
     job: JobArgs,
     #[command(flatten)]
@@ -48,32 +49,30 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let grid = Grid::new(&args.method, &args.grid)?;
-    let job = Job { args: &args.job, listen: Some(&args.listen), batch: None };
-    job.announce()?;
+    let grid = Grid::new(&args.detector.method, &args.grid)?;
+    let detector = DetectorSpec { settings: grid.seeded_settings(), ..args.detector.spec() };
+    let settings = detector.settings.len();
+    let options = Options { is_grid: true, ..args.job.options(&args.corpus, &args.detector, Some(&args.listen)) };
+    let running = Running::new(detector, options)?;
     let corpus = Corpus::open(&args.corpus, args.selection.encoding())?;
-    let plan = Plan::new(
-        Detectors::Grid(grid.detectors.clone()),
-        corpus_flags::select(&corpus, &args.selection.selection())?,
-        None,
-    );
-    anyhow::ensure!(plan.subset.has_truth(), NoTruth);
-    if plan.task_count() > MOST_TASKS {
-        let count = plan.task_count();
+    let subset = job::select(&corpus, &args.selection.selection()).map_err(selection_error)?;
+    anyhow::ensure!(subset.has_truth(), NoTruth);
+    let count = settings * subset.entries.len();
+    if count > MOST_TASKS {
         return Err(Usage(format!(
             "settings times pairs is {count}, above the limit of {MOST_TASKS}: use --limit or a smaller grid"
         ))
         .into());
     }
-    let (folder, outcomes) = job.run(corpus, &args.corpus, plan)?;
+    let ended = running.run(corpus, subset)?;
     // A grid that was stopped has only its largest pairs, which would rank the settings wrongly.
-    if !outcomes.contains(&None) {
-        let ranking = ranking::rank(&grid, folder.plan(), &outcomes)?;
-        folder.write(RANKING_FILE, ranking.render(Format::Csv).as_bytes())?;
+    if ended.folder.results().is_finished() {
+        let ranking = ranking::rank(&grid, ended.folder.results())?;
+        ended.folder.write(RANKING_FILE, ranking.render(Format::Csv).as_bytes())?;
         output::print(&ranking.render(args.format.format))?;
         if args.format.format == Format::Csv {
             ranking.notes().iter().for_each(output::log);
         }
     }
-    Ok(job::exit_status(&folder, &outcomes))
+    Ok(ended.exit_status())
 }

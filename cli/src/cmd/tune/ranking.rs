@@ -1,20 +1,15 @@
 //! Hands a grid's results to the evaluator's ranking.
 
-use plagbench_coordinator::{Outcome, Plan};
-use plagbench_evaluator::{NoTruth, Ranking, Setting, Signature, System};
+use plagbench_coordinator::Results;
+use plagbench_evaluator::{NoTruth, Ranking, Setting, System};
 
 use super::grid::Grid;
 
-pub fn rank(grid: &Grid, plan: &Plan, outcomes: &[Option<Outcome>]) -> Result<Ranking, NoTruth> {
+pub fn rank(grid: &Grid, results: &Results) -> Result<Ranking, NoTruth> {
     let setting = |setting| Setting { values: grid.values(setting).to_vec(), flags: grid.flags(setting) };
-    let system = |detector: usize| {
-        let own = || plan.tasks_of(detector).map(|task| &outcomes[task.index()]);
-        let signature = Signature::of_run(&plan.subset, &plan.manifest(detector), own().map(Outcome::status).collect());
-        System {
-            signature,
-            ..System::new("", &plan.subset, own().map(|one| Outcome::detections(one).to_vec()).collect())
-        }
-    };
+    let subset = results.subset();
+    let system =
+        |setting| System::of("", &subset, results.resolved(&subset, setting), Some(&results.manifest(setting)));
     let settings = (0..grid.settings.len()).map(setting).collect();
-    Ranking::new(&plan.subset, settings, &grid.seeds, (0..grid.detectors.len()).map(system))
+    Ranking::new(&subset, settings, &grid.seeds, (0..results.plan().setting_count()).map(system))
 }

@@ -1,0 +1,85 @@
+//! The numbers by which a run's documents cross the wire.
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+
+use plagbench_corpora::{Corpus, Pair, Side};
+use plagbench_proto as proto;
+
+use crate::{Error, Plan};
+
+struct Document {
+    side: Side,
+    name: String,
+    chars: u64,
+}
+
+/// Every document that a plan can need. A search's sources come first, so that their ids are their numbers in rankings.
+pub(crate) struct Documents {
+    corpus: Arc<Corpus>,
+    list: Vec<Document>,
+    susp_ids: HashMap<String, u32>,
+    src_ids: HashMap<String, u32>,
+}
+
+impl Documents {
+    pub fn new(plan: &Plan, corpus: Arc<Corpus>) -> Result<Self, Error> {
+        let mut documents = Self { corpus, list: Vec::new(), susp_ids: HashMap::new(), src_ids: HashMap::new() };
+        if let Some(listed) = &plan.subset.documents {
+            listed.sources.iter().for_each(|source| documents.add(Side::Src, &source.name, source.chars));
+            if listed.is_one_collection {
+                documents.susp_ids = documents.src_ids.clone();
+            }
+            listed.suspicious.iter().for_each(|susp| documents.add(Side::Susp, &susp.name, susp.chars));
+        }
+        for entry in &plan.subset.entries {
+            documents.add(Side::Susp, &entry.pair.susp, entry.susp_chars);
+            documents.add(Side::Src, &entry.pair.src, entry.src_chars);
+        }
+        let controls = plan.control_pairs.iter().flat_map(|pair| [(Side::Susp, &pair.susp), (Side::Src, &pair.src)]);
+        for (side, name) in BTreeSet::from_iter(controls) {
+            let chars = documents.corpus.fingerprint(side, name)?.chars;
+            documents.add(side, name, chars);
+        }
+        Ok(documents)
+    }
+
+    pub fn id(&self, side: Side, name: &str) -> u32 {
+        match side {
+            Side::Susp => self.susp_ids[name],
+            Side::Src => self.src_ids[name],
+        }
+    }
+
+    /// The ids of the suspicious document and of the source.
+    pub fn ids(&self, pair: &Pair) -> [u32; 2] {
+        [self.id(Side::Susp, &pair.susp), self.id(Side::Src, &pair.src)]
+    }
+
+    pub fn name(&self, id: u32) -> &str {
+        &self.list[id as usize].name
+    }
+
+    pub fn chars(&self, id: u32) -> u64 {
+        self.list[id as usize].chars
+    }
+
+    /// This may read a file.
+    pub fn text(&self, id: u32) -> Result<Arc<str>, Error> {
+        let Document { side, name, .. } = &self.list[id as usize];
+        Ok(self.corpus.text(*side, name)?)
+    }
+
+    /// This may read a file.
+    pub fn message(&self, id: u32) -> Result<proto::Document, Error> {
+        Ok(proto::Document { id, name: self.name(id).to_owned(), text: self.text(id)?.as_ref().to_owned() })
+    }
+
+    fn add(&mut self, side: Side, name: &str, chars: u64) {
+        let ids = if side == Side::Susp { &mut self.susp_ids } else { &mut self.src_ids };
+        if !ids.contains_key(name) {
+            ids.insert(name.to_owned(), self.list.len() as u32);
+            self.list.push(Document { side, name: name.to_owned(), chars });
+        }
+    }
+}

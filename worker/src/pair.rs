@@ -1,0 +1,35 @@
+//! What a detector is given: pairs of documents, and the settings to run them with.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+use std::time::Duration;
+
+use plagbench_corpora::run::Failure;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Document {
+    /// A number that stands for this text throughout the run.
+    pub id: u32,
+    pub name: String,
+    pub text: Arc<str>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct PairTask {
+    /// The place of its [`Setting`] among the run's.
+    pub setting: usize,
+    pub susp: Document,
+    pub src: Document,
+}
+
+/// The parameters and the seed of an outside detector.
+#[derive(Clone, Debug)]
+pub struct Setting {
+    pub parameters: BTreeMap<String, String>,
+    pub seed: u64,
+}
+
+/// The failure of work that took longer than `timeout`.
+pub(crate) fn overdue(timeout: Duration) -> Failure {
+    Failure::conclusive(format_args!("it ran past the time limit of {} s", timeout.as_secs_f64()))
+}
