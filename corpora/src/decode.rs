@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use encoding_rs::UTF_8;
 
+use crate::file_type::{is_binary, is_control};
 use crate::limits::{MAX_TEXT_BYTES, read_up_to};
 use crate::{Error, ErrorKind, FileType};
 
@@ -24,11 +25,12 @@ impl FromStr for Encoding {
     type Err = UnknownEncoding;
 
     fn from_str(label: &str) -> Result<Self, UnknownEncoding> {
-        // Python's users and its XML writers spell the labels `latin-1`, `shift-jis`, `utf-8-sig` and `mac_roman`.
+        // Python's users and its XML writers spell the labels `latin-1`, `utf-16-le`, `utf-8-sig` and `mac_roman`.
         let lower = label.to_lowercase().replace('_', "-");
-        let bare = lower.replace("-sig", "").replace('-', "").replace("macroman", "mac");
+        let lower =
+            lower.replace("-sig", "").replace("16-", "16").replace("mac-roman", "mac").replace("macroman", "mac");
         let known = |label: &str| encoding_rs::Encoding::for_label_no_replacement(label.as_bytes());
-        let found = known(label).or_else(|| known(&lower)).or_else(|| known(&bare));
+        let found = known(label).or_else(|| known(&lower)).or_else(|| known(&lower.replace('-', "")));
         found.map(Self).ok_or_else(|| UnknownEncoding(label.to_owned()))
     }
 }
@@ -62,8 +64,11 @@ pub(crate) fn plain_text(path: &Path, bytes: &[u8], encoding: Option<Encoding>) 
     if text.as_ref().is_ok_and(|text| text.len() > MAX_TEXT_BYTES) {
         return Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 });
     }
-    let start = text.as_ref().map_or(bytes, |text| text.as_bytes());
-    FileType::of(path, start).map_or(text, |file_type| Err(ErrorKind::NotPlainText(file_type)))
+    let found = match &text {
+        Ok(text) => FileType::of(path, text.as_bytes()).or(is_binary(text.as_bytes()).then_some(FileType::Binary)),
+        Err(_) => FileType::of(path, bytes),
+    };
+    found.map_or(text, |file_type| Err(ErrorKind::NotPlainText(file_type)))
 }
 
 /// Reads what a byte order mark says, else UTF-8, else the encoding that the user has `given`.
@@ -76,19 +81,25 @@ pub(crate) fn decode(bytes: &[u8], given: Option<Encoding>) -> Result<String, Er
 
 /// Reads what a byte order mark says, else `encoding`. The mark is dropped, and no character is ever replaced.
 pub(crate) fn decode_as(bytes: &[u8], Encoding(encoding): Encoding) -> Result<String, ErrorKind> {
+    // This mark begins like that of UTF-16.
+    if bytes.starts_with(b"\xFF\xFE\0\0") {
+        return Err(ErrorKind::Undecodable("it is UTF-32".to_owned()));
+    }
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding, 0));
-    match encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]).filter(|text| !is_binary(text)) {
+    // A code page decodes any bytes at all, and UTF-16 without a mark is often valid UTF-8.
+    let is_wrong = |text: &str| if encoding == UTF_8 { has_wide_units(text) } else { is_binary(text.as_bytes()) };
+    let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
+    match text.filter(|text| mark > 0 || !is_wrong(text)) {
         Some(text) => Ok(text.into_owned()),
         None if encoding == UTF_8 && mark == 0 => Err(ErrorKind::NeedsEncoding),
         None => Err(ErrorKind::Undecodable(format!("it is not text in {}", encoding.name()))),
     }
 }
 
-/// Binary data, and UTF-16 without a mark, often decode without an error, but with control characters all through.
-/// Real texts have only a few, or a few runs of them.
-fn is_binary(text: &str) -> bool {
-    let is_control = |byte: u8| (byte < b' ') & (byte.wrapping_sub(b'\t') > b'\r' - b'\t');
-    let (bytes, next) = (text.as_bytes(), text.as_bytes().get(1..).unwrap_or_default());
-    let runs = std::iter::zip(bytes, next).filter(|&(&byte, &next)| !is_control(byte) & is_control(next)).count();
-    runs > 1 + bytes.len() / 50
+/// Whether control characters fill one half of the byte pairs, as the high bytes of UTF-16 do in most scripts.
+fn has_wide_units(text: &str) -> bool {
+    let (units, _) = text.as_bytes().as_chunks::<2>();
+    let controls = |half: usize| units.iter().take(1000).filter(|unit| is_control(unit[half])).count();
+    let (first, second) = (controls(0), controls(1));
+    first.max(second) > (1 + units.len().min(1000) / 12).max(4 * first.min(second))
 }

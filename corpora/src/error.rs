@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES};
 use crate::run::FORMAT_VERSION;
-use crate::{FileType, Pair, Side};
+use crate::{FileType, Pair, Shift, Side};
 
 /// A fault, and the file or folder that has it. The path may lead through a zip.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -84,6 +84,10 @@ pub enum ErrorKind {
     SameId(Pair, Pair),
     #[error("gives other cases for `{pair}` than {}; move the one that is not the truth out of the corpus", other.display())]
     TwoTruths { pair: Box<Pair>, other: PathBuf },
+    #[error(
+        "the truth has shifted against the texts, so no score would be right: {0}; restore the texts as they were annotated"
+    )]
+    Shifted(Box<Shift>),
     #[error("no category `{name}`; the categories are: {known}")]
     UnknownCategory { name: String, known: String },
     #[error("has no truth, so the pairs with cases are not known")]
@@ -104,6 +108,10 @@ pub enum ErrorKind {
          score it as it is"
     )]
     Edited,
+    #[error(
+        "is empty, as when a detector fails or its disk is full; write it again, or delete it if nothing was found"
+    )]
+    EmptyFile,
     #[error("the detector did not write this file")]
     NotWritten,
 }

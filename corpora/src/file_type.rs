@@ -17,6 +17,8 @@ pub enum FileType {
     OldWord,
     Zip,
     Gzip,
+    /// It decodes, but has control characters all through.
+    Binary,
 }
 
 impl FileType {
@@ -50,11 +52,6 @@ impl FileType {
         })
     }
 
-    /// Whether the file is characters with tags among them, as against a container of pages or files.
-    pub(crate) fn is_markup(self) -> bool {
-        matches!(self, Self::Html | Self::Xml)
-    }
-
     /// A command that turns `FILE` into plain text.
     pub fn converter(self) -> &'static str {
         match self {
@@ -67,6 +64,7 @@ impl FileType {
             Self::OldWord => "soffice --convert-to txt:Text FILE",
             Self::Zip => "unzip FILE",
             Self::Gzip => "gunzip FILE",
+            Self::Binary => r"tr -d '\000-\010\016-\037' < FILE > OUT.txt",
         }
     }
 }
@@ -83,6 +81,19 @@ impl fmt::Display for FileType {
             Self::OldWord => "a Word (.doc) file",
             Self::Zip => "a zip",
             Self::Gzip => "compressed with gzip",
+            Self::Binary => "binary data",
         })
     }
+}
+
+/// Real texts have only a few control characters, or a few runs of them.
+pub(crate) fn is_binary(bytes: &[u8]) -> bool {
+    let start = &bytes[..bytes.len().min(1 << 16)];
+    let runs = start.windows(2).filter(|two| !is_control(two[0]) && is_control(two[1])).count();
+    let controls = start.iter().filter(|&&byte| is_control(byte)).count();
+    runs > 1 + start.len() / 20 || controls > 3 + start.len() / 5
+}
+
+pub(crate) fn is_control(byte: u8) -> bool {
+    byte < b' ' && !(b'\t'..=b'\r').contains(&byte)
 }

@@ -22,7 +22,7 @@ mod write_file;
 mod xml;
 
 pub use annotation::{Annotation, Case, Detection, Pair, Side, Span, xml_names};
-pub use corpus::{Checkup, Corpus, Counts, Fingerprint, Flaw, Miscount, TextPair};
+pub use corpus::{Checkup, Corpus, Counts, Fingerprint, Flaw, Miscount, Shift, TextPair};
 pub use decode::{Encoding, UnknownEncoding, read_text_file};
 pub use detections::{Detections, Repairs, Resolved};
 pub use error::{Error, ErrorKind};

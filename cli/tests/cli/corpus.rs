@@ -1,5 +1,6 @@
-use std::io::{BufRead, BufReader, Cursor, Write};
-use std::net::TcpListener;
+use std::io::{self, BufRead, BufReader, Cursor, Read, Write};
+use std::net::{TcpListener, TcpStream};
+use std::sync::Arc;
 
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -40,24 +41,81 @@ fn pan13_works_by_name_once_its_zip_of_zips_is_in_the_cache() {
     assert_eq!(row(&desk.run("corpus check pan13-test").expect(0, &[]), "all"), ["3"]);
 }
 
+/// Answers one request with a file that is not the corpus, and gives the request's first line.
+fn answer(mut stream: impl Read + Write) -> io::Result<String> {
+    let lines = BufReader::new(&mut stream).lines().take_while(|line| !line.as_ref().is_ok_and(String::is_empty));
+    let request: Vec<String> = lines.collect::<Result<_, _>>()?;
+    stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nSign in")?;
+    stream.flush()?;
+    Ok(request.into_iter().next().unwrap_or_default())
+}
+
+/// Runs `corpus fetch` with these variables, in which `SERVER` is a server on loopback that `serve`s one connection.
+fn fetch(
+    desk: &Desk,
+    variables: &[(&str, &str)],
+    serve: impl FnOnce(TcpStream) -> io::Result<String> + Send + 'static,
+) -> (Outcome, io::Result<String>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = listener.local_addr().unwrap().to_string();
+    let server = std::thread::spawn(move || serve(listener.accept()?.0));
+    let mut command = desk.command("corpus fetch pan13-train");
+    // The server is also the proxy for every other host, so even a fault in the command cannot reach one.
+    command.env("ALL_PROXY", format!("http://{address}")).env("NO_PROXY", "127.0.0.1");
+    command.envs(variables.iter().map(|(name, value)| (name, value.replace("SERVER", &address))));
+    let outcome = command.output().unwrap().into();
+    // If the command never connected, this ends the server's wait.
+    drop(TcpStream::connect(address));
+    (outcome, server.join().unwrap())
+}
+
+const REQUEST: &str = "GET /files/pan13-text-alignment-test-and-training.zip HTTP/1.1";
+
 #[test]
 fn a_mirror_that_sends_another_file_is_refused() {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = format!("http://{}", listener.local_addr().unwrap());
-    let server = std::thread::spawn(move || {
-        let (mut stream, _) = listener.accept().unwrap();
-        let request = BufReader::new(&stream).lines().map(Result::unwrap).take_while(|line| !line.is_empty());
-        let request = Vec::from_iter(request);
-        stream.write_all(b"HTTP/1.1 200 OK\r\nContent-Length: 7\r\n\r\nSign in").unwrap();
-        request
-    });
     let desk = Desk::new();
-    let mut fetch = desk.command("corpus fetch pan13-train");
-    // The server is also the proxy for every other host, so even a fault in the command cannot reach one.
-    fetch.env("PLAGBENCH_MIRROR", format!("{address}/files/")).env("ALL_PROXY", address).env("NO_PROXY", "127.0.0.1");
-    Outcome::from(fetch.output().unwrap()).expect(1, &["wrong checksum", "by its path"]);
-    assert_eq!(server.join().unwrap()[0], "GET /files/pan13-text-alignment-test-and-training.zip HTTP/1.1");
+    let (outcome, request) = fetch(&desk, &[("PLAGBENCH_MIRROR", "http://SERVER/files/")], answer);
+    outcome.expect(1, &["wrong checksum", "by its path"]);
+    assert_eq!(request.unwrap(), REQUEST);
     desk.run("corpus check pan13-train").expect(1, &["not downloaded"]);
+}
+
+#[test]
+fn a_socks_proxy_is_used_and_a_mistyped_proxy_is_not_skipped() {
+    // RFC 1928: a greeting with its methods, then a request for an IPv4 address.
+    let socks = |mut stream: TcpStream| {
+        let mut greeting = [0; 2];
+        stream.read_exact(&mut greeting)?;
+        assert_eq!(greeting[0], 5);
+        stream.read_exact(&mut vec![0; greeting[1].into()])?;
+        stream.write_all(&[5, 0])?;
+        stream.read_exact(&mut [0; 10])?;
+        stream.write_all(&[5, 0, 0, 1, 127, 0, 0, 1, 0, 0])?;
+        answer(stream)
+    };
+    let through = |proxy| [("PLAGBENCH_MIRROR", "http://SERVER/files"), ("ALL_PROXY", proxy), ("NO_PROXY", "")];
+    let (outcome, request) = fetch(&Desk::new(), &through("socks5://SERVER"), socks);
+    outcome.expect(1, &["wrong checksum"]);
+    assert_eq!(request.unwrap(), REQUEST);
+    fetch(&Desk::new(), &through("sock://SERVER"), answer).0.expect(1, &["ALL_PROXY is not the address"]);
+}
+
+#[test]
+#[allow(deprecated, reason = "the test's server needs no post-quantum key exchange")]
+fn the_certificates_of_ssl_cert_file_are_trusted() {
+    let desk = Desk::new();
+    let [ours, other] = [(); 2].map(|()| rcgen::generate_simple_self_signed(["127.0.0.1".to_owned()]).unwrap());
+    desk.write("ours.pem", ours.cert.pem());
+    desk.write("other.pem", other.cert.pem());
+    let key = rustls::pki_types::PrivateKeyDer::Pkcs8(ours.signing_key.serialize_der().into());
+    let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = Arc::new(config.with_single_cert(vec![ours.cert.der().clone()], key).unwrap());
+    for (file, cause) in [("ours.pem", "wrong checksum"), ("other.pem", "certificate"), ("none.pem", "SSL_CERT_FILE")] {
+        let connection = rustls::ServerConnection::new(config.clone()).unwrap();
+        let variables = [("PLAGBENCH_MIRROR", "https://SERVER/files"), ("SSL_CERT_FILE", file), ("SSL_CERT_DIR", "")];
+        fetch(&desk, &variables, |stream| answer(rustls::StreamOwned::new(connection, stream))).0.expect(1, &[cause]);
+    }
 }
 
 #[test]

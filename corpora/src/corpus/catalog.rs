@@ -33,6 +33,10 @@ impl Record {
         }
     }
 
+    pub fn passages(&self) -> impl ExactSizeIterator<Item = Annotation> {
+        self.cases.keys().copied()
+    }
+
     /// The entry of this pair, still without its lengths.
     pub fn entry(&self, pair: &Pair, selection: &Selection) -> Entry {
         Entry {
@@ -143,17 +147,31 @@ impl Catalog {
                 own.entry(pair).or_default().insert(case.passage);
             }
             for (pair, cases) in own {
-                let (other, agreed) = first.entry(pair).or_insert_with(|| (&listed.file.path, cases.clone()));
+                let (other, agreed) = first.entry(pair).or_insert_with(|| (*listed, cases.clone()));
                 if *agreed != cases {
-                    let kind = ErrorKind::TwoTruths { pair: Box::new(pair.clone()), other: other.to_path_buf() };
+                    let kind = ErrorKind::TwoTruths { pair: Box::new(pair.clone()), other: other.file.path.clone() };
                     self.faults.push(kind.at(&listed.file.path));
                 }
             }
         }
-        let is_denied =
-            |truth: &Truth| truth.cases.is_empty() && truth.pair.as_ref().is_some_and(|pair| first.contains_key(pair));
-        let denied = files.iter().filter(|(_, truth)| is_denied(truth)).count();
-        self.note(denied, "truth files that call a pair clean, overruled by another that gives it cases");
+        // A category may list as clean a pair that has cases in another. Any other folder has no such standing.
+        let mut overruled = 0;
+        for (listed, truth) in files.iter().filter(|(_, truth)| truth.cases.is_empty()) {
+            let Some((pair, (other, _))) = truth.pair.as_ref().and_then(|pair| first.get_key_value(pair)) else {
+                continue;
+            };
+            if self
+                .pairs
+                .get(*pair)
+                .is_some_and(|record| other.category.iter().any(|name| record.categories.contains(name)))
+            {
+                overruled += 1;
+            } else {
+                let kind = ErrorKind::TwoTruths { pair: Box::new((*pair).clone()), other: other.file.path.clone() };
+                self.faults.push(kind.at(&listed.file.path));
+            }
+        }
+        self.note(overruled, "truth files that call a pair clean, overruled by a category that lists it with cases");
     }
 
     /// Returns how many of its cases belong to no pair of the corpus.

@@ -6,29 +6,29 @@ mod collections;
 mod digest;
 mod layout;
 mod locate;
-mod miscount;
 mod pairs_file;
 mod select;
+mod shift;
 mod text_pairs;
 mod texts;
 mod truth;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use catalog::Catalog;
 pub use check::{Checkup, Counts, Flaw};
 use layout::Layout;
 use locate::Location;
-pub use miscount::Miscount;
+pub use shift::{Miscount, Shift};
 pub use text_pairs::TextPair;
 pub use texts::Fingerprint;
 use texts::Texts;
 
 use crate::names::Directory;
 use crate::tree::Tree;
-use crate::{Encoding, Error, Pair, PairFilter, Selection, Side};
+use crate::{Encoding, Error, FileType, Pair, PairFilter, Selection, Side};
 
 /// An open corpus. Its texts are read when they are needed.
 ///
@@ -49,6 +49,7 @@ pub struct Corpus {
     directory: Directory,
     catalog: Catalog,
     texts: Texts,
+    shift: OnceLock<Option<Shift>>,
 }
 
 impl Corpus {
@@ -109,6 +110,7 @@ impl Corpus {
             directory: Directory::default(),
             catalog: Catalog::default(),
             texts: Texts::new(root, encoding),
+            shift: OnceLock::new(),
         }
     }
 
@@ -118,7 +120,12 @@ impl Corpus {
         corpus.category = category.filter(|folder| !layout::is_truth_folder(folder));
         corpus.directory = corpus.texts_directory();
         corpus.catalog = Catalog::read(&layout, &mut corpus.directory);
-        corpus.texts.allows_markup_in_txt = corpus.catalog.has_truth;
+        // PAN's corpora hold the debris of a few web pages, and a text in which a truth counts cannot be converted.
+        corpus.texts.tolerated = if corpus.catalog.has_truth {
+            &[FileType::Binary, FileType::Html, FileType::Xml]
+        } else {
+            &[FileType::Binary]
+        };
         corpus
     }
 

@@ -101,7 +101,7 @@ impl Corpus {
         lost.map(|name| ErrorKind::MissingTruth(format!("{}.xml", crate::annotation::stem(name))).at(&self.root))
     }
 
-    fn true_pairs(&self) -> impl Iterator<Item = (&Pair, &Record)> {
+    pub(super) fn true_pairs(&self) -> impl Iterator<Item = (&Pair, &Record)> {
         self.catalog.pairs.iter().filter(|(_, record)| !record.cases.is_empty())
     }
 
@@ -188,7 +188,7 @@ impl Corpus {
         Error::of_all(&self.root, faults).map(|()| texts)
     }
 
-    /// Fills in the entries' lengths and the digest of their truth.
+    /// Fills in the entries' lengths and the digest of their truth, unless that truth has shifted.
     fn subset(
         &self,
         selection: Selection,
@@ -196,6 +196,9 @@ impl Corpus {
         mut entries: Vec<Entry>,
         documents: Option<Documents>,
     ) -> Result<Subset, Error> {
+        if let Some(shift) = self.shift() {
+            return Err(ErrorKind::Shifted(Box::new(shift.clone())).at(&self.root));
+        }
         for Entry { pair, susp_chars, src_chars, .. } in &mut entries {
             *susp_chars = self.texts.fingerprint(Side::Susp, &pair.susp)?.chars;
             *src_chars = self.texts.fingerprint(Side::Src, &pair.src)?.chars;

@@ -12,7 +12,7 @@ use tempfile::SpooledTempFile;
 use crate::decode::{decode, plain_text};
 use crate::limits::{MAX_FILES, MAX_TEXT_BYTES};
 use crate::tree::File;
-use crate::{Encoding, Error, ErrorKind, Side};
+use crate::{Encoding, Error, ErrorKind, FileType, Side};
 
 /// The texts that were used last are kept, up to this size. The others are read again when they are needed.
 const CACHE_BYTES: usize = 128 << 20;
@@ -62,8 +62,8 @@ pub(super) struct Texts {
     /// The index in `places` of each suspicious document and of each source.
     names: [BTreeMap<String, usize>; 2],
     places: Vec<Place>,
-    /// Set where the truth counts offsets in the `.txt` files as they are, so that they cannot be converted.
-    pub allows_markup_in_txt: bool,
+    /// A `.txt` file of one of these types is read as it is, though it is not plain text.
+    pub tolerated: &'static [FileType],
     cache_limit: usize,
     state: Mutex<State>,
 }
@@ -76,7 +76,7 @@ impl Texts {
             encoding,
             names: Default::default(),
             places: Vec::new(),
-            allows_markup_in_txt: false,
+            tolerated: &[],
             cache_limit: CACHE_BYTES,
             state: Mutex::new(State { fingerprints: HashMap::new(), cache, cached_bytes: 0, spool }),
         }
@@ -180,7 +180,7 @@ impl Texts {
     fn read_file(&self, index: usize, file: &File) -> Result<String, Error> {
         let is_txt = file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
         let text = file.read(|bytes| match plain_text(&file.path, &bytes, self.encoding) {
-            Err(ErrorKind::NotPlainText(found)) if self.allows_markup_in_txt && is_txt && found.is_markup() => {
+            Err(ErrorKind::NotPlainText(found)) if is_txt && self.tolerated.contains(&found) => {
                 decode(&bytes, self.encoding)
             }
             outcome => outcome,

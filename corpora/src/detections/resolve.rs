@@ -40,6 +40,7 @@ impl Detections {
         let mut repairs = Repairs::default();
         let mut by_file: Vec<Versions> = vec![BTreeMap::new(); subset.entries.len()];
         let (mut whole_documents, mut knows_corpus) = (HashSet::new(), false);
+        let mut empty_files = Vec::new();
         let index: HashMap<&Pair, usize> = subset.entries.iter().map(|entry| &entry.pair).zip(0..).collect();
         for read in self.claims(corpus, subset) {
             let (name, claims) = read?;
@@ -61,12 +62,15 @@ impl Detections {
                     repairs.add(Repair::UnlistedPair, claimed.len(), name);
                 }
             }
-            if is_selected {
+            if is_selected && claims.is_empty_file {
+                empty_files.push(ErrorKind::EmptyFile.at(self.root.join(name)));
+            } else if is_selected {
                 claims.tally(name, &mut repairs);
                 knows_corpus = true;
             }
             whole_documents.extend(claims.whole_document);
         }
+        Error::of_all(&self.root, empty_files)?;
 
         let mut found = Vec::with_capacity(by_file.len());
         for (Entry { pair, .. }, versions) in std::iter::zip(&subset.entries, by_file) {

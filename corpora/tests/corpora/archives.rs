@@ -1,3 +1,8 @@
+use std::io::{Cursor, Write};
+
+use zip::CompressionMethod;
+use zip::write::{SimpleFileOptions, ZipWriter};
+
 use crate::support::*;
 
 #[test]
@@ -45,4 +50,21 @@ fn a_cut_or_damaged_zip_is_named() {
     let mut damaged = zip.clone();
     damaged[zip.windows(9).position(|name| name == b"src/x.txt").unwrap() + 20] ^= 1;
     assert_refused(Files::default().with("c.zip", damaged).read_at("c.zip"), &["c.zip", "x.txt"]);
+}
+
+#[test]
+fn a_zip_of_more_than_65535_entries_without_zip64_loses_no_file() {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    let clutter = (0..65_540).map(|number| (format!(".{number}"), Vec::new()));
+    let files = Vec::from_iter(clutter.chain(pan13().0));
+    for (name, content) in &files {
+        zip.start_file(name, SimpleFileOptions::default().compression_method(CompressionMethod::Stored)).unwrap();
+        zip.write_all(content).unwrap();
+    }
+    // As macOS does, write only the short end record, with the low 16 bits of the count.
+    let mut zip = zip.finish().unwrap().into_inner();
+    let zip64 = zip.split_off(zip.windows(4).rposition(|at| at == b"PK\x06\x06").unwrap());
+    let count = (files.len() as u16).to_le_bytes();
+    zip.extend([b"PK\x05\x06\0\0\0\0".as_slice(), &count, &count, &zip64[40..44], &zip64[48..52], &[0, 0]].concat());
+    assert_clean(Files::default().with("c.zip", zip).read_at("c.zip"));
 }

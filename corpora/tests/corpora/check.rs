@@ -31,8 +31,9 @@ fn a_copy_that_does_not_line_up_gets_its_likely_cause() {
         (shifted([17, 27, 5, 27]), Some(Miscount::ByteOrderMark)),
         (shifted([0, 27, 5, 27]), None),
     ] {
-        assert_eq!(files.notes().contains("scores will be off"), cause.is_some());
-        assert_eq!(flaws(files), [Flaw::NotVerbatim(cause)]);
+        assert_eq!(files.read().is_err(), cause.is_some());
+        let shifted = cause.map(|_| Flaw::Shifted);
+        assert_eq!(flaws(files), Vec::from_iter(shifted.into_iter().chain([Flaw::NotVerbatim(cause)])));
     }
 }
 
@@ -52,7 +53,7 @@ fn bad_spans_are_told_apart() {
     assert_eq!(of("03-other", [16, 0, 5, 27]), [Flaw::EmptySpan]);
     assert_eq!(of("03-other", [16, 27, 5, 99]), [Flaw::PastTheEnd(None)]);
     assert_eq!(of("03-other", [16, 27, 0, SRC.len() as i64]), [Flaw::PastTheEnd(Some(Miscount::Bytes))]);
-    assert_eq!(of("02-no-obfuscation", [19, 32, 6, 32]), [Flaw::PastTheEnd(Some(Miscount::Bytes))]);
+    assert_eq!(of("02-no-obfuscation", [19, 32, 6, 32]), [Flaw::Shifted, Flaw::PastTheEnd(Some(Miscount::Bytes))]);
 }
 
 #[test]

@@ -1,5 +1,5 @@
 use plagbench_corpora::detections::{Repair, to_xml};
-use plagbench_corpora::{Annotation, Corpus, Detections, Error, Pair, Resolved, Selection};
+use plagbench_corpora::{Annotation, Corpus, Detection, Detections, Error, Pair, Resolved, Selection};
 
 use crate::support::*;
 
@@ -16,10 +16,11 @@ fn perfect() -> Files {
         .with("b-y.xml", document("b.txt", ""))
 }
 
-fn resolve_on(corpus: Files, found: &Files) -> Result<Resolved, Error> {
+pub fn resolve_on(corpus: Files, found: &Files) -> Result<Resolved, Error> {
     let folder = corpus.written();
     let corpus = Corpus::open(folder.path(), None)?;
-    let mut subset = corpus.select(&Selection::default())?;
+    let select = if corpus.lists_pairs() { Corpus::select } else { Corpus::select_documents };
+    let mut subset = select(&corpus, &Selection::default())?;
     let detections = Detections::open(found.written().path(), None)?;
     detections.add_unlisted_pairs(&corpus, &mut subset)?;
     detections.resolve(&corpus, &subset)
@@ -82,9 +83,9 @@ fn bad_spans_are_clipped_or_left_out_and_counted() {
 }
 
 #[test]
-fn a_missing_or_empty_file_is_no_detection_and_is_counted() {
+fn a_missing_file_is_no_detection_and_an_empty_one_is_a_failure() {
     assert_mended(perfect().without("a-x"), &[], &[(Repair::MissingFile, 1)]);
-    assert_mended(perfect().with("a-x.xml", "\n"), &[], &[(Repair::EmptyFile, 1)]);
+    assert_refused(resolve_on(pan13(), &perfect().with("a-x.xml", "\n")), &["a-x.xml", "is empty"]);
 }
 
 #[test]
@@ -93,7 +94,7 @@ fn what_would_be_a_silent_zero_is_refused() {
     for (found, words) in [
         (Files::default().with("log.txt", "Done."), &["no detection XML"][..]),
         (Files::default().with("q-z.xml", document("q.txt", "")), &["no selected pair has"]),
-        (perfect().with("a-x.xml", "").with("b-y.xml", ""), &["none of them", "a-x.xml"]),
+        (perfect().with("a-x.xml", "").with("b-y.xml", ""), &["a-x.xml", "b-y.xml"]),
         (perfect().with("a-x.xml", whole.replace("detected-plagiarism", "match")), &["none of them", "a-x.xml"]),
         (perfect().with("a-x.xml", whole.replace("27", "0")), &["none of them", "a-x.xml"]),
         (perfect().with("a-x.xml", whole.replace("27", "NaN")), &["a-x.xml", "NaN"]),
@@ -139,4 +140,18 @@ fn two_files_with_other_detections_for_one_pair_are_named() {
 fn detections_that_mostly_lie_outside_the_texts_are_for_other_texts() {
     let features = String::from_iter([16, 100, 200, 300].map(|offset| detected("x.txt", [offset, 27, 5, 27])));
     assert_refused(resolve_on(pan13(), &perfect().with("a-x.xml", document("a.txt", &features))), &["other texts"]);
+}
+
+#[test]
+fn a_confidence_is_written_and_read_exactly_and_the_highest_of_duplicates_counts() {
+    let with = |confidence| Detection { passage: CASE, confidence };
+    let pair = Pair { susp: "a.txt".into(), src: "x.txt".into() };
+    let xml = to_xml(&pair, &[with(Some(0.1)), with(Some(0.1 + 0.2)), with(None), with(Some(-4e-9))]);
+    let resolved = resolve_on(pan13(), &perfect().with("a-x.xml", &xml)).unwrap();
+    assert_eq!(resolved.per_entry[0], [with(Some(0.1 + 0.2))]);
+
+    for bad in ["high", "NaN", "inf", "0,5"] {
+        let xml = to_xml(&pair, &[with(Some(0.5))]).replace("0.5", bad);
+        assert_mended(perfect().with("a-x.xml", xml), &[CASE], &[(Repair::BadConfidence, 1)]);
+    }
 }

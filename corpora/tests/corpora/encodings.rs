@@ -1,5 +1,5 @@
-use encoding_rs::{Encoding, SHIFT_JIS, WINDOWS_1250, WINDOWS_1251, WINDOWS_1252, WINDOWS_1256};
-use plagbench_corpora::{Error, read_text_file};
+use encoding_rs::{Encoding, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252, WINDOWS_1256};
+use plagbench_corpora::{Corpus, Error, Selection, read_text_file};
 
 use crate::support::*;
 
@@ -11,80 +11,89 @@ fn legacy(text: &str, encoding: &'static Encoding) -> Vec<u8> {
     encoding.encode(text).0.into_owned()
 }
 
-fn every_form(text: &str) -> [Vec<u8>; 7] {
-    let marked = format!("\u{FEFF}{text}");
-    [
-        text.into(),
-        marked.as_str().into(),
-        utf16(&marked, u16::to_le_bytes),
-        utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        utf16(text, u16::to_be_bytes),
-        legacy(text, WINDOWS_1252),
-    ]
+fn read_as(name: &str, bytes: impl AsRef<[u8]>, label: Option<&str>) -> Result<String, Error> {
+    let folder = Files::default().with(name, bytes).written();
+    read_text_file(&folder.path().join(name), label.map(|label| label.parse().unwrap()))
 }
 
 fn decoded(bytes: impl AsRef<[u8]>) -> Result<String, Error> {
-    read_text_file(&Files::default().with("essay.txt", bytes).written().path().join("essay.txt"), None)
+    read_as("essay.txt", bytes, None)
 }
 
 #[test]
-fn every_file_may_have_an_encoding_of_its_own() {
-    for turn in 0..7 {
+fn the_given_encoding_is_only_for_files_that_are_not_utf8_and_have_no_mark() {
+    let forms = |text: &str| {
+        let marked = format!("\u{FEFF}{text}");
+        let [little, big] = [u16::to_le_bytes, u16::to_be_bytes].map(|order| utf16(&marked, order));
+        [legacy(text, UTF_8), legacy(&marked, UTF_8), little, big, legacy(text, MACINTOSH)]
+    };
+    for turn in 0..5 {
         let saved = |(index, (name, content)): (usize, (String, Vec<u8>))| {
-            (name, every_form(str::from_utf8(&content).unwrap())[(turn + index) % 7].clone())
+            (name, forms(str::from_utf8(&content).unwrap())[(turn + index) % 5].clone())
         };
-        assert_clean(Files(pan13().0.into_iter().enumerate().map(saved).collect()).read());
+        let folder = Files(pan13().0.into_iter().enumerate().map(saved).collect()).written();
+        assert_clean(Corpus::open(folder.path(), "macintosh".parse().ok()).unwrap().select(&Selection::default()));
     }
 }
 
 #[test]
-fn a_single_western_character_is_enough_for_windows_1252() {
-    for text in
-        ["It’s so.", "£5", "a ½ cup", "25°C", "Müller", "naïve", "São", "“Go”", "a—b", "x\u{a0}y", "Ærø", "è", "Ñu"]
-    {
-        assert_eq!(decoded(legacy(text, WINDOWS_1252)).unwrap(), text);
-    }
-}
-
-#[test]
-fn symbols_and_stray_controls_do_not_make_a_western_text_foreign() {
-    for symbols in ["\u{a0}\u{a0}\u{a0}\u{a0}", "®®®", "• • •", "‘’", "§44", "\u{19}", "\u{a0}"] {
-        let list = format!("One item. {symbols} Another item.\n").repeat(20);
-        for text in [list.clone(), list + "A café."] {
-            assert_eq!(decoded(legacy(&text, WINDOWS_1252)).unwrap(), text);
-        }
-    }
-}
-
-#[test]
-fn other_languages_are_read_from_their_code_pages() {
-    for (text, encoding) in [
-        ("Student poszedł do biblioteki, żeby przeczytać książkę o dziejach miasta, a później wrócił.", WINDOWS_1250),
-        ("Студент пошёл в библиотеку, чтобы прочитать книгу об истории города.", WINDOWS_1251),
-        ("L’élève est allé à la bibliothèque, où il a déjà lu « l’histoire » de la cité.", WINDOWS_1252),
-        ("Lo studente andò in città perché lì c’è più di un caffè.", WINDOWS_1252),
-        ("Der Schüler las ein Buch über die Größe der Städte.", WINDOWS_1252),
-        ("学生は町の歴史についての本を読むために図書館へ行きました。", SHIFT_JIS),
+fn no_encoding_is_guessed() {
+    let (arabic, russian, japanese) =
+        ("ذهب الطالب إلى المكتبة", "Студент пошёл в библиотеку", "学生は図書館へ行きました。");
+    for (text, bytes, label) in [
+        ("a café", legacy("a café", MACINTOSH), "mac_roman"),
+        ("a café", legacy("a café", WINDOWS_1252), "latin-1"),
+        (arabic, legacy(arabic, WINDOWS_1256), "cp1256"),
+        (russian, legacy(russian, WINDOWS_1251), "Windows-1251"),
+        (japanese, legacy(japanese, SHIFT_JIS), "shift-jis"),
+        ("plain words", utf16("plain words", u16::to_le_bytes), "utf-16-le"),
+        (russian, utf16(russian, u16::to_be_bytes), "utf-16be"),
     ] {
-        let text = format!("{text}\n").repeat(5);
-        assert_eq!(decoded(legacy(&text, encoding)).unwrap(), text);
+        assert_refused(decoded(&bytes), &["essay.txt", "--encoding"]);
+        assert_eq!(read_as("essay.txt", &bytes, Some(label)).unwrap(), text);
     }
 }
 
 #[test]
-fn arabic_is_read_from_its_windows_code_page_and_from_utf16() {
-    let text = "ذهب الطالب إلى المكتبة ليقرأ كتابا عن تاريخ المدينة، ثم عاد إلى بيته في المساء.";
-    assert_eq!(decoded(legacy(text, WINDOWS_1256)).unwrap(), text);
-    assert_eq!(decoded(utf16(text, u16::to_le_bytes)).unwrap(), text);
+fn markup_and_containers_are_refused_with_a_command_that_converts_them() {
+    let html = "\n<!-- saved -->\n<!DOCTYPE html><p>Words";
+    for (name, bytes, command) in [
+        ("a.txt", html.as_bytes(), "pandoc -f html"),
+        ("a.txt", &utf16(&format!("\u{FEFF}{html}"), u16::to_le_bytes), "pandoc -f html"),
+        ("a.txt", b"<html>caf\xE9", "pandoc -f html"),
+        ("a.txt", b"<div><p>Words.</p></div>\n", "pandoc -f html"),
+        ("a.HTM", b"Words <b>in bold</b>.", "pandoc -f html"),
+        ("a.txt", b"<?xml version='1.0'?><TEI/>", "xmllint"),
+        ("a.txt", br"{\rtf1\ansi \'d1\'f2}", "pandoc -f rtf"),
+        ("a.txt", b"%PDF-1.4\nBT /F1 12 Tf (Words) Tj ET", "pdftotext"),
+        ("a.docx", &pan13().zipped(), "pandoc -t plain"),
+        ("a.doc", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "soffice"),
+    ] {
+        assert_refused(read_as(name, bytes, None), &[name, command]);
+        assert_refused(read_as(name, bytes, Some("windows-1252")), &[name, command]);
+    }
+    for prose in ["<b> is the tag for bold.", "Pages begin with <html> and end with </html>", "<<Go>>", "a < b"] {
+        assert_eq!(decoded(prose).unwrap(), prose);
+    }
+}
+
+#[test]
+fn markup_in_a_corpus_is_refused_unless_a_truth_counts_in_that_txt_file() {
+    let page = "<html><p>A page.</p></html>";
+    assert_eq!(pan13().with("src/y.txt", page).read().unwrap().entries[1].src_chars, 27);
+    assert_refused(pan13().without("-no-").with("src/y.txt", page).read(), &["y.txt", "HTML"]);
+    let debris = "\u{1}\u{2}a".repeat(9);
+    assert_refused(decoded(&debris), &["binary data"]);
+    assert_eq!(pan13().without("-no-").with("src/y.txt", debris).read().unwrap().entries[1].src_chars, 27);
+    assert_refused(pan13().with("src/y.txt", "%PDF-1.4").read(), &["y.txt", "PDF"]);
 }
 
 #[test]
 fn a_byte_order_mark_is_no_character_but_cr_and_nul_are() {
     assert_eq!(decoded("\u{FEFF}a\r\n𝒜\0\r").unwrap(), "a\r\n𝒜\0\r");
     assert_eq!(decoded("").unwrap(), "");
-    let crlf = pan13().with("susp/a.txt", format!("\u{FEFF}{}", SUSP.replace('\n', "\r\n")));
-    assert_eq!(crlf.read().unwrap().entries[0].susp_chars, 53 + 4);
+    let crlf = pan13().with("susp/b.txt", format!("\u{FEFF}{}", SUSP.replace('\n', "\r\n")));
+    assert_eq!(crlf.read().unwrap().entries[1].susp_chars, 53 + 4);
 }
 
 #[test]
@@ -104,11 +113,11 @@ fn xml_is_read_in_its_declared_encoding() {
 #[test]
 fn an_undecodable_file_is_named() {
     for (bytes, cause) in [
-        (&b"D\xC3\xA9j\xC3\xA0 vu, voil\xC3"[..], "damaged at byte 15"),
-        (b"\xEF\xBB\xBFcaf\xE9", "not valid UTF-8"),
-        (b"\xFF\xFEa\0b", "not valid UTF-16LE"),
+        (&b"D\xC3\xA9j\xC3\xA0 vu, voil\xC3"[..], "not UTF-8"),
+        (b"\xEF\xBB\xBFcaf\xE9", "not text in UTF-8"),
+        (b"\xFF\xFEa\0b", "not text in UTF-16LE"),
         (b"\xFF\xFE\0\0a\0\0\0", "UTF-32"),
-        (b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x01\x02\x08\x06\x1F\x15\xC4", "binary"),
+        (b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x01\x02\x08\x06\x1F\x15\xC4", "not UTF-8"),
     ] {
         assert_refused(decoded(bytes), &["essay.txt", cause]);
         assert_refused(pan13().with("src/y.txt", bytes).read(), &["y.txt", cause]);

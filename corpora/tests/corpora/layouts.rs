@@ -48,6 +48,7 @@ fn pan25_finds_its_truth_beside_it_or_inside_it() {
     let beside = data.clone().under("val").and(truth.clone().under("val_truth"));
     for subset in [
         beside.read_at("val"),
+        beside.clone().renamed("val_truth", "val_truths").read_at("val"),
         beside.read(),
         beside.in_zip("all.zip").read_at("all.zip"),
         data.clone().under("val").in_zip("val.zip").and(truth.in_zip("val_truth.zip")).read_at("val.zip"),
@@ -70,7 +71,7 @@ fn pan_pc_and_exara_take_their_pairs_from_the_truth_and_say_so() {
         let files = texts().with("src/x.xml", document("x.txt", "")).renamed("susp/", susp).renamed("src/", src);
         let files = files.and(truth.clone().under(xml));
         assert_eq!(outline(files.read()), ["a.txt x.txt [] 1", "a.txt y.txt [] 1"]);
-        assert!(files.notes().contains("clean pairs are absent"));
+        assert!(files.read().unwrap().notes[0].contains("clean pairs are absent"));
     }
 }
 
@@ -88,7 +89,7 @@ fn a_corpus_without_truth_has_pairs_and_the_same_digest_of_texts() {
 fn what_is_no_corpus_is_told_what_it_lacks() {
     assert_refused(texts().read(), &["no pairs"]);
     assert_refused(pan13().without("src/").read(), &["no corpus here"]);
-    assert_refused(pan13().read_at("susp/a.txt"), &["a.txt", "neither a folder nor a readable zip"]);
+    assert_refused(pan13().read_at("susp/a.txt"), &["a.txt", "nor a readable zip"]);
     assert_refused(pan13().without("y.txt").read(), &["source document `y.txt` is missing"]);
     assert_refused(pan13().with("src/more/y.txt", "Another.").read(), &["y.txt", "same name"]);
     assert_refused(read("pan31".as_ref()), &["pan31", "pan13-test"]);
@@ -116,8 +117,20 @@ fn names_match_in_either_unicode_form() {
 }
 
 #[test]
-fn a_pair_whose_detection_file_could_not_be_named_is_refused() {
-    let long = "ك".repeat(70);
-    let files = Files::default().with(&format!("susp/{long}"), "a").with(&format!("src/{long}"), "b");
-    assert_refused(files.with("pairs", format!("{long} {long}")).read(), &["longer than file systems allow"]);
+fn categories_with_a_backslash_or_named_all_stay_apart() {
+    let files = pan13().renamed("01-no-plagiarism", "x\\b").renamed("02-no-obfuscation", "x\\a");
+    for subset in [files.read(), files.in_zip("c.zip").read_at("c.zip")] {
+        assert_eq!(outline(subset), ["a.txt x.txt [x\\a] 1", "b.txt y.txt [x\\b] 0"]);
+    }
+    let folder = pan13().renamed("02-no-obfuscation", "all").written();
+    let selection = Selection { categories: vec!["all/".into()], ..Selection::default() };
+    let subset = Corpus::open(folder.path(), None).unwrap().select(&selection).unwrap();
+    assert_eq!((subset.entries.len(), subset.selection.to_string().as_str()), (1, "categories=all/,pairs=all"));
+}
+
+#[test]
+fn the_digest_and_the_limited_sample_are_those_that_stored_runs_hold() {
+    let selection = Selection { limit: Some(5), ..Selection::default() };
+    let digest = Corpus::open("sample".as_ref(), None).unwrap().select(&selection).unwrap().digest;
+    assert_eq!(digest.to_string(), "915052d4-27204047");
 }

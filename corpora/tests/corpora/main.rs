@@ -2,10 +2,15 @@
 
 mod archives;
 mod check;
+mod collections;
 mod detections;
 mod encodings;
+mod json_lines;
 mod layouts;
 mod limits;
 mod pairs_files;
+mod search;
+mod shifts;
 mod support;
 mod truth;
+mod write_file;

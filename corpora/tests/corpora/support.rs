@@ -6,7 +6,7 @@ use std::fs;
 use std::io::{Cursor, Write};
 use std::path::Path;
 
-use plagbench_corpora::{Annotation, Corpus, Error, Selection, Span, Subset};
+use plagbench_corpora::{Annotation, Corpus, Error, Selection, Subset};
 use tempfile::TempDir;
 use zip::write::{SimpleFileOptions, ZipWriter};
 
@@ -18,7 +18,7 @@ pub const CASE: Annotation = annotation([16, 27, 5, 27]);
 pub const TRUTH: &str = "02-no-obfuscation/a-x.xml";
 
 pub const fn annotation([a, b, c, d]: [u64; 4]) -> Annotation {
-    Annotation { susp: Span { offset: a, length: b }, src: Span { offset: c, length: d } }
+    Annotation::new(a, b, c, d)
 }
 
 pub fn feature(name: &str, src: &str, [a, b, c, d]: [i64; 4]) -> String {
@@ -139,4 +139,17 @@ pub fn assert_clean(subset: Result<Subset, Error>) {
 pub fn assert_refused(outcome: Result<impl Debug, Error>, words: &[&str]) {
     let message = outcome.unwrap_err().to_string();
     assert!(words.iter().all(|word| message.contains(word)), "{words:?} are not all in: {message}");
+}
+
+/// The names of a search's suspicious documents, and those of its sources.
+pub fn document_names(subset: &Subset) -> [String; 2] {
+    let documents = subset.documents.as_ref().unwrap();
+    [&documents.suspicious, &documents.sources]
+        .map(|list| Vec::from_iter(list.iter().map(|document| document.name.as_str())).join(" "))
+}
+
+pub fn gzipped(text: &str) -> Vec<u8> {
+    let mut gzip = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    gzip.write_all(text.as_bytes()).unwrap();
+    gzip.finish().unwrap()
 }

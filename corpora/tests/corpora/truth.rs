@@ -5,7 +5,9 @@ fn attribute_order_quotes_other_features_and_repeats_change_nothing() {
     let case = "<feature source_length='27' source_offset='5' this_length='27.0' this_offset=' 16' \
                 source_reference='X' name='plagiarism'></feature>";
     let about = r#"<!-- made by a script --><feature name="about" title="War & Peace"/>"#;
-    assert_clean(pan13().with(TRUTH, document("a", &[about, case, case].concat())).read());
+    let subset = pan13().with(TRUTH, document("a", &[about, case, case].concat())).read().unwrap();
+    assert_eq!(subset.digest, pan13().read().unwrap().digest);
+    assert_eq!(subset.entries[0].cases[0].attributes["title"], "War & Peace");
 }
 
 #[test]
@@ -26,6 +28,7 @@ fn spoilt_truth_is_named_and_never_taken_as_clean() {
         (&whole.replace("</document>", ""), "ends before"),
         (&whole.replace("16", "sixteen"), "whole number"),
         (&whole.replace("16", "-1"), "offset -1"),
+        (&whole.replace("source_offset", "from").replace("source_length", "for"), "no `source_offset`"),
         (&whole.replace("x.txt", "z.txt"), "z.txt"),
         (&whole.replace("\"plagiarism\"", "\"plagarism\""), "`plagiarism`"),
     ] {
@@ -36,14 +39,31 @@ fn spoilt_truth_is_named_and_never_taken_as_clean() {
 #[test]
 fn what_is_left_out_is_counted() {
     let intrinsic = r#"<feature name="plagiarism" this_offset="0" this_length="5"/>"#;
-    for (xml, note) in [
-        (feature("reuse", "y.txt", [0, 5, 0, 5]), "not named `plagiarism`: 1"),
-        (feature("plagiarism", "y.txt", [3, 0, 3, 0]) + intrinsic, "empty on both sides: 2"),
-    ] {
-        let files = pan13().with("01-no-plagiarism/b-y.xml", document("b.txt", &xml));
-        assert!(files.notes().ends_with(note), "{}", files.notes());
-        assert_clean(files.read());
-    }
+    let xml = feature("plagiarism", "y.txt", [3, 0, 3, 0]) + intrinsic;
+    let files = pan13().with("01-no-plagiarism/b-y.xml", document("b.txt", &xml));
+    assert!(files.notes().ends_with("empty on both sides: 2"), "{}", files.notes());
+    assert_clean(files.read());
+}
+
+#[test]
+fn a_source_passage_under_an_unknown_name_is_never_dropped() {
+    let xml = document("b.txt", &feature("text-reuse", "y.txt", [0, 5, 0, 5]));
+    let files = pan13().with("01-no-plagiarism/b-y.xml", xml);
+    assert_refused(files.read(), &["b-y.xml", "`text-reuse`", "`plagiarism`"]);
+    let checkup = plagbench_corpora::Corpus::open(files.written().path(), None).unwrap().check();
+    assert!(checkup.flaws.values().flatten().any(|place| place.contains("`text-reuse`")));
+}
+
+#[test]
+fn a_case_has_its_own_attributes_over_those_of_its_document_and_altered_passages_are_no_cases() {
+    let case = feature("plagiarism", "x.txt", [16, 27, 5, 27]).replace("/>", r#" llm="Mistral" lang="fr"/>"#);
+    let rest = r#"<feature name="altered" llm="Other" this_offset="0" this_length="5"/>
+        <feature name="about" severity="low" lang="en"/><feature name="md5Hash" value="0"/>
+        <feature name="genre" value="essay"/>"#;
+    let entry = &pan13().with(TRUTH, document("a.txt", &(case + rest))).read().unwrap().entries[0];
+    let attributes = Vec::from_iter(entry.cases[0].attributes.iter().map(|(key, value)| format!("{key}={value}")));
+    assert_eq!(attributes, ["genre=essay", "lang=fr", "llm=Mistral", "severity=low"]);
+    assert_eq!((entry.cases.len(), &entry.altered[..]), (1, &[annotation([0, 5, 0, 0]).susp][..]));
 }
 
 #[test]
@@ -70,5 +90,7 @@ fn two_files_that_give_a_pair_other_cases_are_named() {
     }
     assert_clean(pan13().with("02-no-obfuscation/a-x (1).xml", truth([16, 27, 5, 27])).read());
     let accused = document("b.txt", &feature("plagiarism", "y.txt", [0, 5, 0, 5]));
-    assert!(pan13().with("my-output/b-y.xml", accused).notes().contains("overruled"));
+    assert_refused(pan13().with("my-output/b-y.xml", &accused).read(), &["my-output/b-y.xml", "other cases"]);
+    let listed = pan13().with("03-other/b-y.xml", accused).with("03-other/pairs", "b.txt y.txt");
+    assert_eq!(outline(listed.read())[1], "b.txt y.txt [01-no-plagiarism 03-other] 1");
 }

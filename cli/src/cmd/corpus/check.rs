@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use plagbench_corpora::{Checkup, Corpus, Counts, Encoding, Flaw};
+use plagbench_corpora::{Checkup, Corpus, Counts, Encoding, Flaw, category_label};
 use plagbench_evaluator::{Cell, Format, Table, printable};
 
 use crate::cmd::flags::corpus as corpus_flags;
@@ -30,24 +30,30 @@ fn list_flaws(checkup: &Checkup) -> String {
 
 fn summary(checkup: &Checkup) -> Table {
     let mut table = Table::new(["category", "pairs", "with cases", "cases", "verbatim"]);
-    let categories = checkup.categories.iter().map(|(name, counts)| (name.as_str(), counts));
-    for (name, &Counts { pairs, pairs_with_cases, cases, verbatim_cases }) in categories.chain([("all", &checkup.all)])
+    let categories = checkup.categories.iter().map(|(name, counts)| (category_label(name), counts));
+    for (name, &Counts { pairs, pairs_with_cases, cases, verbatim_cases }) in
+        categories.chain([("all".to_owned(), &checkup.all)])
     {
         let of_truth = [pairs_with_cases, cases, verbatim_cases];
         let of_truth = of_truth.map(|count| if checkup.has_truth { count.into() } else { Cell::Empty });
         table.row([name.into(), pairs.into()].into_iter().chain(of_truth));
     }
+    if let Some((suspicious, sources)) = checkup.documents {
+        table.note(format!(
+            "No pairs are listed, so a run searches {sources} sources for {suspicious} suspicious documents."
+        ));
+    }
     for (flaw, places) in &checkup.flaws {
         table.note(format!("{flaw}: {}", places.len()));
     }
-    table.note(if checkup.flaws.contains_key(&Flaw::UnusableFile) {
+    table.note(if checkup.flaws.contains_key(&Flaw::Shifted) {
+        "The corpus cannot be run or scored until its truth fits its texts again."
+    } else if checkup.flaws.contains_key(&Flaw::UnusableFile) {
         "The corpus cannot be run as a whole until those files are put right."
     } else if !checkup.flaws.is_empty() {
         "The corpus runs, and these cases are scored as they stand."
     } else if !checkup.has_truth {
         "No flaws found. There is no truth, so the corpus runs but cannot be scored."
-    } else if checkup.all.verbatim_cases == 0 {
-        "No flaws found. No case is marked as verbatim, so the offsets were checked only against the texts' lengths."
     } else {
         "No flaws found."
     });

@@ -22,7 +22,7 @@ fn fetch(archive: &Download) -> anyhow::Result<()> {
     let mirror = std::env::var_os("PLAGBENCH_MIRROR").filter(|mirror| !mirror.is_empty());
     let home = mirror.as_ref().map_or(archive.home.into(), |mirror| mirror.to_string_lossy());
     let url = format!("{}/{}", home.trim_end_matches('/'), archive.file);
-    download::ensure(download::config().build().into(), &url, archive.sha256, &path)
+    download::ensure(download::agent()?, &url, archive.sha256, &path)
         .with_context(|| format!("cannot fetch {url} (a copy got another way can be given by its path)"))?;
     let parts = CORPORA.iter().filter(|corpus| corpus.origin.download() == Some(archive));
     let names: Vec<&str> = parts.map(|corpus| corpus.name).collect();

@@ -19,7 +19,9 @@ Examples:
 
 Environment:
   PLAGBENCH_CACHE   the folder that downloads are kept in
-  PLAGBENCH_MIRROR  the address of a folder to download from, in place of the publisher's";
+  PLAGBENCH_MIRROR  the address of a folder to download from, in place of the publisher's
+  ALL_PROXY         an HTTP or SOCKS proxy; HTTPS_PROXY and NO_PROXY work too
+  SSL_CERT_FILE     the certificates to trust, in place of the system's";
 
 /// List, download and check corpora
 #[derive(clap::Args)]

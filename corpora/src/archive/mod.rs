@@ -1,5 +1,7 @@
 //! Reads a zip in place. Nothing is ever extracted, so no name in it can reach the disk.
 
+mod entry_count;
+
 use std::fs::File;
 use std::io::{BufReader, Cursor, Read, Seek};
 use std::path::Path;
@@ -50,6 +52,7 @@ pub(crate) fn open_bytes(bytes: Vec<u8>) -> Result<Members, ErrorKind> {
 
 fn members(source: Box<dyn Source>) -> Result<Members, ErrorKind> {
     let not_a_zip = |error: zip::result::ZipError| ErrorKind::NotAZip(error.to_string());
+    let source = entry_count::with_true_count(source).map_err(|error| ErrorKind::NotAZip(error.to_string()))?;
     let archive = ZipArchive::new(source).map_err(not_a_zip)?;
     if archive.has_duplicate_names() {
         return Err(ErrorKind::unreadable("holds two files of the same path; pack it afresh"));

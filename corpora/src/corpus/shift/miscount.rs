@@ -1,0 +1,86 @@
+//! The other ways in which people count offsets, each of which explains why a truth misses its passages.
+
+use std::fmt;
+
+use unicode_normalization::char::{decompose_canonical, is_combining_mark};
+
+/// A way of counting other than by the code points of the text as it is now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Miscount {
+    ConvertedToCrLf,
+    ConvertedToLf,
+    Bytes,
+    Utf16Units,
+    Decomposed,
+    Composed,
+    ByteOrderMark,
+    /// Every passage lies this many characters after its offset, or before it if the number is negative.
+    Displaced(i64),
+}
+
+impl fmt::Display for Miscount {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match *self {
+            Self::ConvertedToCrLf => "the texts' line ends were converted from LF to CRLF",
+            Self::ConvertedToLf => "the texts' line ends were converted from CRLF to LF",
+            Self::Bytes => "the offsets are byte offsets, not character offsets",
+            Self::Utf16Units => "the offsets count UTF-16 units, not characters",
+            Self::Decomposed => "the texts' accents were split from their letters (Unicode NFD)",
+            Self::Composed => "the texts' accents were joined to their letters (Unicode NFC)",
+            Self::ByteOrderMark => "the offsets count a byte order mark as a character, or start from 1",
+            Self::Displaced(by) => {
+                let change = if by < 0 { "removed from" } else { "added at" };
+                return write!(f, "about {} characters were {change} the start of each text", by.abs());
+            }
+        })
+    }
+}
+
+impl Miscount {
+    /// The counts whose error grows along the text.
+    pub(super) const GROWING: [Self; 6] =
+        [Self::ConvertedToCrLf, Self::ConvertedToLf, Self::Bytes, Self::Utf16Units, Self::Decomposed, Self::Composed];
+
+    /// The byte position that each of `offsets` has under this count, if the text is long enough. It reads the text once.
+    pub(super) fn locate(self, text: &str, offsets: &[u64]) -> Vec<Option<usize>> {
+        let mut order = Vec::from_iter(0..offsets.len());
+        order.sort_by_key(|&index| offsets[index]);
+        let mut positions = vec![None; offsets.len()];
+        let (mut chars, mut counted) = (text.chars(), self.first_offset());
+        for index in order {
+            while counted < offsets[index] as i64 {
+                let Some(c) = chars.next() else { return positions };
+                counted += self.width(c);
+            }
+            // A combining mark that is not counted stays with its letter.
+            let rest = chars.as_str().trim_start_matches(|c| c != '\r' && self.width(c) == 0);
+            positions[index] = Some(text.len() - rest.len());
+        }
+        positions
+    }
+
+    fn first_offset(self) -> i64 {
+        match self {
+            Self::ByteOrderMark => 1,
+            Self::Displaced(by) => -by,
+            _ => 0,
+        }
+    }
+
+    fn width(self, c: char) -> i64 {
+        match (self, c) {
+            (Self::ConvertedToCrLf, '\r') => 0,
+            (Self::ConvertedToLf, '\n') => 2,
+            _ if c.is_ascii() => 1,
+            (Self::Utf16Units, _) => c.len_utf16() as i64,
+            (Self::Bytes, _) => c.len_utf8() as i64,
+            (Self::Decomposed, _) if is_combining_mark(c) => 0,
+            (Self::Composed, _) => {
+                let mut parts = 0;
+                decompose_canonical(c, |_| parts += 1);
+                parts
+            }
+            _ => 1,
+        }
+    }
+}
