@@ -3,7 +3,7 @@
 use std::fmt;
 
 use plagbench_corpora::run::{Manifest, Status};
-use plagbench_corpora::{Digest, Selection, Subset};
+use plagbench_corpora::{Digest, PairFilter, Selection, Subset};
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -54,7 +54,7 @@ impl Signature {
     }
 
     pub(crate) fn has_searched(&self) -> bool {
-        false
+        self.run.as_ref().is_some_and(|run| run.search.is_some())
     }
 
     /// Whether the detector was handed the true pairs of a corpus whose task includes finding them.
@@ -82,6 +82,10 @@ impl Signature {
 impl fmt::Display for Signature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "corpus:{}|selection:{}", self.digest, self.selection)?;
+        // Without this, `pairs=all` would pass for a search. Only `pairs=with-cases` says as much by itself.
+        if self.was_given_sources && self.selection.pairs == PairFilter::All {
+            write!(f, "|sources:given")?;
+        }
         if let Some(run) = &self.run {
             // A sample or a shard was taken from the run's own selection, and only then narrowed.
             let is_part = run.shard.is_some() || (run.selection.limit.is_some() && self.selection.limit.is_none());

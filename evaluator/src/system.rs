@@ -1,7 +1,7 @@
 //! One detector's output on a subset: what every table, plot and report is made from.
 
 use plagbench_corpora::run::{Manifest, Status};
-use plagbench_corpora::{Detection, Resolved, Subset};
+use plagbench_corpora::{Detection, Pair, Resolved, Subset};
 
 use crate::Signature;
 
@@ -46,7 +46,21 @@ impl System {
     }
 
     /// Whether the system looked at the entry at `place`. Only a system that chooses its own pairs passes any over.
-    pub(crate) fn is_candidate(&self, _place: usize) -> bool {
-        true
+    pub(crate) fn is_candidate(&self, place: usize) -> bool {
+        self.statuses[place] != Status::NotRetrieved
+    }
+
+    /// The same system, laid over `subset` in place of its own sorted `pairs`. It did not retrieve the other entries.
+    pub(crate) fn widened(mut self, pairs: &[Pair], subset: &Subset) -> Self {
+        let places = Vec::from_iter(subset.entries.iter().map(|entry| pairs.binary_search(&entry.pair).ok()));
+        fn widen<T: Clone>(own: &mut Vec<T>, places: &[Option<usize>], absent: T) {
+            *own = places.iter().map(|place| place.map_or(&absent, |place| &own[place]).clone()).collect();
+        }
+        widen(&mut self.detections, &places, Vec::new());
+        widen(&mut self.statuses, &places, Status::NotRetrieved);
+        if !self.seconds.is_empty() {
+            widen(&mut self.seconds, &places, 0.0);
+        }
+        self
     }
 }

@@ -1,5 +1,6 @@
 //! An evaluation in every output format.
 
+use plagbench_corpora::category_label;
 use serde_json::{Value, json};
 
 use super::Evaluation;
@@ -157,11 +158,7 @@ impl Evaluation {
 
 /// What a row is called: after its category, or `all` for all pairs. No category's row has that name.
 pub(crate) fn row_name(category: Option<&str>) -> String {
-    match category {
-        None => "all".to_owned(),
-        Some(name) if name.trim_end_matches('/') == "all" => format!("{name}/"),
-        Some(name) => name.to_owned(),
-    }
+    category.map_or_else(|| "all".to_owned(), category_label)
 }
 
 pub(crate) fn false_alarms(Counts { false_alarms, clean_pairs, .. }: Counts) -> Cell {

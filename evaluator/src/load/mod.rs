@@ -6,10 +6,11 @@ mod scope;
 use std::path::PathBuf;
 
 use plagbench_corpora::detections::Found;
-use plagbench_corpora::{Corpus, Detections, Encoding, Repairs, Subset};
+use plagbench_corpora::{Corpus, Detections, Encoding, Repairs, Selection, Subset};
 
 pub use self::names::{SystemPath, short_name};
 pub use self::scope::{Narrowing, ScopeError};
+use self::scope::{Scope, Selector};
 use crate::System;
 
 /// Why systems cannot be scored together.
@@ -38,6 +39,8 @@ pub struct Systems {
 
 impl Systems {
     /// Reads run folders and other detections. They are scored on the runs' pairs, or without runs on the whole corpus.
+    ///
+    /// Where systems chose their own sources, the subset has the true pairs and every pair that any of them chose.
     pub fn load(
         corpus: &Corpus,
         paths: &[SystemPath],
@@ -47,16 +50,46 @@ impl Systems {
         let names = names::distinct_names(paths)?;
         let outputs = paths.iter().map(|system| Detections::open(&system.path, encoding));
         let outputs: Vec<Detections> = outputs.collect::<Result<_, _>>()?;
-        let runs = paths.iter().zip(&outputs).filter_map(|(system, output)| Some((&*system.path, output.manifest()?)));
-        let mut subset = scope::common_subset(corpus, runs, narrowing)?;
-        if outputs.iter().all(|output| output.manifest().is_none()) {
-            outputs.iter().try_for_each(|output| output.add_unlisted_pairs(corpus, &mut subset))?;
+        let mut selector = Selector::new(corpus);
+        let mut scopes = Vec::new();
+        for (SystemPath { path, .. }, output) in paths.iter().zip(&outputs) {
+            let scope = |run| Ok::<_, LoadError>(Scope { path, run, subset: selector.scope_of(path, run, narrowing)? });
+            scopes.push(output.manifest().map(scope).transpose()?);
         }
-        let mut systems = Vec::new();
-        for (name, output) in names.into_iter().zip(&outputs) {
-            systems.push(System::of(name, &subset, output.resolve(corpus, &subset)?, output.manifest()));
+        // A run that searched sets the widest task, so it is the one that the others are held to.
+        let base = match scopes.iter().flatten().min_by_key(|scope| scope.subset.documents.is_none()) {
+            Some(widest) => {
+                scopes.iter().flatten().try_for_each(|scope| widest.check_same_as(scope))?;
+                widest.subset.clone()
+            }
+            None => selector.select(&narrowing.over(&Selection::default()), !paths.is_empty())?,
+        };
+        drop(selector);
+
+        let needs_search = !corpus.lists_pairs();
+        let read = |name: String, output: &Detections, subset: &Subset| {
+            let mut system = System::of(name, subset, output.resolve(corpus, subset)?, output.manifest());
+            system.signature.set_given_sources(needs_search && output.manifest().is_some_and(|run| run.search.is_none()));
+            Ok::<_, LoadError>(system)
+        };
+        let named = names.into_iter().zip(&outputs);
+        if base.documents.is_none() {
+            let systems = named.map(|(name, output)| read(name, output, &base)).collect::<Result<_, _>>()?;
+            return Ok(Self { subset: base, systems, needs_search });
         }
-        Ok(Self { subset, systems, needs_search: false })
+
+        // Each system is read on the pairs that it chose, so that its scores do not depend on the systems beside it.
+        let (mut subset, mut chosen) = (base.clone(), Vec::new());
+        for ((name, output), scope) in named.zip(scopes) {
+            let mut own = scope.map_or_else(|| base.clone(), |scope| scope.subset);
+            output.add_unlisted_pairs(corpus, &mut own)?;
+            let system = read(name, output, &own)?;
+            let pairs = Vec::from_iter(own.entries.into_iter().map(|entry| entry.pair));
+            subset.add_clean_pairs(pairs.iter().cloned());
+            chosen.push((system, pairs));
+        }
+        let systems = chosen.into_iter().map(|(system, pairs)| system.widened(&pairs, &subset)).collect();
+        Ok(Self { subset, systems, needs_search })
     }
 
     /// A system to stand beside these, from what a detector `found` in each entry of the subset.

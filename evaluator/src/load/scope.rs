@@ -1,12 +1,14 @@
 //! Which pairs to score: those that the runs were made on, perhaps narrowed, and never any that a run skipped.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::path::Path;
 
 use plagbench_corpora::run::Manifest;
-use plagbench_corpora::{Corpus, Entry, Error, Pair, PairFilter, Selection, Subset};
+use plagbench_corpora::{Corpus, Error, Pair, PairFilter, Selection, Side, Subset};
 
 use super::LoadError;
+use crate::statistics::unit_name;
 
 /// The parts of a [`Selection`] that the user asked for. A run's own selection supplies the others.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -34,105 +36,146 @@ pub enum ScopeError {
          {found:.8}; name the corpus that the run was made on, or run again if its pairs or their truth have changed"
     )]
     OtherTexts { selection: Selection, recorded: String, found: String },
-    #[error("this run ({run}) did not cover {skipped} of the {count} pairs asked for ({asked}), such as {example}")]
-    NotCovered { run: Selection, asked: Selection, skipped: usize, count: usize, example: String },
+    #[error("this run ({run}) did not cover {skipped} of the {count} {unit} asked for ({asked}), such as {example}")]
+    NotCovered { run: Selection, asked: Selection, skipped: usize, count: usize, unit: &'static str, example: String },
     #[error("this run ({run}) has no pair of {asked}")]
     NothingLeft { run: String, asked: Selection },
 }
 
-/// The pairs of every one of `runs`. Without any run, `narrowing` alone decides.
-pub(super) fn common_subset<'a>(
-    corpus: &Corpus,
-    runs: impl Iterator<Item = (&'a Path, &'a Manifest)>,
-    narrowing: &Narrowing,
-) -> Result<Subset, LoadError> {
-    let mut selector = Selector { corpus, made: Vec::new() };
-    let mut first: Option<(&Path, &Manifest, Subset)> = None;
-    for (path, run) in runs {
-        let subset = scope_of(&mut selector, path, run, narrowing)?;
-        match &first {
-            None => first = Some((path, run, subset)),
-            Some((_, _, agreed)) if pairs(&agreed.entries) == pairs(&subset.entries) => {}
-            Some((other_path, other_run, agreed)) => {
-                return Err(LoadError::DifferentPairs(
-                    difference(other_path, other_run, agreed, &subset),
-                    difference(path, run, &subset, agreed),
-                ));
-            }
-        }
-    }
-    first.map_or_else(|| Ok(selector.select(&narrowing.over(&Selection::default()))?), |(_, _, subset)| Ok(subset))
-}
-
-/// Selecting reads every text, and the runs of a comparison mostly share their selection.
-struct Selector<'a> {
+/// Selects from a corpus. Selecting reads every text, and the runs of a comparison mostly share their selection.
+pub(super) struct Selector<'a> {
     corpus: &'a Corpus,
     made: Vec<(Selection, Subset)>,
 }
 
-impl Selector<'_> {
-    fn select(&mut self, selection: &Selection) -> Result<Subset, Error> {
-        if let Some((_, subset)) = self.made.iter().find(|(made, _)| made == selection) {
+impl<'a> Selector<'a> {
+    pub fn new(corpus: &'a Corpus) -> Self {
+        Self { corpus, made: Vec::new() }
+    }
+
+    /// For a system that `chooses_sources`, documents are selected, unless the selection asks for the true pairs.
+    pub fn select(&mut self, selection: &Selection, chooses_sources: bool) -> Result<Subset, Error> {
+        let is_search = chooses_sources && self.corpus.is_search(selection);
+        let made = self.made.iter().find(|(made, subset)| made == selection && subset.documents.is_some() == is_search);
+        if let Some((_, subset)) = made {
             return Ok(subset.clone());
         }
-        let subset = self.corpus.select(selection)?;
+        let subset =
+            if is_search { self.corpus.select_documents(selection)? } else { self.corpus.select(selection)? };
         self.made.push((selection.clone(), subset.clone()));
         Ok(subset)
     }
-}
 
-fn scope_of(selector: &mut Selector, path: &Path, run: &Manifest, narrowing: &Narrowing) -> Result<Subset, LoadError> {
-    let refuse = |cause| LoadError::Scope { path: path.to_owned(), cause: Box::new(cause) };
-    let selection = run.selection.clone();
-    let mut own = match selector.select(&selection) {
-        Ok(own) if own.digest.texts == run.corpus_digest.texts => own,
-        Ok(other) => {
-            let (recorded, found) = (run.corpus_digest.texts.clone(), other.digest.texts);
-            return Err(refuse(ScopeError::OtherTexts { selection, recorded, found }));
+    /// What to score of the run at `path`.
+    pub fn scope_of(&mut self, path: &Path, run: &Manifest, narrowing: &Narrowing) -> Result<Subset, LoadError> {
+        let refuse = |cause| LoadError::Scope { path: path.to_owned(), cause: Box::new(cause) };
+        let (selection, searched) = (run.selection.clone(), run.search.is_some());
+        let whole = match self.select(&selection, searched) {
+            Ok(whole) if whole.digest.texts == run.corpus_digest.texts => whole,
+            Ok(other) => {
+                let (recorded, found) = (run.corpus_digest.texts.clone(), other.digest.texts);
+                return Err(refuse(ScopeError::OtherTexts { selection, recorded, found }));
+            }
+            Err(cause) => return Err(refuse(ScopeError::Selection { selection, cause: Box::new(cause) })),
+        };
+        let own = run.shard.map_or_else(|| whole.clone(), |shard| shard.narrow(whole.clone()));
+        if *narrowing == Narrowing::default() {
+            return Ok(own);
         }
-        Err(cause) => return Err(refuse(ScopeError::Selection { selection, cause: Box::new(cause) })),
-    };
-    let whole = own.clone();
-    if let Some(shard) = run.shard {
-        own = shard.narrow(own);
-    }
-    if *narrowing == Narrowing::default() {
-        return Ok(own);
-    }
 
-    let mut asked = selector.select(&narrowing.over(&selection))?;
-    // Without a limit of its own, the narrowing applies to the run's sample, so it may name all that was drawn from.
-    let pool = match narrowing.limit {
-        Some(_) => whole,
-        None => selector.select(&Selection { limit: None, ..selection.clone() })?,
-    };
-    let skipped = &pairs(&asked.entries) - &pairs(&pool.entries);
-    if let Some(example) = skipped.first().map(ToString::to_string) {
-        let (skipped, count) = (skipped.len(), asked.entries.len());
-        return Err(refuse(ScopeError::NotCovered { run: selection, asked: asked.selection, skipped, count, example }));
+        let mut asked = self.select(&narrowing.over(&selection), searched)?;
+        // Without a limit of its own, the narrowing applies to the run's sample, so it may name all that was drawn from.
+        let pool = match narrowing.limit {
+            Some(_) => whole,
+            None => self.select(&Selection { limit: None, ..selection.clone() }, searched)?,
+        };
+        let (unit, wanted) = (unit_name(&asked), items(&asked));
+        let skipped = Vec::from_iter(wanted.iter().filter(|item| !item.is_covered_by(&pool)));
+        if let Some(example) = skipped.first().map(ToString::to_string) {
+            let (skipped, count, asked) = (skipped.len(), wanted.len(), asked.selection.clone());
+            return Err(refuse(ScopeError::NotCovered { run: selection, asked, skipped, count, unit, example }));
+        }
+        if asked.selection == own.selection || asked.selection == pool.selection {
+            return Ok(own);
+        }
+        asked.entries.retain(|entry| Item::Pair(&entry.pair).is_covered_by(&own));
+        if let Some(documents) = &mut asked.documents {
+            documents.suspicious.retain(|document| Item::Document(&document.name).is_covered_by(&own));
+        }
+        if items(&asked).is_empty() {
+            return Err(refuse(ScopeError::NothingLeft { run: describe(run), asked: asked.selection }));
+        }
+        Ok(asked)
     }
-    if asked.selection == own.selection || asked.selection == pool.selection {
-        return Ok(own);
-    }
-    let covered = pairs(&own.entries);
-    asked.entries.retain(|entry| covered.contains(&entry.pair));
-    if asked.entries.is_empty() {
-        return Err(refuse(ScopeError::NothingLeft { run: describe(run), asked: asked.selection }));
-    }
-    Ok(asked)
 }
 
-fn pairs(entries: &[Entry]) -> BTreeSet<&Pair> {
-    entries.iter().map(|entry| &entry.pair).collect()
+/// A run with what is to be scored of it.
+pub(super) struct Scope<'a> {
+    pub path: &'a Path,
+    pub run: &'a Manifest,
+    pub subset: Subset,
+}
+
+impl Scope<'_> {
+    /// Refuses two runs that were set different tasks. Those that searched may have chosen different pairs.
+    pub fn check_same_as(&self, other: &Self) -> Result<(), LoadError> {
+        let is_mixed = self.subset.documents.is_some() != other.subset.documents.is_some();
+        let [own, theirs] =
+            [self, other].map(|scope| if is_mixed { true_pairs(&scope.subset) } else { items(&scope.subset) });
+        if own == theirs {
+            return Ok(());
+        }
+        let unit = if is_mixed { "true pairs" } else { unit_name(&self.subset) };
+        let difference = |scope: &Self, own: &BTreeSet<Item>, theirs: &BTreeSet<Item>| {
+            let extra = Vec::from_iter(own.difference(theirs));
+            let example = extra.first().map_or_else(String::new, |item| format!(", such as {item}"));
+            let (path, selection, count) = (scope.path.display(), describe(scope.run), own.len());
+            format!("{path} ({selection}) has {count} {unit}, {} of them not in the other{example}", extra.len())
+        };
+        Err(LoadError::DifferentPairs(difference(self, &own, &theirs), difference(other, &theirs, &own)))
+    }
+}
+
+/// What a selection chooses: a pair, or for a search a suspicious document.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Item<'a> {
+    Pair(&'a Pair),
+    Document(&'a str),
+}
+
+impl Item<'_> {
+    /// A search covers every pair of its suspicious documents, whether it chose the pair or not.
+    fn is_covered_by(&self, subset: &Subset) -> bool {
+        let has_document = |susp| subset.documents.as_ref().is_some_and(|all| all.get(Side::Susp, susp).is_some());
+        match *self {
+            Self::Pair(pair) => {
+                has_document(&pair.susp) || subset.entries.binary_search_by(|entry| entry.pair.cmp(pair)).is_ok()
+            }
+            Self::Document(name) => has_document(name),
+        }
+    }
+}
+
+impl fmt::Display for Item<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Pair(pair) => pair.fmt(f),
+            Self::Document(name) => name.fmt(f),
+        }
+    }
+}
+
+fn items(subset: &Subset) -> BTreeSet<Item<'_>> {
+    match &subset.documents {
+        Some(documents) => documents.suspicious.iter().map(|document| Item::Document(&document.name)).collect(),
+        None => subset.entries.iter().map(|entry| Item::Pair(&entry.pair)).collect(),
+    }
+}
+
+fn true_pairs(subset: &Subset) -> BTreeSet<Item<'_>> {
+    subset.entries.iter().filter(|entry| !entry.cases.is_empty()).map(|entry| Item::Pair(&entry.pair)).collect()
 }
 
 fn describe(run: &Manifest) -> String {
     run.shard.map_or_else(|| run.selection.to_string(), |shard| format!("{}, shard {shard}", run.selection))
-}
-
-fn difference(path: &Path, run: &Manifest, own: &Subset, other: &Subset) -> String {
-    let extra = &pairs(&own.entries) - &pairs(&other.entries);
-    let example = extra.first().map_or_else(String::new, |pair| format!(", such as {pair}"));
-    let (path, selection, count) = (path.display(), describe(run), own.entries.len());
-    format!("{path} ({selection}) has {count} pairs, {} of them not in the other{example}", extra.len())
 }
