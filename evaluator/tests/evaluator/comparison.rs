@@ -1,5 +1,6 @@
-use plagbench_corpora::Subset;
-use plagbench_evaluator::{Comparison, Format, Measure, System};
+use plagbench_corpora::run::Status;
+use plagbench_corpora::{DocumentEntry, Documents, Subset};
+use plagbench_evaluator::{Comparison, Format, Layout, Measure, Part, System};
 use serde_json::{Value, json};
 
 use crate::support::{annotation, entry, finding, subset};
@@ -74,4 +75,60 @@ fn the_normalized_measure_gives_no_credit_for_marking_whole_documents() {
     }];
     let precision = |measure| compare(&subset, &greedy, measure)["all"]["scores"][0]["precision"].clone();
     assert_eq!([precision(Measure::Macro), precision(Measure::Normalized)], [0.5, 0.0]);
+}
+
+#[test]
+fn a_category_named_all_and_a_clean_one_keep_rows_of_their_own() {
+    let case = [[0, 100, 0, 100]];
+    let subset = subset(vec![entry(0, 0, "all", &case), entry(1, 1, "b", &case), entry(2, 2, "clean", &[])]);
+    let systems = [system(&subset, "x", |n| n == 0), system(&subset, "y", |_| false)];
+    let comparison = Comparison::new(&subset, &systems, Measure::Macro).unwrap();
+    let expected = "\
+| category | (a) x | (b) y |
+| --- | --- | --- |
+| all/ | 1.0 (1.0, 1.0) | 0.0 (0.0, 0.0) |
+| b | 0.0 (0.0, 0.0) | 0.0 (0.0, 0.0) |
+| clean | false alarms: 0 of 1 | false alarms: 0 of 1 |
+| all | 0.7 (0.0, 1.0) | 0.0 (0.0, 0.0) |
+";
+    let main = comparison.render_with(Format::Markdown, Layout { digits: 1, only: Some(Part::Main) });
+    assert_eq!(main.replace(r"\[", "(").replace(r"\]", ")"), expected);
+    assert_eq!(comparison.to_json()["categories"]["clean"]["scores"][0]["plagdet"], 1.0);
+    for csv in [comparison.render(Format::Csv), systems[0].evaluate(&subset).unwrap().render(Format::Csv)] {
+        let mut names = Vec::from_iter(csv.lines().map(|line| line.split(',').next().unwrap()));
+        names.dedup();
+        assert_eq!(names, ["category", "all/", "b", "clean", "all"]);
+    }
+}
+
+#[test]
+fn the_totals_have_micro_plagdet_the_pan_2025_score_and_the_time_of_the_finished_pairs() {
+    let subset = subset(vec![entry(0, 0, "c", &[[0, 300, 0, 300]]), entry(1, 1, "c", &[[0, 100, 0, 100]])]);
+    let timed = System {
+        statuses: vec![Status::Done, Status::Failed],
+        seconds: vec![0.25, 60.0],
+        ..system(&subset, "timed", |n| n == 0)
+    };
+    let comparison = Comparison::new(&subset, &[timed, system(&subset, "other", |_| true)], Measure::Macro).unwrap();
+    // Precision is 1. Recall is 1/2 over the cases and 3/4 over the characters, so plagdet is 2/3 and 6/7.
+    let (json, pan25) = (comparison.to_json(), (2.0 + 0.5 + 0.75 + 2.0 / 3.0 + 6.0 / 7.0) / 6.0);
+    assert_eq!(json["all"]["scores"][0]["micro_plagdet"], 6.0 / 7.0);
+    assert!((json["all"]["scores"][0]["pan25_score"].as_f64().unwrap() - pan25).abs() < 1e-12);
+    assert_eq!([0, 1].map(|system| json["systems"][system]["seconds_per_pair"].as_f64()), [Some(0.25), None]);
+    let totals = comparison.render_with(Format::Markdown, Layout { digits: 3, only: Some(Part::Totals) });
+    assert!(totals.contains("| (a) timed | 0.667 | 1.000 | 0.500 | 1.000 | 0.857 | 0.796 | 250.00 |"), "{totals}");
+}
+
+#[test]
+fn a_search_is_resampled_by_suspicious_documents() {
+    let mut subset = subset((0..120).map(|n| entry(100 + n / 3, n % 3, "c", &[[0, 100, 0, 100]])).collect());
+    let document = |n| DocumentEntry { name: format!("susp{n}.txt"), chars: 1, bytes: 1, categories: Vec::new() };
+    subset.documents = Some(Documents { suspicious: (100..140).map(document).collect(), ..Documents::default() });
+    let systems = [system(&subset, "half", |n| n < 60), system(&subset, "less", |n| n < 51)];
+    let json = compare(&subset, &systems, Measure::Macro);
+    assert_eq!(json["unit"], "suspicious documents");
+    // These are the quantiles of 40 fair coins, and not of 120.
+    assert_eq!(json["all"]["scores"][0]["intervals"]["recall"], json!({"low": 0.35, "high": 0.65}));
+    // Winning three documents has a p-value of 1/4. Winning their nine pairs would have one of 1/256.
+    assert!((json["all"]["tests"][0]["p_holm"].as_f64().unwrap() - 0.25).abs() < 0.02);
 }

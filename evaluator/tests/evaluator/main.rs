@@ -1,7 +1,10 @@
+mod breakdown;
 mod comparison;
+mod curve;
 mod findings;
 mod measures;
 mod model;
+mod rows;
 mod support;
 mod tables;
 mod tuning;

@@ -1,5 +1,6 @@
+use plagbench_corpora::Span;
 use plagbench_corpora::run::{Detector, Manifest, Status};
-use plagbench_evaluator::{CharacterLevel, Format, Scores, Signature, System};
+use plagbench_evaluator::{Altered, CharacterLevel, Format, PlainPair, Scores, Signature, System};
 use serde_json::{Value, json};
 
 use crate::support::{annotation, entry, evaluate, finding, subset};
@@ -104,4 +105,47 @@ fn a_corpus_without_truth_has_no_scores() {
     let mut subset = subset(vec![entry(0, 0, "c", &[])]);
     subset.digest.truth = None;
     assert!(System::new("any", &subset, vec![vec![]]).evaluate(&subset).is_err());
+}
+
+#[test]
+fn a_category_of_clean_pairs_shows_people_its_false_alarms_only() {
+    let subset = subset(vec![entry(0, 0, "clean", &[]), entry(1, 1, "clean", &[]), entry(2, 2, "copied", &[CASE])]);
+    let evaluation = evaluate(&subset, &[vec![annotation(CASE).into()], vec![], vec![]]);
+    let table = evaluation.render(Format::Markdown);
+    let rows = Vec::from_iter(table.lines().filter(|line| line.starts_with("| clean")));
+    assert_eq!(rows, ["| clean | 2 | 0 |  |  |  |  | 1 of 2 |"]);
+    assert!(evaluation.render(Format::Csv).contains("\nclean,2,0,1,2,1,0.0,0.0,0.0,1.0,"));
+    assert_eq!(evaluation.to_json()["categories"]["clean"]["macro"]["plagdet"], 0.0);
+}
+
+#[test]
+fn false_alarms_on_altered_passages_are_counted_apart() {
+    let mut subset = subset(vec![entry(0, 0, "c", &[CASE]), entry(0, 1, "c", &[]), entry(1, 1, "c", &[])]);
+    subset.entries[0].altered = [200, 1000, 2000, 3000].map(|offset| Span { offset, length: 100 }).into();
+    let found = |passages: &[[u64; 4]]| passages.iter().map(|&passage| annotation(passage).into()).collect();
+    // The first detection matches the case and runs on over an altered passage. The third only touches one.
+    let first = found(&[[100, 200, 200, 300], [1090, 50, 0, 9], [3100, 50, 0, 9]]);
+    let evaluation = evaluate(&subset, &[first, found(&[[2000, 50, 0, 9]]), found(&[[3000, 100, 0, 9]])]);
+    assert_eq!(
+        evaluation.all.altered,
+        Some(Altered { passages: 4, flagged: 2, false_alarms: 2, other_false_alarms: 2 })
+    );
+    assert!(evaluation.render(Format::Markdown).contains("| all | 4 | 2 | 2 | 2 |"));
+    assert!(evaluation.render(Format::Csv).ends_with(",4,2,2,2\n"));
+}
+
+#[test]
+fn plain_passages_score_as_in_a_corpus_and_are_mended_alike() {
+    let plain = |chars, detections: &[[u64; 4]]| {
+        let detections = detections.iter().copied().map(annotation).collect();
+        plagbench_evaluator::score([PlainPair {
+            pair: entry(0, 0, "c", &[]).pair,
+            chars,
+            cases: vec![annotation(CASE)],
+            detections,
+        }])
+    };
+    let expected = score(&[CASE], &[[150, 9_850, 200, 100]]);
+    assert_eq!(plain(Some([10_000; 2]), &[[150, 20_000, 200, 100], [120, 0, 200, 100]]), expected);
+    assert_eq!(plain(None, &[[150, 9_850, 200, 100]]), Scores { normalized: None, ..expected });
 }

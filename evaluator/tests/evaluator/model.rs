@@ -8,7 +8,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::{annotation, entry, evaluate, subset};
 
-const CHARS: [u64; 2] = [12, 9];
+pub const CHARS: [u64; 2] = [12, 9];
 
 /// A side, a document and an offset.
 type Characters = BTreeSet<(usize, String, u64)>;
@@ -98,16 +98,20 @@ fn marks<'a>(pairs: impl Iterator<Item = (&'a Pair, &'a Vec<Annotation>)>) -> Ve
     marks.collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-fn annotations() -> impl Strategy<Value = Vec<Annotation>> {
+pub fn annotations() -> impl Strategy<Value = Vec<Annotation>> {
     let span = |chars: u64| {
         let inside = (0..chars, 0..chars).prop_map(|(a, b)| (a.min(b), a.abs_diff(b) + 1));
-        prop_oneof![4 => inside, 1 => Just((0, chars))]
+        prop_oneof![3 => inside, 2 => (0..chars - 1, 1..3_u64), 1 => Just((0, chars))]
     };
-    prop::collection::vec((span(CHARS[0]), span(CHARS[1])).prop_map(|((a, b), (c, d))| annotation([a, b, c, d])), 0..4)
+    prop::collection::vec((span(CHARS[0]), span(CHARS[1])).prop_map(|((a, b), (c, d))| annotation([a, b, c, d])), 0..5)
+}
+
+pub fn seeded() -> ProptestConfig {
+    ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() }
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn every_measure_agrees_with_the_model(pairs in prop::collection::vec((annotations(), annotations()), 1..5)) {
