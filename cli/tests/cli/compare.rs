@@ -35,3 +35,37 @@ fn an_incomplete_run_is_named_in_every_format() {
 fn one_system_is_wrong_usage() {
     desk().run("compare corpus run").expect(2, &["two or more"]);
 }
+
+#[test]
+fn systems_take_the_names_that_the_user_gives_them() {
+    let desk = desk();
+    write_run(&desk, "n=3", Selection::default(), None, &[CASE]);
+    write_run(&desk, "idle", Selection::default(), None, &[]);
+    let json = desk.run("compare corpus n=3 Ours=n=3 k=0=idle --format json").expect(0, &[]).json();
+    let named = |system: usize| ["system", "recall"].map(|key| json["all"]["scores"][system][key].to_string()).join(" ");
+    assert_eq!([0, 1, 2].map(named), [r#""n=3" 1.0"#, r#""Ours" 1.0"#, r#""k=0" 0.0"#]);
+    desk.run("compare corpus Ours=idle Ours=n=3").expect(2, &["two systems are named `Ours`"]);
+    desk.run("compare corpus idle Ours=nonesuch").expect(1, &["error: nonesuch: "]);
+}
+
+#[test]
+fn the_main_table_comes_alone_with_the_chosen_digits() {
+    let desk = desk();
+    write_run(&desk, "good", Selection::default(), None, &[CASE]);
+    write_run(&desk, "idle", Selection::default(), None, &[]);
+    let expected = r"\begin{tabular}{lll}
+\hline
+category & (a) Ours & (b) idle \\
+\hline
+01-clean & false alarms: 0 of 4 & false alarms: 0 of 4 \\
+02-copied & \textbf{1.00 [1.00, 1.00] *} & 0.00 [0.00, 0.00] \\
+all & \textbf{1.00 [1.00, 1.00] *} & 0.00 [0.00, 0.00] \\
+\hline
+\end{tabular}
+";
+    let line = "compare corpus Ours=good idle";
+    assert_eq!(desk.run(&format!("{line} --only main --digits 2 --format latex")).expect(0, &[]).stdout, expected);
+    desk.run(&format!("{line} --only main --format csv")).expect(2, &["--only"]);
+    desk.run(&format!("{line} --digits 2 --format json")).expect(2, &["--digits"]);
+    desk.run(&format!("{line} --only by")).expect(2, &["--by"]);
+}
