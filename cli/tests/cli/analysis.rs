@@ -28,7 +28,8 @@ fn recall_by_llm_is_that_of_a_truth_with_those_cases_alone() {
     let desk = desk();
     write_system(&desk, "theirs", 0.0);
     let write_truth = |n: usize, cases: &[Detection], llm: &str| {
-        let truth = to_xml(&pair(n), cases).replace("\"detected-plagiarism\"", &format!("\"plagiarism\" llm=\"{llm}\""));
+        let truth =
+            to_xml(&pair(n), cases).replace("\"detected-plagiarism\"", &format!("\"plagiarism\" llm=\"{llm}\""));
         desk.write(&format!("corpus/02-copied/{}", pair(n).xml_name()), truth);
     };
     (4..12).for_each(|n| write_truth(n, &[CASE.into()], if n < 7 { "Mistral" } else { "Llama-3" }));

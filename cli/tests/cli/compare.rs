@@ -42,7 +42,8 @@ fn systems_take_the_names_that_the_user_gives_them() {
     write_run(&desk, "n=3", Selection::default(), None, &[CASE]);
     write_run(&desk, "idle", Selection::default(), None, &[]);
     let json = desk.run("compare corpus n=3 Ours=n=3 k=0=idle --format json").expect(0, &[]).json();
-    let named = |system: usize| ["system", "recall"].map(|key| json["all"]["scores"][system][key].to_string()).join(" ");
+    let named =
+        |system: usize| ["system", "recall"].map(|key| json["all"]["scores"][system][key].to_string()).join(" ");
     assert_eq!([0, 1, 2].map(named), [r#""n=3" 1.0"#, r#""Ours" 1.0"#, r#""k=0" 0.0"#]);
     desk.run("compare corpus Ours=idle Ours=n=3").expect(2, &["two systems are named `Ours`"]);
     desk.run("compare corpus idle Ours=nonesuch").expect(1, &["error: nonesuch: "]);

@@ -2,6 +2,7 @@
 
 mod access;
 mod align;
+mod analysis;
 mod command;
 mod compare;
 mod completions;
@@ -11,6 +12,7 @@ mod faults;
 mod identity;
 mod merge;
 mod report;
+mod retrieval;
 mod rig;
 mod run;
 mod scored;

@@ -1,8 +1,8 @@
 //! A small corpus, and run folders with known detections, for the commands that score.
 
 use plagbench_corpora::detections::to_xml;
-use plagbench_corpora::run::{Detector, FORMAT_VERSION, Manifest, PairRow, Status};
-use plagbench_corpora::{Annotation, Corpus, Detection, Pair, PairFilter, Selection, Span};
+use plagbench_corpora::run::{Detector, FORMAT_VERSION, Manifest, PairRow, Search, Status};
+use plagbench_corpora::{Annotation, Corpus, Detection, Pair, PairFilter, Selection, Span, Subset};
 
 use crate::support::Desk;
 
@@ -34,23 +34,43 @@ pub fn selection(categories: &[&str], pairs: PairFilter, limit: Option<usize>) -
 /// Writes a finished run that reports `found` on every selected pair that has a case.
 pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&str>, found: &[Annotation]) {
     let subset = Corpus::open(&desk.path("corpus"), None).unwrap().select(&selection).unwrap();
-    let manifest = Manifest {
+    let manifest = Manifest { shard: shard.map(|shard| shard.parse().unwrap()), ..manifest(&subset) };
+    let entries = manifest.shard.map_or(subset.entries.clone(), |shard| shard.narrow(subset).entries);
+    let results = entries.into_iter().map(|entry| (entry.pair, if entry.cases.is_empty() { &[] } else { found }));
+    write_folder(desk, name, &manifest, results);
+}
+
+/// Writes a finished run that searched, and reports [`CASE`] on each of its `candidates`.
+pub fn write_search(desk: &Desk, name: &str, selection: Selection, candidates: impl IntoIterator<Item = Pair>) {
+    let subset = Corpus::open(&desk.path("corpus"), None).unwrap().select_documents(&selection).unwrap();
+    let manifest = Manifest { search: Some(Search { top: 5, is_ranked: true }), ..manifest(&subset) };
+    write_folder(desk, name, &manifest, candidates.into_iter().map(|pair| (pair, &[CASE][..])));
+}
+
+fn manifest(subset: &Subset) -> Manifest {
+    Manifest {
         format_version: FORMAT_VERSION,
         program_version: env!("CARGO_PKG_VERSION").into(),
         corpus_digest: subset.digest.clone(),
         selection: subset.selection.clone(),
-        shard: shard.map(|shard| shard.parse().unwrap()),
+        shard: None,
         search: None,
         detector: Detector { method: "oracle".into(), seed: 1, ..Detector::default() },
         output_digest: None,
-    };
+    }
+}
+
+fn write_folder<'a>(
+    desk: &Desk,
+    name: &str,
+    manifest: &Manifest,
+    results: impl Iterator<Item = (Pair, &'a [Annotation])>,
+) {
     desk.write(&format!("{name}/run.json"), manifest.to_json());
-    let entries = manifest.shard.map_or(subset.entries.clone(), |shard| shard.narrow(subset).entries);
-    let rows = entries.into_iter().map(|entry| {
-        let found = if entry.cases.is_empty() { &[] } else { found };
+    let rows = results.map(|(pair, found)| {
         let found = &Vec::from_iter(found.iter().copied().map(Detection::from));
-        desk.write(&format!("{name}/detections/{}", entry.pair.xml_name()), to_xml(&entry.pair, found));
-        let Pair { susp, src } = entry.pair;
+        desk.write(&format!("{name}/detections/{}", pair.xml_name()), to_xml(&pair, found));
+        let Pair { susp, src } = pair;
         PairRow {
             susp,
             src,

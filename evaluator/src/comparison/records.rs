@@ -115,7 +115,7 @@ impl Comparison {
 
     fn test_columns(&self) -> impl Iterator<Item = String> {
         let against = self.systems.iter().map(|system| format!("p_holm_vs_{}", system.name));
-        ["beats".to_owned()].into_iter().chain(against).chain(["status", "signature"].map(str::to_owned))
+        ["beats".to_owned()].into_iter().chain(against).chain(["status", "signature", "caveat"].map(str::to_owned))
     }
 
     fn test_cells(&self, group: &Group, system: usize) -> Vec<Cell> {
@@ -123,7 +123,7 @@ impl Comparison {
         let signature = &self.systems[system].evaluation.signature;
         let mut cells = vec![self.names_beaten(group, system).join("; ").into()];
         cells.extend((0..self.systems.len()).map(p_holm));
-        cells.extend([signature.status().into(), signature.to_string().into()]);
+        cells.extend([signature.status().into(), signature.to_string().into(), self.caveat(system).into()]);
         cells
     }
 

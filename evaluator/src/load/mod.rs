@@ -69,7 +69,9 @@ impl Systems {
         let needs_search = !corpus.lists_pairs();
         let read = |name: String, output: &Detections, subset: &Subset| {
             let mut system = System::of(name, subset, output.resolve(corpus, subset)?, output.manifest());
-            system.signature.set_given_sources(needs_search && output.manifest().is_some_and(|run| run.search.is_none()));
+            system
+                .signature
+                .set_given_sources(needs_search && output.manifest().is_some_and(|run| run.search.is_none()));
             Ok::<_, LoadError>(system)
         };
         let named = names.into_iter().zip(&outputs);
