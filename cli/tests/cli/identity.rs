@@ -41,7 +41,8 @@ fn an_edited_detector_neither_keeps_its_old_score_nor_its_signature() {
         assert_eq!(run(&desk, template, "--out a").expect(1, &[words, "nothing was changed"]).stdout, "");
         assert_eq!(desk.results("a"), before);
         let second = run(&desk, template, "--out b").expect(0, &[]).json();
-        assert_eq!((&first["all"]["macro"]["recall"], &second["all"]["macro"]["recall"]), (&1.0.into(), &0.8.into()));
+        let recalls = [&first, &second].map(|scores| scores["all"]["macro"]["recall"].as_f64().unwrap());
+        assert!(recalls[0] == 1.0 && (recalls[1] - 0.8).abs() < 1e-12, "{recalls:?}");
         assert_ne!(first["signature"], second["signature"]);
     }
 }
