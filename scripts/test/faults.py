@@ -21,9 +21,8 @@ from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 
-SAMPLE = Path(__file__).parents[2] / "corpora/sample"
-FLAGS = ["--method", "topic", "--set", "sweeps=300"]
-PAIRS = 60
+from fault_workloads import Workload, write_workloads
+
 LEASE = 1.0
 PATIENCE = 120
 NEAR, FAR = "192.0.2.1", "192.0.2.2"
@@ -48,15 +47,15 @@ def results(run: Path) -> dict[str, bytes]:
 
 
 class Trial:
-    def __init__(self, binary: Path, work: Path, far: list[str], rng: random.Random) -> None:
-        self.binary, self.work, self.rng = binary, work, rng
+    def __init__(self, binary: Path, work: Path, workload: Workload, far: list[str], rng: random.Random) -> None:
+        self.binary, self.work, self.workload, self.rng = binary, work, workload, rng
         self.out, self.log = work / "disk/run", work / "log"
         shutil.rmtree(self.out, ignore_errors=True)
         self.log.write_text("")
         (work / "join").unlink(missing_ok=True)
         self.processes: list[subprocess.Popen[bytes]] = []
-        worker = [str(binary), "worker", "--join-file", "join", "--threads", "1"]
-        self.workers = [self.start(worker), self.start([*far, *worker])]
+        self.worker_words = [str(binary), "worker", "--join-file", "join", "--threads", "1"]
+        self.workers = [self.start(self.worker_words), self.start([*far, *self.worker_words])]
         self.coordinator = self.start_coordinator()
 
     def start(self, words: list[str]) -> subprocess.Popen[bytes]:
@@ -66,21 +65,21 @@ class Trial:
 
     def start_coordinator(self) -> subprocess.Popen[bytes]:
         flags = ["--out", str(self.out), "--listen", f"{NEAR}:0", "--join-file", "join", "--lease", str(LEASE)]
-        return self.start([str(self.binary), "coordinator", "corpus", *FLAGS, *flags])
+        return self.start([str(self.binary), "coordinator", *self.workload.arguments, *flags])
 
     def recorded(self) -> int:
         return len(list(self.out.glob("detections/*")))
 
     def run(self, fault: Callable[["Trial"], None]) -> dict[str, bytes]:
         try:
-            moment, deadline = self.rng.randrange(PAIRS * 3 // 4), time.monotonic() + PATIENCE
-            while self.log.read_text().count("joined;") < len(self.workers) or self.recorded() < moment:
+            deadline = time.monotonic() + PATIENCE
+            while self.log.read_text().count("joined;") < len(self.workers):
                 if self.coordinator.poll() == 0:
                     raise TooLate
                 check(time.monotonic() < deadline, "the run did not start")
-                time.sleep(0.002)
-            time.sleep(self.rng.uniform(0, 0.1))
-            if self.recorded() == PAIRS:
+                time.sleep(0.01)
+            time.sleep(self.rng.uniform(0, self.workload.seconds))
+            if "the run is over" in self.log.read_text() or (self.out / "scores.csv").exists():
                 raise TooLate
             fault(self)
             check(self.coordinator.wait(PATIENCE) == 0, "the coordinator failed")
@@ -102,8 +101,13 @@ class Trial:
         # A detection file is written only once its result is durable.
         durable = self.recorded()
         self.coordinator = self.start_coordinator()
-        self.coordinator.wait(PATIENCE)
-        kept = re.search(r"resuming: (\d+)", self.log.read_text())
+        deadline = time.monotonic() + PATIENCE
+        while self.coordinator.poll() is None and time.monotonic() < deadline:
+            # A fault at the very end leaves no worker to recheck the detector, so one is started as a scheduler would.
+            if all(worker.poll() == 0 for worker in self.workers):
+                self.workers.append(self.start(self.worker_words))
+            time.sleep(0.02)
+        kept = re.search(r"resuming: (\d+) of \d+ pairs", self.log.read_text())
         check((int(kept[1]) if kept else 0) >= durable, "a recorded pair was computed again")
 
 
@@ -143,14 +147,6 @@ def fill_the_disk(trial: Trial) -> None:
 FAULTS = [kill_a_worker, stop_a_worker, kill_the_coordinator, cut_the_link, fill_the_disk]
 
 
-def write_corpus(folder: Path) -> None:
-    """The sample, with more pairings of its texts."""
-    shutil.copytree(SAMPLE, folder, ignore=shutil.ignore_patterns("01-no-plagiarism"))
-    susp, src = (sorted(file.name for file in (folder / side).iterdir()) for side in ("susp", "src"))
-    pairs = dict.fromkeys([*(folder / "pairs").read_text().splitlines(), *(f"{a} {b}" for a in susp for b in src)])
-    (folder / "pairs").write_text("".join(f"{pair}\n" for pair in list(pairs)[:PAIRS]))
-
-
 def connect_far_host(stack: contextlib.ExitStack) -> list[str]:
     """Makes the second namespace, and gives the words that run a command in it."""
     words = ["unshare", "--net", "sh", "-c", "echo; read -r _"]
@@ -183,18 +179,23 @@ def main() -> None:
         (work / "disk").mkdir()
         call("mount", "-t", "tmpfs", "-o", "size=32m", "tmpfs", work / "disk")
         stack.callback(call, "umount", work / "disk")
-        write_corpus(work / "corpus")
-        call(args.binary, "run", work / "corpus", *FLAGS, "--out", work / "calm")
+        workloads = write_workloads(work)
+        for workload in workloads:
+            words = [args.binary, "run", *workload.arguments, "--out", f"calm-{workload.name}"]
+            subprocess.run(words, check=True, cwd=work, stdout=subprocess.DEVNULL)
         for _ in range(args.faults * 5):
-            fault = FAULTS[passed.total() % len(FAULTS)]
-            trial = Trial(args.binary, work, far, rng)
+            # The two lengths have no common divisor, so every fault meets every workload.
+            fault, workload = FAULTS[passed.total() % len(FAULTS)], workloads[passed.total() % len(workloads)]
+            trial = Trial(args.binary, work, workload, far, rng)
             try:
-                check(trial.run(fault) == results(work / "calm"), "the bytes differ")
+                check(trial.run(fault) == results(work / f"calm-{workload.name}"), "the bytes differ")
             except TooLate:
+                workload.seconds *= 0.7
                 continue
             except (RuntimeError, subprocess.TimeoutExpired) as error:
-                sys.exit(f"{fault.__name__}: {error}\n{trial.log.read_text()}")
-            passed[fault.__name__] += 1
+                sys.exit(f"{fault.__name__} in {workload.name}: {error}\n{trial.log.read_text()}")
+            workload.seconds *= 1.05
+            passed[f"{fault.__name__} in {workload.name}"] += 1
             if passed.total() == args.faults:
                 print(f"{args.faults} faults, each ending in the undisturbed run's bytes: {dict(passed)}")
                 return
