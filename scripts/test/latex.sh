@@ -28,4 +28,4 @@ TEXMFVAR=$work/texmf pdflatex -interaction=nonstopmode -halt-on-error paper >pdf
     tail -n 30 pdflatex.txt
     exit 1
 }
-grep 'Output written' pdflatex.txt
+grep 'Output written on paper.pdf' pdflatex.txt
