@@ -34,6 +34,16 @@ pub(crate) struct Row {
     pub group: Group,
 }
 
+impl Row {
+    pub fn heading_cells(&self) -> [Cell; 3] {
+        [self.label.as_str().into(), self.units().into(), self.cases.into()]
+    }
+
+    fn units(&self) -> usize {
+        self.group.estimates[0].units
+    }
+}
+
 impl Breakdown {
     /// One for each distinct item of `by`.
     pub fn each(subset: &Subset, systems: &[System], by: &[By], measure: Measure) -> Result<Vec<Self>, GroupingError> {
@@ -92,13 +102,18 @@ impl Breakdown {
         ]
     }
 
+    /// The first columns of a table for a person, which [`Row::heading_cells`] fills.
+    pub fn headings(&self) -> [String; 3] {
+        [self.by.to_string(), self.unit.to_owned(), "cases".to_owned()]
+    }
+
     /// The first system's scores, for a person.
     pub fn table(&self, digits: usize) -> Table {
         let figures = self.figures().iter().map(|figure| figure.name().to_owned());
-        let mut table = Table::new([self.by.to_string(), "cases".to_owned()].into_iter().chain(figures));
-        for Row { label, cases, group } in &self.rows {
-            let figures = self.figures().iter().map(|&figure| group.estimates[0].to_text(figure, digits).into());
-            table.row([label.as_str().into(), (*cases).into()].into_iter().chain(figures));
+        let mut table = Table::new(self.headings().into_iter().chain(figures));
+        for row in &self.rows {
+            let figures = self.figures().iter().map(|&figure| row.group.estimates[0].to_text(figure, digits).into());
+            table.row(row.heading_cells().into_iter().chain(figures));
         }
         self.notes().into_iter().for_each(|note| table.note(note));
         table
@@ -106,14 +121,15 @@ impl Breakdown {
 
     /// The columns that [`Self::cells`] fills.
     pub fn columns() -> impl Iterator<Item = String> {
-        let figures = "attribute value cases recall recall_low recall_high granularity granularity_low \
+        let figures = "attribute value units cases recall recall_low recall_high granularity granularity_low \
                        granularity_high precision precision_low precision_high";
         figures.split(' ').map(str::to_owned)
     }
 
     /// One system's scores in one group, for CSV.
     pub fn cells(&self, row: &Row, system: usize) -> Vec<Cell> {
-        let mut cells = vec![self.by.to_string().into(), row.label.as_str().into(), row.cases.into()];
+        let mut cells = vec![self.by.to_string().into()];
+        cells.extend(row.heading_cells());
         let estimate = row.group.estimates[system];
         for &figure in self.figures() {
             let interval = estimate.interval(figure);
@@ -123,10 +139,11 @@ impl Breakdown {
         cells
     }
 
-    /// An object from each breakdown's attribute to its groups, each of which has its `cases` and the keys of `scores`.
+    /// An object from each breakdown's attribute to its groups, each of which has its counts and the keys of `scores`.
     pub fn json_of(breakdowns: &[Self], scores: impl Fn(&Self, &Group) -> Value) -> Value {
         let groups = |breakdown: &Self| -> Value {
-            let group = |row: &Row| joined(json!({ "cases": row.cases }), scores(breakdown, &row.group));
+            let group =
+                |row: &Row| joined(json!({ "cases": row.cases, "units": row.units() }), scores(breakdown, &row.group));
             breakdown.rows.iter().map(|row| (row.label.as_str(), group(row))).collect()
         };
         breakdowns.iter().map(|breakdown| (breakdown.by.to_string(), groups(breakdown))).collect()

@@ -109,16 +109,15 @@ impl Comparison {
     }
 
     fn breakdown_table(&self, breakdown: &Breakdown, digits: usize) -> Table {
-        let first = [breakdown.by.to_string(), "cases".to_owned(), "figure".to_owned()];
-        let mut table = Table::new(first.into_iter().chain(self.labels()));
+        let mut table = Table::new(breakdown.headings().into_iter().chain(["figure".to_owned()]).chain(self.labels()));
         for &figure in breakdown.figures() {
             for row in &breakdown.rows {
                 let cell = |system: usize| match figure {
                     Figure::Recall => self.marked(&row.group, system, figure, digits),
                     _ => row.group.estimates[system].to_text(figure, digits).into(),
                 };
-                let first = [row.label.as_str().into(), row.cases.into(), figure.name().into()];
-                table.row(first.into_iter().chain((0..self.systems.len()).map(cell)));
+                let first = row.heading_cells().into_iter().chain([figure.name().into()]);
+                table.row(first.chain((0..self.systems.len()).map(cell)));
             }
         }
         breakdown.notes().into_iter().for_each(|note| table.note(note));

@@ -68,6 +68,8 @@ pub(crate) struct Estimate {
     pub scores: CharacterLevel,
     /// In the order of [`Figure::ALL`].
     intervals: [Interval; 4],
+    /// How many units were resampled.
+    pub units: usize,
 }
 
 /// The difference between two systems, which are given by their places.
@@ -99,7 +101,7 @@ impl Group {
         let resamples = resample(terms, RESAMPLES);
         let estimate = |(system, &scores): (usize, &CharacterLevel)| {
             let interval = |figure: Figure| Interval::of(resamples.iter().map(|all| figure.of(all[system])));
-            Estimate { scores, intervals: Figure::ALL.map(interval) }
+            Estimate { scores, intervals: Figure::ALL.map(interval), units: terms[system].len() }
         };
 
         let mut ranking: Vec<usize> = (0..scores.len()).collect();
@@ -142,9 +144,10 @@ impl Estimate {
         object
     }
 
-    /// A figure with its interval, for a person.
+    /// A figure with its interval, for a person. A single unit has none, as its resamples all agree and prove nothing.
     pub fn to_text(self, figure: Figure, digits: usize) -> String {
-        format!("{:.digits$} {:.digits$}", figure.of(self.scores), self.interval(figure))
+        let interval = (self.units > 1).then(|| format!(" {:.digits$}", self.interval(figure)));
+        format!("{:.digits$}{}", figure.of(self.scores), interval.unwrap_or_default())
     }
 }
 

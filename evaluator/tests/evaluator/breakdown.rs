@@ -63,6 +63,7 @@ fn precision_by_an_attribute_of_whole_pairs_is_that_of_those_pairs() {
 fn the_interval_resamples_pairs_and_not_their_cases() {
     let subset = corpus(40, |_, _| Some("x".to_owned()));
     let by = by(&subset, finding(&subset, |n| n % 2 == 0), "key").unwrap();
+    assert_eq!([&by["x"]["units"], &by["x"]["cases"]], [40, 80]);
     // These are the quantiles of 40 fair coins. Those of 80 are 0.39 and 0.61.
     assert_eq!(by["x"]["intervals"]["recall"], json!({"low": 0.35, "high": 0.65}));
 }
@@ -102,5 +103,5 @@ fn a_win_in_one_group_is_found_there_alone_and_changes_no_other_test() {
     assert_eq!(json["all"], plain.to_json()["all"]);
     let csv = comparison.render(Format::Csv);
     assert_eq!(csv.lines().count(), 5, "{csv}");
-    assert!(csv.contains("\nboth,macro,key,long,12,1.0,1.0,1.0,1.0,1.0,1.0,,,,some,"), "{csv}");
+    assert!(csv.contains("\nboth,macro,key,long,12,12,1.0,1.0,1.0,1.0,1.0,1.0,,,,some,"), "{csv}");
 }

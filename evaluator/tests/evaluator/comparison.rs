@@ -86,8 +86,8 @@ fn a_category_named_all_and_a_clean_one_keep_rows_of_their_own() {
     let expected = "\
 | category | (a) x | (b) y |
 | --- | --- | --- |
-| all/ | 1.0 (1.0, 1.0) | 0.0 (0.0, 0.0) |
-| b | 0.0 (0.0, 0.0) | 0.0 (0.0, 0.0) |
+| all/ | 1.0 | 0.0 |
+| b | 0.0 | 0.0 |
 | clean | false alarms: 0 of 1 | false alarms: 0 of 1 |
 | all | 0.7 (0.0, 1.0) | 0.0 (0.0, 0.0) |
 ";
