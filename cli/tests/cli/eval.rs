@@ -35,7 +35,7 @@ fn a_run_is_scored_on_its_own_pairs() {
         ("shard", Selection::default(), Some("2/3"), 4),
     ];
     for (name, selection, shard, expected) in runs {
-        write_run(&desk, name, selection, shard, &[CASE.into()]);
+        write_run(&desk, name, selection, shard, &[CASE]);
         let (pairs, plagdet, signature) = scored(&desk, name);
         assert_eq!((pairs, plagdet, signature.contains("shard:2/3")), (expected, 1.0, shard.is_some()), "{name}");
         assert_eq!(scored(&desk, &format!("{name}/detections")), scored(&desk, name));
@@ -46,9 +46,9 @@ fn a_run_is_scored_on_its_own_pairs() {
 #[test]
 fn flags_narrow_a_run_and_the_signature_follows() {
     let desk = desk();
-    write_run(&desk, "whole", Selection::default(), None, &[CASE.into()]);
-    write_run(&desk, "part", selection(&["02-copied"], PairFilter::All, None), None, &[CASE.into()]);
-    write_run(&desk, "six", selection(&[], PairFilter::All, Some(6)), None, &[CASE.into()]);
+    write_run(&desk, "whole", Selection::default(), None, &[CASE]);
+    write_run(&desk, "part", selection(&["02-copied"], PairFilter::All, None), None, &[CASE]);
+    write_run(&desk, "six", selection(&[], PairFilter::All, Some(6)), None, &[CASE]);
     assert_eq!(scored(&desk, "whole --category 02-copied"), scored(&desk, "part"));
     assert_eq!(desk.run("eval corpus/02-copied whole").expect(0, &[]).stdout, desk.run("eval corpus part").stdout);
     assert_eq!(scored(&desk, "whole --limit 6"), scored(&desk, "six"));
@@ -61,8 +61,8 @@ fn flags_narrow_a_run_and_the_signature_follows() {
 #[test]
 fn pairs_that_a_run_did_not_cover_are_refused() {
     let desk = desk();
-    write_run(&desk, "cases", selection(&[], PairFilter::WithCases, None), None, &[CASE.into()]);
-    write_run(&desk, "six", selection(&["02-copied"], PairFilter::All, Some(6)), None, &[CASE.into()]);
+    write_run(&desk, "cases", selection(&[], PairFilter::WithCases, None), None, &[CASE]);
+    write_run(&desk, "six", selection(&["02-copied"], PairFilter::All, Some(6)), None, &[CASE]);
     desk.run("eval corpus cases --pairs all").expect(1, &["cases", "did not cover 4 of the 12 pairs", "s00.txt"]);
     desk.run("eval corpus six --limit 7").expect(1, &["did not cover 1 of the 7 pairs"]);
     desk.run("eval corpus six --category 01-clean").expect(1, &["did not cover 4 of the 4 pairs"]);
@@ -71,7 +71,7 @@ fn pairs_that_a_run_did_not_cover_are_refused() {
 #[test]
 fn a_run_on_other_texts_under_the_same_names_is_refused() {
     let desk = desk();
-    write_run(&desk, "run", Selection::default(), None, &[CASE.into()]);
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
     desk.write("corpus/src/t05.txt", "Other words under the same file name.");
     assert_eq!(desk.run("eval corpus run").expect(1, &["run: ", "other texts"]).stdout, "");
 }
@@ -94,7 +94,7 @@ fn a_run_made_without_truth_is_scored_once_the_truth_is_there() {
 #[test]
 fn an_incomplete_run_is_scored_says_so_and_exits_1() {
     let desk = desk();
-    write_run(&desk, "run", Selection::default(), None, &[CASE.into()]);
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
     let unfinished = || {
         let json = desk.run("eval corpus run --format json").expect(1, &["INCOMPLETE"]).json();
         [json["failed_pairs"].clone(), json["pending_pairs"].clone()]
@@ -113,7 +113,7 @@ fn an_incomplete_run_is_scored_says_so_and_exits_1() {
 #[test]
 fn other_detections_in_a_run_folder_do_not_get_its_signature() {
     let desk = desk();
-    write_run(&desk, "run", Selection::default(), None, &[CASE.into()]);
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
     desk.write("run/detections/s05-t05.xml", to_xml(&pair(5), &[CASE.into()]).replace("\"10\"", "\"9\""));
     desk.run("eval corpus run").expect(1, &["s05-t05.xml", "not as the run wrote it"]);
     let rows = desk.read("run/pairs.csv");
@@ -127,7 +127,7 @@ fn other_detections_in_a_run_folder_do_not_get_its_signature() {
 fn notes_on_the_corpus_go_wherever_the_scores_go() {
     let desk = desk();
     fs::remove_file(desk.path("corpus/pairs")).unwrap();
-    write_run(&desk, "run", Selection::default(), None, &[CASE.into()]);
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
     desk.run("report corpus run --out report.html").expect(0, &[]);
     let lines =
         ["eval corpus run --format json", "eval corpus run --format csv", "compare corpus run run --format latex"];
@@ -140,7 +140,7 @@ fn notes_on_the_corpus_go_wherever_the_scores_go() {
 fn a_wrongly_chosen_source_is_a_false_alarm_unless_a_run_was_spared_the_choice() {
     let desk = desk();
     fs::remove_file(desk.path("corpus/pairs")).unwrap();
-    write_run(&desk, "run", Selection::default(), None, &[CASE.into()]);
+    write_run(&desk, "run", Selection::default(), None, &[CASE]);
     let unlisted = Pair { susp: pair(4).susp, src: pair(5).src };
     for pair in (4..12).map(pair).chain([unlisted]) {
         desk.write(&format!("theirs/{}", pair.xml_name()), to_xml(&pair, &[CASE.into()]));
