@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
+use plagbench_corpora::run::{COLLECTIONS_FILE, Collections};
 use plagbench_corpora::write_file;
-use plagbench_evaluator::{PLOT_START, REPORT_START, Report, ReportError, short_name};
+use plagbench_evaluator::{PLOT_START, REPORT_START, Report, ReportError, SystemPath, Systems, short_name};
 
 use crate::cmd::flags::corpus::SelectionArgs;
 use crate::cmd::flags::format::{ByArgs, MeasureArgs};
@@ -46,8 +47,11 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.out.as_deref().map_or(Ok(()), |out| check_replaceable(out, "report", REPORT_START))?;
-    ensure!(!args.detections.is_empty(), Usage("`report` takes CORPUS DETECTIONS...".into()));
-    let loaded = Loaded::open(&args.corpus, &args.detections, &args.selection)?;
+    let loaded = if args.detections.is_empty() {
+        open_search(&args.corpus, &args.selection)?
+    } else {
+        Loaded::open(&args.corpus, &args.detections, &args.selection)?
+    };
     let report = Report::new(&loaded.subset, &loaded.systems, args.measure.measure, &args.by.by).map_err(explained)?;
 
     let mut plots = Vec::new();
@@ -65,6 +69,26 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         output::log(format_args!("wrote {} SVG files into {}", plots.len(), folder.display()));
     }
     Ok(loaded.exit_code())
+}
+
+/// Opens the run folder of a search, with the collections that it records.
+fn open_search(folder: &Path, flags: &SelectionArgs) -> anyhow::Result<Loaded> {
+    let collections = Collections::read(folder)?.ok_or_else(|| {
+        Usage(format!(
+            "{} is not the run folder of a `plagbench search`; for anything else, `report` takes CORPUS DETECTIONS...",
+            folder.display()
+        ))
+    })?;
+    let corpus = collections.open().with_context(|| {
+        let record = folder.join(COLLECTIONS_FILE);
+        format!(
+            "cannot read the texts that were searched; if they have moved, put their paths into {}",
+            record.display()
+        )
+    })?;
+    let run = [SystemPath { name: None, path: folder.to_owned() }];
+    let Systems { subset, systems, .. } = Systems::load(&corpus, &run, &flags.narrowing(), flags.encoding())?;
+    Ok(Loaded { corpus, subset, systems })
 }
 
 fn explained(error: ReportError) -> anyhow::Error {

@@ -5,7 +5,7 @@ use std::process::Command;
 use plagbench_corpora::Selection;
 
 use crate::scored::{CASE, desk, write_run};
-use crate::support::Outcome;
+use crate::support::{Desk, Outcome};
 
 #[test]
 fn a_report_replaces_an_earlier_report_and_nothing_else() {
@@ -58,4 +58,22 @@ fn only_the_folder_of_a_search_can_stand_without_a_corpus() {
     for alone in ["corpus", "run"] {
         desk.run(&format!("report {alone} --out r.html")).expect(2, &["CORPUS DETECTIONS"]);
     }
+}
+
+#[test]
+fn the_report_of_one_collection_holds_each_text_of_a_finding_once_and_names_texts_that_moved() {
+    let shared = "The lighthouse keeper climbed the granite tower every evening to trim the lamp. \
+        Storms from the western ocean battered the lighthouse through the long winter. \
+        Supply boats reached the granite tower only when the ocean lay calm.";
+    let desk = Desk::new();
+    desk.write("essays/a.txt", shared);
+    desk.write("essays/late/b.txt", format!("An essay about lights.\n\n{shared}"));
+    desk.write("essays/c.txt", "Bread wants flour, water, salt and time, and an oven that is hotter than most.");
+    desk.run("search essays --out found").expect(0, &[]);
+    desk.run("report found --out r.html").expect(0, &[]);
+    let held = |name: &str| desk.read("r.html").matches(&format!(r#"{{"name":"{name}","block""#)).count();
+    assert_eq!(["a.txt", "late/b.txt", "c.txt"].map(held), [1, 1, 0]);
+
+    std::fs::rename(desk.path("essays"), desk.path("moved")).unwrap();
+    desk.run("report found --out r.html").expect(1, &["essays", "collections.json"]);
 }

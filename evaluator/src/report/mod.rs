@@ -93,7 +93,10 @@ impl<'a> Report<'a> {
     pub fn html(&self, title: &str, corpus: &Corpus) -> Result<String, ReportError> {
         let Self { subset, systems, measure, ref scores } = *self;
         let shown = self.shown_entries();
-        let chars = texts::distinct_chars(shown.iter().map(|&place| &subset.entries[place]));
+        // In one collection a document is on both sides, and its text is held once.
+        let is_one_collection = subset.documents.as_ref().is_some_and(|documents| documents.is_one_collection);
+        let src_side = if is_one_collection { Side::Susp } else { Side::Src };
+        let chars = texts::distinct_chars(shown.iter().map(|&place| &subset.entries[place]), src_side);
         if chars > MAX_CHARS {
             return Err(ReportError::TooMuchText(chars));
         }
@@ -111,7 +114,7 @@ impl<'a> Report<'a> {
                 return Err(ReportError::TooManyMatches);
             }
             let documents =
-                [texts.add(corpus, Side::Susp, &entry.pair.susp)?, texts.add(corpus, Side::Src, &entry.pair.src)?];
+                [texts.add(corpus, Side::Susp, &entry.pair.susp)?, texts.add(corpus, src_side, &entry.pair.src)?];
             pairs.push(PairView::new(&files[place], documents, &results, scoring));
         }
 

@@ -32,10 +32,10 @@ pub(super) enum NoResult {
 impl NoResult {
     pub fn of(system: &System, place: usize) -> Option<Self> {
         match system.statuses[place] {
-            _ if !system.is_candidate(place) => Some(Self::NotRetrieved),
+            Status::NotRetrieved => Some(Self::NotRetrieved),
             Status::Failed => Some(Self::Failed),
             Status::Pending => Some(Self::Pending),
-            _ => None,
+            Status::Done => None,
         }
     }
 }

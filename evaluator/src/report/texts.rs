@@ -68,10 +68,10 @@ impl<'a> Texts<'a> {
     }
 }
 
-/// The characters of the entries' documents, each counted once.
-pub(super) fn distinct_chars<'a>(entries: impl Iterator<Item = &'a Entry>) -> u64 {
+/// The characters of the entries' documents, each counted once. The sources are looked up on `src_side`.
+pub(super) fn distinct_chars<'a>(entries: impl Iterator<Item = &'a Entry>, src_side: Side) -> u64 {
     let documents = entries.flat_map(|entry| {
-        [((Side::Susp, &entry.pair.susp), entry.susp_chars), ((Side::Src, &entry.pair.src), entry.src_chars)]
+        [((Side::Susp, &entry.pair.susp), entry.susp_chars), ((src_side, &entry.pair.src), entry.src_chars)]
     });
     documents.collect::<HashMap<_, _>>().into_values().sum()
 }

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from .browsing import control, expect_open, line_at_pointer, listed, open_pair, passage
+from .browsing import control, expect_open, line_at_pointer, listed, marks, open_pair, open_report, passage
 from .pages import MARKUP_NAME
 
 
@@ -68,3 +68,14 @@ def check_a_loss_through_granularity_is_shown(page):
     expect(page.locator("#pair-table td[data-system=rough]")).to_have_text(["0.63", "1.00", "1.00", "2.00"])
     expect(page.locator("#maps .card").first).to_contain_text("plagdet 0.63, granularity 2.00")
     expect(passage(page)).to_contain_text("100% found, in 2 pieces")
+
+
+def check_a_run_that_searched_lists_its_findings_and_the_sources_that_it_missed(page):
+    open_report(page, "searched.html")
+    expect(page.locator("#document-table tbody tr")).to_have_count(2)
+    expect(page.locator("#score-table .total")).to_contain_text("retrieval recall 0.0000")
+    assert sorted(listed(page)) == [MARKUP_NAME, "half", "honest"]
+    control(page, "show").select_option("not-retrieved")
+    assert listed(page) == ["honest"]
+    expect(page.locator("#status")).to_contain_text("did not retrieve the source")
+    assert [kind for kind, _ in marks(page, 1)] == ["miss"]

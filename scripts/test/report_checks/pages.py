@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from pathlib import Path
+from xml.sax.saxutils import quoteattr
 
 MARKUP = "</script><!--<script><img src=x onerror=alert(1)>&amp;"
 MARKUP_NAME = "<img src=x onerror=alert(1)>"
@@ -132,3 +133,14 @@ def make_pages(binary: Path, desk: Path):
     write_collections(desk)
     write(desk / "search.json", run("search", "essays", "sources", "--out", "found", "--format", "json"))
     run("report", "found", "--out", "search.html")
+
+    # The truth traces a passage of `honest.txt` to a source with which it shares no word.
+    shutil.copytree(desk / "essays", desk / "unpaired/susp")
+    shutil.copytree(desk / "sources", desk / "unpaired/src")
+    case = 'name="plagiarism" this_offset="0" this_length="50" source_offset="0" source_length="50"'
+    truth = f'<document reference="honest.txt"><feature {case} source_reference="unused.txt"/></document>'
+    write(desk / "unpaired/susp/honest.xml", truth)
+    for name in ("half", MARKUP_NAME):
+        write(desk / f"unpaired/susp/{name}.xml", f"<document reference={quoteattr(name + '.txt')}/>")
+    run("run", "unpaired", "--top", "1", "--out", "searched")
+    run("report", "unpaired", "searched", "--out", "searched.html")

@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use plagbench_aligner::{Passage, differ_in_language};
-use plagbench_corpora::{Annotation, Detection, Pair, read_text_file};
+use plagbench_aligner::differ_in_language;
+use plagbench_corpora::{Pair, read_text_file};
 use plagbench_evaluator::{Format, pair_report};
 
 use self::render::Quotations;
@@ -84,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     })?;
 
-    let found = Vec::from_iter(passages.iter().map(detection));
+    let found = Vec::from_iter(passages.into_iter().map(plagbench_worker::detection));
     let reason = if found.is_empty() { reason_for_nothing(&args, texts) } else { None };
     let detector = args.method.detector()?;
     let quotations = || Quotations::new(&found, texts);
@@ -114,9 +114,4 @@ fn reason_for_nothing(args: &Args, texts: [&str; 2]) -> Option<String> {
             "The texts seem to be in different languages: `--method semantic` finds translated passages.".to_owned()
         }),
     }
-}
-
-fn detection(&Passage { susp, src, confidence }: &Passage) -> Detection {
-    let passage = Annotation::new(susp.offset as u64, susp.length as u64, src.offset as u64, src.length as u64);
-    Detection { passage, confidence }
 }

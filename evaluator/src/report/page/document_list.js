@@ -13,10 +13,10 @@ class DocumentList {
   show(view, { system }) {
     if (!this.changed(system, view.document, view["document-page"])) return;
     const hasName = nameFilter(view.document);
-    const found = this.data.systems[system].findings;
+    const { findings: found, complete } = this.data.systems[system];
     const named = found.filter(({ sources }) => sources.some(({ pair }) => hasName([...pair.names, pair.file])));
     this.onPage = this.pager.show(view, named);
-    if (found.length === 0) this.pager.label.textContent = "no reused text was found";
+    if (found.length === 0) this.pager.label.textContent = complete ? "no reused text was found" : "nothing found so far";
     const columns = [leftColumn("document"), leftColumn("reused"), rightColumn("characters"), leftColumn("sources")];
     fillTable(byId("document-table"), columns, this.onPage.map((finding) => this.cells(finding)));
   }

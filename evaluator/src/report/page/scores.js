@@ -90,7 +90,11 @@ class Scores {
         const show = measures[at].false_alarms > 0 ? "false-alarms" : "";
         return [errorsButton(system, { category, show }, falseAlarms(measures[at])), html("span", { class: "interval" }, "false alarms")];
       };
-      const scored = (score) => scoreCell(data, score, figure, figure === "plagdet", { category, show: ERRORS_OF_FIGURE[figure] });
+      const scored = (score, at) => {
+        const retrieved = measures[at].retrieval?.recall;
+        const detail = retrieved === undefined ? [] : html("span", { class: "detail" }, `retrieval recall ${retrieved.toFixed(4)}`);
+        return scoreCell(data, score, figure, figure === "plagdet", { category, show: ERRORS_OF_FIGURE[figure] }, detail);
+      };
       return [isolated(name), number(measures[0].pairs), number(measures[0].cases), ...scores.map(isClean ? alarms : scored)];
     };
     const columns = [leftColumn("category"), rightColumn("pairs"), rightColumn("cases"), ...systemColumns(data)];
@@ -113,7 +117,6 @@ class Scores {
       figure("normalized plagdet", (of) => of.normalized?.plagdet),
       figure("case F1", (of) => of.case.f1),
       figure("document F1", (of) => of.document.f1),
-      figure("retrieval recall", (of) => of.retrieval?.recall),
       ["false alarms", (of) => (of.clean_pairs > 0 ? falseAlarms(of) : undefined)],
       ["altered passages flagged", ({ altered }) => altered && `${number(altered.flagged)} of ${number(altered.passages)}`],
     ].filter(([, text]) => this.groups.some(({ measures }) => measures.some(text)));
