@@ -6,6 +6,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 EXAMPLE = Path(__file__).parents[2] / "examples/detector.py"
@@ -30,8 +31,20 @@ EXPECTED = [
     ("student", ["--method", "learned"], (0.8, 1)),
     ("retold", ["--method", "learned"], (0.93, 1)),
     ("pan25-sample", ["--method", "learned"], (0.5, 1)),
-    ("exara-sample", ["--method", "learned"], (0.92, 1)),
+    ("exara-sample", ["--method", "learned", "--pairs", "with-cases"], (0.92, 1)),
+    # These have no `pairs` file, so the run must find the sources itself.
+    ("exara-search", ["--method", "learned"], (0.96, 1)),
+    ("pan09-sample", ["--method", "learned"], (0.8, 1)),
 ]
+
+# One corpus shows a shift by its verbatim cases, one by its paragraphs, and one only by where its cases end.
+SHIFTED = ["exara-sample", "pan25-sample", "student"]
+
+
+def copy_with_crlf(source, target):
+    with zipfile.ZipFile(source) as original, zipfile.ZipFile(target, "w") as copy:
+        for name in original.namelist():
+            copy.writestr(name, original.read(name).replace(b"\n", b"\r\n"))
 
 
 def main():
@@ -54,6 +67,21 @@ def main():
         for corpus, flags, (low, high) in EXPECTED:
             plagdet = call("run", corpus, *flags)["all"]["macro"]["plagdet"]
             check(low <= plagdet <= high, f"{corpus} {' '.join(flags)}: {plagdet:.5f}")
+
+        def outcome(*words):
+            done = subprocess.run([args.binary, *words], cwd=work, check=False, capture_output=True, text=True)
+            return done.returncode, done.stdout + done.stderr
+
+        for corpus in sorted(args.corpora.glob("*.zip")):
+            status, said = outcome("corpus", "check", corpus)
+            if corpus.stem == "pan25-sample":
+                check("020515.txt: 37 of 52 borders" in said, "pan25-sample: the pair that is out of line is named")
+            else:
+                check(status == 0, f"{corpus.stem} has no flaws")
+        for corpus in SHIFTED:
+            copy_with_crlf(args.corpora / f"{corpus}.zip", Path(work, "crlf.zip"))
+            status, said = outcome("run", "crlf.zip", "--method", "pan-baseline", "--limit", "1")
+            check(status == 1 and "from LF to CRLF" in said, f"{corpus} has no score once its line ends are converted")
 
         sample = ["pan13-train", "--limit", "200"]
         call("run", *sample, "--command", f"python3 '{EXAMPLE}' {{input}} {{out}}", "--workers", "2", "--out", "mine")

@@ -69,6 +69,14 @@ fn a_corpus_whose_texts_were_converted_has_no_score_with_or_without_verbatim_cas
 }
 
 #[test]
+fn cases_of_whole_sentences_show_a_heading_of_another_length_in_each_text() {
+    let mut pairs = edited(pairs("paraphrase"), 12, |text| text.replace('\n', " "));
+    assert_eq!(verdict(pairs.clone()), None);
+    pairs.iter_mut().zip(3..).for_each(|(pair, words)| pair.susp.insert_str(0, &"Title ".repeat(words)));
+    assert_eq!(verdict(pairs), Some(None));
+}
+
+#[test]
 fn one_pair_that_is_out_of_line_is_scored_and_a_check_names_it() {
     for category in ["no-obfuscation", "paraphrase"] {
         let pairs = edited(pairs(category), 1, crlf);

@@ -45,7 +45,7 @@ enum Action {
     /// Count a corpus's pairs and cases, and list its flaws; exits with 1 if it has any
     #[command(after_help = EXAMPLES)]
     Check {
-        /// A folder, a zip, or a name such as `sample`
+        /// A folder, a zip, a JSON Lines file, or a name such as `sample`
         corpus: PathBuf,
         #[command(flatten)]
         files: EncodingArgs,

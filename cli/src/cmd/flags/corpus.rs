@@ -9,7 +9,7 @@ use crate::cmd::output::{self, Usage};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Pairs {
-    /// Clean pairs too
+    /// Clean pairs too; where the corpus lists no pairs, the sources must be searched for
     All,
     /// Only pairs with at least one case
     WithCases,
@@ -30,7 +30,7 @@ pub struct SelectionArgs {
     /// Which pairs to take [default: all]
     #[arg(long, value_enum)]
     pairs: Option<Pairs>,
-    /// Take a sample of N pairs, spread evenly over the categories; always the same one
+    /// Take a sample of N pairs (in a search, suspicious documents), spread evenly over the categories; always the same one
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
     #[command(flatten)]

@@ -15,8 +15,11 @@ const MAX_DISPLACEMENT: usize = 1000;
 /// A fit must be this improbable by chance, in nats. Thousands of displacements are tried, so they need more.
 const EVIDENCE_FOR_A_COUNT: f64 = 12.0;
 const EVIDENCE_FOR_A_DISPLACEMENT: f64 = 22.0;
-/// Shorter passages have the length of some line by chance, above all in wrapped text.
-const MIN_PARAGRAPH_CHARS: u64 = 100;
+/// Where texts have shifted each in its own way, a case is looked for this far from its offset, between two such edges.
+/// Sentences end so often that a wider search would find any length.
+const NEARBY: [(Edge, usize); 2] = [(Edge::Line, 990), (Edge::Sentence, 100)];
+/// A length that is wrong by this much shows how often chance alone finds a passage nearby.
+const WRONG_BY: isize = 7;
 
 /// What lies at a border, from the worst place for one to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,13 +78,13 @@ struct Recount {
     mended: BTreeSet<usize>,
 }
 
-/// The cases that have a border inside a word, against the lengths of their text's paragraphs.
+/// The cases that have a border inside a word, and how many are exactly as long as whole lines or sentences nearby.
 #[derive(Default)]
-struct Paragraphs {
+struct Nearby {
     cases: f64,
-    as_long_as_one: f64,
-    /// The same count for lengths that are slightly off, which is what chance gives.
+    found: f64,
     by_chance: f64,
+    /// The pairs with a case that was found.
     pairs: BTreeSet<usize>,
 }
 
@@ -93,7 +96,7 @@ pub(super) struct Borders {
     /// All borders under each displacement, from the most negative one up.
     displaced: Vec<Histogram>,
     pairs_inside_words: BTreeSet<usize>,
-    paragraphs: Paragraphs,
+    nearby: [Nearby; NEARBY.len()],
 }
 
 impl Borders {
@@ -103,7 +106,7 @@ impl Borders {
             recounts: Default::default(),
             displaced: vec![Histogram::default(); 2 * MAX_DISPLACEMENT + 1],
             pairs_inside_words: BTreeSet::new(),
-            paragraphs: Paragraphs::default(),
+            nearby: Default::default(),
         }
     }
 
@@ -121,20 +124,15 @@ impl Borders {
                 recount.mended.extend((stated == Edge::None && moved > stated).then_some(pair));
             }
         }
-        for (index, &offset) in offsets.iter().enumerate() {
-            self.displace(text, offset as usize, index % 2);
-        }
-
-        let lengths: HashSet<u64> =
-            text.lines().flat_map(|line| [line, line.trim()]).map(|line| line.chars().count() as u64).collect();
-        for span in spans.into_iter().filter(|&span| borders_inside_words(text, span) > 0) {
-            self.pairs_inside_words.insert(pair);
-            if span.length >= MIN_PARAGRAPH_CHARS {
-                let matches = |length: u64| f64::from(u8::from(lengths.contains(&length)));
-                self.paragraphs.cases += 1.0;
-                self.paragraphs.as_long_as_one += matches(span.length);
-                self.paragraphs.by_chance += matches(span.length - 7).midpoint(matches(span.length + 7));
-                self.paragraphs.pairs.extend(lengths.contains(&span.length).then_some(pair));
+        for span in spans {
+            let [starts, ends] = [span.offset, span.end()].map(|offset| edges_around(text, offset as usize));
+            for (histogram, (&start, &end)) in self.displaced.iter_mut().zip(starts.iter().zip(&ends)) {
+                histogram.0[0][start as usize] += 1;
+                histogram.0[1][end as usize] += 1;
+            }
+            if starts[MAX_DISPLACEMENT].min(ends[MAX_DISPLACEMENT]) == Edge::None {
+                self.pairs_inside_words.insert(pair);
+                self.look_nearby(pair, &starts, &ends);
             }
         }
     }
@@ -160,24 +158,38 @@ impl Borders {
         let cause = |by| if by == -1 { Miscount::ByteOrderMark } else { Miscount::Displaced(by) };
         found.extend(best.map(|(_, by)| (Some(cause(by)), &self.pairs_inside_words)));
 
-        let Paragraphs { cases, as_long_as_one, by_chance, ref pairs } = self.paragraphs;
-        let share = as_long_as_one / cases;
-        if share >= 0.6 && evidence(cases, share, (by_chance + 1.0) / (cases + 2.0)) >= EVIDENCE_FOR_A_COUNT {
-            found.push((None, pairs));
+        for Nearby { cases, found: nearby, by_chance, pairs } in &self.nearby {
+            let share = nearby / cases;
+            if share >= 0.5 && evidence(*cases, share, (by_chance + 1.0) / (cases + 2.0)) >= EVIDENCE_FOR_A_COUNT {
+                found.push((None, pairs));
+            }
         }
         found
     }
 
-    fn displace(&mut self, text: &str, offset: usize, end: usize) {
-        let before_the_text = MAX_DISPLACEMENT.saturating_sub(offset);
-        let first = position(text, offset.saturating_sub(MAX_DISPLACEMENT) as u64);
-        let from = |first: usize| text[first..].char_indices().map(move |(at, _)| first + at).chain([text.len()]);
-        let mut positions = first.into_iter().flat_map(from);
-        for (index, histogram) in self.displaced.iter_mut().enumerate() {
-            let position = if index < before_the_text { None } else { positions.next() };
-            histogram.0[end][Edge::at(text, position) as usize] += 1;
+    fn look_nearby(&mut self, pair: usize, starts: &[Edge], ends: &[Edge]) {
+        for ((edge, reach), nearby) in NEARBY.into_iter().zip(&mut self.nearby) {
+            let is_found = |longer_by: isize| {
+                let mut places = MAX_DISPLACEMENT - reach..=MAX_DISPLACEMENT + reach;
+                places.any(|at| starts[at].min(ends[at.saturating_add_signed(longer_by)]) >= edge)
+            };
+            nearby.cases += 1.0;
+            nearby.found += f64::from(is_found(0));
+            nearby.by_chance += f64::from(is_found(-WRONG_BY)).midpoint(is_found(WRONG_BY).into());
+            nearby.pairs.extend(is_found(0).then_some(pair));
         }
     }
+}
+
+/// What lies at `offset` under each displacement, from the most negative one up.
+fn edges_around(text: &str, offset: usize) -> Vec<Edge> {
+    let mut edges = vec![Edge::None; MAX_DISPLACEMENT.saturating_sub(offset)];
+    if let Some(first) = position(text, offset.saturating_sub(MAX_DISPLACEMENT) as u64) {
+        let positions = text[first..].char_indices().map(|(at, _)| first + at).chain([text.len()]);
+        edges.extend(positions.take(2 * MAX_DISPLACEMENT + 1).map(|at| Edge::at(text, Some(at))));
+    }
+    edges.resize(2 * MAX_DISPLACEMENT + 1, Edge::None);
+    edges
 }
 
 /// The evidence that borders belong where they are `moved` to. It is 0 unless many of them are inside words as `stated`,

@@ -119,14 +119,17 @@ impl Corpus {
     }
 }
 
-/// The shift of the corpus, if enough pairs of `sample` are `out_of_line`.
+/// The shift of the corpus, if enough pairs of `sample`, or many of one category, are `out_of_line`.
 fn verdict(cause: Option<Miscount>, out_of_line: &BTreeSet<usize>, sample: &Sample) -> Option<Shift> {
     let example = sample[*out_of_line.first()?].0.clone();
-    are_enough(out_of_line.len(), sample.len(), cause.is_some()).then(|| Shift {
-        cause,
-        pairs: (out_of_line.len(), sample.len()),
-        example,
-    })
+    let mut by_category: BTreeMap<_, (usize, usize)> = BTreeMap::new();
+    for (number, (_, record)) in sample.iter().enumerate() {
+        let (shifted, tried) = by_category.entry(record.categories.first()).or_default();
+        (*shifted, *tried) = (*shifted + usize::from(out_of_line.contains(&number)), *tried + 1);
+    }
+    let has_shifted = are_enough(out_of_line.len(), sample.len(), cause.is_some())
+        || by_category.into_values().any(|(shifted, tried)| are_enough(shifted, tried, false));
+    has_shifted.then_some(Shift { cause, pairs: (out_of_line.len(), sample.len()), example })
 }
 
 /// One pair is never enough, unless it is the only one and the cause is known.
