@@ -181,7 +181,7 @@ mod tests {
             (&["404 Not Found\r\nContent-Length: 0\r\n\r\n"], "404"),
             (&[BUSY; 5], "429"),
             (&["429 Busy\r\nRetry-After: 3600\r\nContent-Length: 0\r\n\r\n"], "again in 3600 seconds"),
-            (&["429 Busy\r\nRetry-After: Fri, 31 Dec 2999 23:59:59 GMT\r\nContent-Length: 0\r\n\r\n"], "again in"),
+            (&["429 Busy\r\nRetry-After: Tue, 31 Dec 2999 23:59:59 GMT\r\nContent-Length: 0\r\n\r\n"], "again in"),
             (&[], "timeout"),
         ] {
             let message = fetch(&cache.path().join("file.zip"), answers).unwrap_err();
