@@ -18,7 +18,7 @@ use serde::Serialize;
 
 pub use altered::Altered;
 pub use curve::{Curve, Point};
-pub(crate) use matching::Matching;
+pub(crate) use matching::{Matched, Matching};
 pub use plain::{PlainPair, score};
 pub use retrieval::Retrieval;
 pub(crate) use span_set::union_size;

@@ -84,9 +84,8 @@ impl Data<'_> {
         let mut page =
             REPORT_START.to_owned() + &MARKUP.replacen("<style></style>", &format!("<style>\n{STYLE}</style>"), 1);
         page += &format!("<script type=\"application/json\" id=\"data\">{json}</script>\n");
-        page.extend(
-            blocks.iter().map(|block| format!("<script type=\"text/plain\" class=\"block\">{block}</script>\n")),
-        );
+        // A browser reads a hidden element faster than a script, and Base64 has no character that needs escaping.
+        page.extend(blocks.iter().map(|block| format!("<div hidden class=\"block\">{block}</div>\n")));
         page + "<script type=\"module\">\n" + SCRIPT + "</script>\n"
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::data::percent;
 use crate::breakdown::Grouping;
-use crate::measures::{Matching, union_size};
+use crate::measures::{Matched, Matching, union_size};
 use crate::{CharacterLevel, Measure, System};
 
 /// Start and end in the suspicious text, and in the source, in code points.
@@ -47,6 +47,8 @@ pub(super) struct PairView<'a> {
     documents: [usize; 2],
     chars: [u64; 2],
     categories: &'a [String],
+    /// What all systems missed or wrongly marked. Of pairs that score alike, the one with more is listed first.
+    wrong_chars: u64,
     cases: Vec<CaseView<'a>>,
     /// One for each system.
     results: Vec<PairResult>,
@@ -102,11 +104,15 @@ impl<'a> PairView<'a> {
             ranges: ranges(case.passage),
             values: groupings.iter().map(|grouping| grouping.labels[grouping.group_of(case)].as_str()).collect(),
         };
+        let wrong_chars = results.iter().flat_map(|(pair, _)| {
+            pair.cases.iter().map(unmatched_chars).chain(pair.detections.iter().map(unmatched_chars))
+        });
         Self {
             file,
             documents,
             chars: [entry.susp_chars, entry.src_chars],
             categories: &entry.categories,
+            wrong_chars: wrong_chars.sum(),
             cases: cases.iter().map(|case| case_view(case.item)).collect(),
             results: results.iter().map(|(pair, status)| PairResult::new(pair, *status, scoring)).collect(),
         }
@@ -145,6 +151,11 @@ pub fn reused_shares(found: &[Detection], [susp_chars, src_chars]: [u64; 2]) -> 
     let susp = union_size(found.iter().map(|detection| detection.passage.susp));
     let src = union_size(found.iter().map(|detection| detection.passage.src));
     [(susp, susp_chars), (src, src_chars)].map(|(reused, chars)| reused as f64 / chars.max(1) as f64)
+}
+
+fn unmatched_chars<T>(marked: &Matched<T>) -> u64 {
+    let Annotation { susp, src } = marked.passage();
+    ((susp.length + src.length) as f64 * (1.0 - marked.cover())).round() as u64
 }
 
 fn ranges(annotation: Annotation) -> Ranges {

@@ -1,14 +1,5 @@
 // The list of pairs, with each system's figures on each.
 
-const size = ({ ranges: [susp, src] }) => susp[1] - susp[0] + src[1] - src[0];
-
-// The characters that were missed or wrongly marked. Of pairs that score alike, the one with more is worse.
-function wrongChars({ cases, results }) {
-  const missed = (result) => sum(cases.map((passage, at) => size(passage) * (1 - result.case_covers[at])));
-  const alarmed = (result) => sum(result.detections.map((detection) => size(detection) * (1 - detection.cover)));
-  return sum(results.map((result) => missed(result) + alarmed(result)));
-}
-
 // Words stand in for a system's figures on a pair that has no result or no case.
 function inWords({ status, detections }, pair, hasTruth) {
   if (status) return status;
@@ -25,7 +16,6 @@ class PairList {
     Object.assign(this, { data, hasTruth: data.comparison !== null, shown: [] });
     Object.assign(this, { orderChanged: changeDetector(), pageChanged: changeDetector() });
     this.pager = new Pager(byId("pairs").querySelector(".pager"), "page", "pair");
-    this.wrong = new Map(data.pairs.map((pair) => [pair, wrongChars(pair)]));
     this.defineColumns();
     offerPairFilters(data);
     byId("pairs").hidden = false;
@@ -67,9 +57,9 @@ class PairList {
     if (this.orderChanged(order)) {
       const keyed = this.data.pairs
         .filter(pairFilter(view, chosen, this.data.attributes))
-        .map((pair) => ({ pair, value: this.sortedBy.value(pair), wrong: this.wrong.get(pair) }));
+        .map((pair) => ({ pair, value: this.sortedBy.value(pair) }));
       const direction = this.descending ? -1 : 1;
-      keyed.sort((a, b) => direction * ((a.value > b.value) - (a.value < b.value)) || b.wrong - a.wrong);
+      keyed.sort((a, b) => direction * ((a.value > b.value) - (a.value < b.value)) || b.pair.wrong_chars - a.pair.wrong_chars);
       this.shown = keyed.map(({ pair }) => pair);
     }
     if (this.pageChanged(order, view.page)) {
