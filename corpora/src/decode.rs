@@ -99,7 +99,10 @@ pub(crate) fn decode_as(bytes: &[u8], Encoding(encoding): Encoding) -> Result<St
 /// Whether control characters fill one half of the byte pairs, as the high bytes of UTF-16 do in most scripts.
 fn has_wide_units(text: &str) -> bool {
     let (units, _) = text.as_bytes().as_chunks::<2>();
-    let controls = |half: usize| units.iter().take(1000).filter(|unit| is_control(unit[half])).count();
-    let (first, second) = (controls(0), controls(1));
-    first.max(second) > (1 + units.len().min(1000) / 12).max(4 * first.min(second))
+    let are_wide = |units: &[[u8; 2]]| {
+        let [first, second] = [0, 1].map(|half| units.iter().filter(|unit| is_control(unit[half])).count());
+        first.max(second) > (1 + units.len() / 12).max(4 * first.min(second))
+    };
+    // The start settles it for nearly every text, and spares a pass over the whole.
+    are_wide(&units[..units.len().min(1000)]) && are_wide(units)
 }

@@ -97,7 +97,7 @@ pub enum ErrorKind {
 
     #[error("has format version {0}, but this plagbench reads up to {FORMAT_VERSION}: use a newer plagbench")]
     TooNew(u32),
-    #[error("holds no detection XML and no `.jsonl` file")]
+    #[error("holds no detection XML and no line of JSON Lines")]
     NoDetections,
     #[error("holds the detections of several systems; name one:{}", lines(.0.iter().map(|path| path.display())))]
     SeveralSystems(Vec<PathBuf>),

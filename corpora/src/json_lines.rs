@@ -63,7 +63,8 @@ pub(crate) fn for_each_line(
 ) -> Result<(), Error> {
     for_each_text_line(file, encoding, |number, text| {
         let mut objects = serde_json::Deserializer::from_str(text.trim_end()).into_iter();
-        objects.try_for_each(|object| take(Line { number, object: object.map_err(not_an_object)? }))
+        objects
+            .try_for_each(|object| take(Line { number, object: object.map_err(|error| not_an_object(text, &error))? }))
     })
 }
 
@@ -105,7 +106,10 @@ fn uncompressed<'a>(stored: &'a mut dyn Read, encoding: Option<Encoding>) -> Res
     Ok(reader)
 }
 
-fn not_an_object(error: serde_json::Error) -> ErrorKind {
+fn not_an_object(line: &str, error: &serde_json::Error) -> ErrorKind {
     let cause = error.to_string().replace(" at line 1 column", " at column");
-    ErrorKind::Invalid(format!("JSON Lines has one whole object on each line, and this is none ({cause:.200})"))
+    let there = line[line.floor_char_boundary(error.column().saturating_sub(1))..].trim_end();
+    ErrorKind::Invalid(format!(
+        "JSON Lines has one whole object on each line, and this is none ({cause:.200}, near `{there:.20}`)"
+    ))
 }

@@ -145,3 +145,21 @@ fn check_lists_every_flaw_beside_the_counts_and_exits_1() {
         assert!(checked.stdout.contains(words), "{}", checked.stdout);
     }
 }
+
+#[test]
+fn a_json_lines_corpus_in_a_legacy_encoding_is_run_and_scored_once_that_is_named() {
+    let desk = Desk::new();
+    let copy = "A caf# on the corner sold bread, cheese and wine to all who passed it on their way to the old harbour.";
+    let case = r#"{"this_offset": 0, "this_length": 102, "source_offset": 0, "source_length": 102}"#;
+    let line = |id| format!(r#"{{"id": "{id}", "susp": "{copy}", "src": "{copy}", "cases": [{case}]}}"#) + "\n";
+    // These ids would share the name of a detection file, and 0x8E is MacRoman's é.
+    let lines = line("a/1.1") + &line("2.1") + &line("2.2");
+    desk.write("c.jsonl", Vec::from_iter(lines.bytes().map(|byte| if byte == b'#' { 0x8E } else { byte })));
+    desk.run("run c.jsonl").expect(1, &["c.jsonl: line 1", "--encoding"]);
+    let run = desk.run("run c.jsonl --encoding macintosh --method pan-baseline --out run --format json").expect(0, &[]);
+    assert!(run.json()["all"]["macro"]["recall"].as_f64().unwrap() > 0.95, "{}", run.stdout);
+
+    desk.write("c.jsonl", lines.replace('#', "é"));
+    let scored = desk.run("eval c.jsonl run --format json").expect(0, &[]);
+    assert_eq!(scored.json()["all"]["macro"], run.json()["all"]["macro"]);
+}

@@ -7,7 +7,7 @@ use super::Corpus;
 use super::catalog::Record;
 use super::shift::borders::borders_inside_words;
 use super::shift::{Miscount, verbatim};
-use crate::{Annotation, Pair, Side};
+use crate::{Annotation, ErrorKind, Pair, Side};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
@@ -88,6 +88,8 @@ impl Corpus {
         }
         if !self.lists_pairs() {
             self.check_documents(&mut checkup);
+        } else if self.catalog.pairs.is_empty() && self.catalog.faults.is_empty() {
+            checkup.add(Flaw::UnusableFile, ErrorKind::NoPairs.at(&self.root));
         }
         self.shift().into_iter().for_each(|shift| checkup.add(Flaw::Shifted, shift));
         let mut cut_words: BTreeMap<_, Vec<CutWords>> = BTreeMap::new();

@@ -63,3 +63,8 @@ fn every_unusable_file_is_listed_once() {
     assert_eq!(places.len(), 3, "{places:#?}");
     assert!(["x.txt", "b.txt", "a-x.xml"].iter().all(|name| places.concat().contains(name)), "{places:#?}");
 }
+
+#[test]
+fn an_empty_pairs_file_is_a_flaw() {
+    assert_eq!(flaws(texts().with("pairs", "")), [Flaw::UnusableFile]);
+}

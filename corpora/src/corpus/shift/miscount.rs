@@ -41,12 +41,12 @@ impl Miscount {
     pub(super) const GROWING: [Self; 6] =
         [Self::ConvertedToCrLf, Self::ConvertedToLf, Self::Bytes, Self::Utf16Units, Self::Decomposed, Self::Composed];
 
-    /// The byte position that each of `offsets` has under this count, if the text is long enough. It reads the text once.
+    /// The byte position that each of `offsets` has under a growing count or a counted mark, if the text is long enough. It reads the text once.
     pub(super) fn locate(self, text: &str, offsets: &[u64]) -> Vec<Option<usize>> {
         let mut order = Vec::from_iter(0..offsets.len());
         order.sort_by_key(|&index| offsets[index]);
         let mut positions = vec![None; offsets.len()];
-        let (mut chars, mut counted) = (text.chars(), self.first_offset());
+        let (mut chars, mut counted) = (text.chars(), i64::from(self == Self::ByteOrderMark));
         for index in order {
             while counted < offsets[index] as i64 {
                 let Some(c) = chars.next() else { return positions };
@@ -57,14 +57,6 @@ impl Miscount {
             positions[index] = Some(text.len() - rest.len());
         }
         positions
-    }
-
-    fn first_offset(self) -> i64 {
-        match self {
-            Self::ByteOrderMark => 1,
-            Self::Displaced(by) => -by,
-            _ => 0,
-        }
     }
 
     fn width(self, c: char) -> i64 {
