@@ -98,6 +98,17 @@ impl Text {
         CharSpan { offset, length: self.char_offset(span.end) - offset }
     }
 
+    /// The inverse of [`Self::char_span`]. An offset past the text's end is taken for its end.
+    pub fn byte_span(&self, span: CharSpan) -> ByteSpan {
+        ByteSpan::new(self.byte_offset(span.offset), self.byte_offset(span.offset + span.length))
+    }
+
+    fn byte_offset(&self, chars: usize) -> usize {
+        let block = self.chars_before.partition_point(|&before| before <= chars) - 1;
+        let mut starts = (block * Self::BLOCK..self.text.len()).filter(|&byte| self.text.is_char_boundary(byte));
+        starts.nth(chars - self.chars_before[block]).unwrap_or(self.text.len())
+    }
+
     fn char_offset(&self, byte: usize) -> usize {
         assert!(self.text.is_char_boundary(byte), "byte {byte} is not the start or end of a character");
         let block = byte / Self::BLOCK;
@@ -167,7 +178,9 @@ mod tests {
     fn every_boundary_of_a_text_of_several_blocks_has_its_code_point() {
         for text in ["aé語𝒜".repeat(64), "a".repeat(256), String::new()].map(Text::new) {
             let boundaries = text.char_indices().map(|(byte, _)| byte).chain([text.len()]);
-            boundaries.enumerate().for_each(|(chars, byte)| assert_eq!(text.char_offset(byte), chars));
+            for (chars, byte) in boundaries.enumerate() {
+                assert_eq!((text.char_offset(byte), text.byte_offset(chars)), (chars, byte));
+            }
         }
     }
 }
