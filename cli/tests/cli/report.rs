@@ -2,9 +2,10 @@
 
 use std::process::Command;
 
-use plagbench_corpora::Selection;
+use plagbench_corpora::detections::to_xml;
+use plagbench_corpora::{Annotation, Detection, Selection};
 
-use crate::scored::{CASE, desk, write_run};
+use crate::scored::{CASE, desk, pair, write_run};
 use crate::support::{Desk, Outcome};
 
 #[test]
@@ -76,4 +77,18 @@ fn the_report_of_one_collection_holds_each_text_of_a_finding_once_and_names_text
 
     std::fs::rename(desk.path("essays"), desk.path("moved")).unwrap();
     desk.run("report found --out r.html").expect(1, &["essays", "collections.json"]);
+}
+
+#[test]
+fn millions_of_matches_are_refused() {
+    let desk = Desk::new();
+    let text = "word ".repeat(1000);
+    let nested = Vec::from_iter((0..2300).map(|start| Detection::from(Annotation::new(start, 2500, start, 2500))));
+    let xml = to_xml(&pair(0), &nested);
+    desk.write("corpus/susp/s00.txt", &text);
+    desk.write("corpus/src/t00.txt", &text);
+    desk.write("corpus/pairs", "s00.txt t00.txt");
+    desk.write("corpus/truth/s00-t00.xml", xml.replace("detected-plagiarism", "plagiarism"));
+    desk.write("found/s00-t00.xml", xml);
+    desk.run("report corpus found --out r.html").expect(1, &["matches", "--limit"]);
 }

@@ -66,6 +66,19 @@ struct Analysis {
 
 impl<'a> Report<'a> {
     /// Scores `systems`, of which there is at least one, and breaks their recall down by each of `by`.
+    ///
+    /// ```
+    /// use plagbench_corpora::{Corpus, Selection};
+    /// use plagbench_evaluator::{By, Measure, Report, System};
+    ///
+    /// let corpus = Corpus::open("sample".as_ref(), None)?;
+    /// let subset = corpus.select(&Selection::default())?;
+    /// let systems = [System::new("idle", &subset, vec![Vec::new(); subset.entries.len()])];
+    /// let report = Report::new(&subset, &systems, Measure::Macro, &[By::Length])?;
+    /// assert!(report.plots()?.iter().any(|plot| plot.file == "by-length-recall.svg"));
+    /// assert!(report.html("sample", &corpus)?.starts_with("<!doctype html>"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
     pub fn new(subset: &'a Subset, systems: &'a [System], measure: Measure, by: &[By]) -> Result<Self, ReportError> {
         if !subset.has_truth() && by.is_empty() {
             return Ok(Self { subset, systems, measure, scores: None });

@@ -31,6 +31,13 @@ def check_filters_find_each_kind_of_error(page):
     expect(page.locator("#pairs .pager")).to_contain_text("1–10 of 12")
 
 
+def check_a_pair_opens_at_the_kind_of_error_that_is_listed(page):
+    for show, expected in [("misses", "case 1: 41% found"), ("false-alarms", "detection 1: 43% right")]:
+        control(page, "show").select_option(show)
+        open_pair(page, "odd")
+        expect(passage(page)).to_contain_text(expected)
+
+
 def check_the_losses_of_one_system_to_another_are_listed_with_the_difference(page):
     control(page, "show").select_option("losses")
     assert listed(page) == ["arabic", "clean03", "odd", "plain00", "many"]

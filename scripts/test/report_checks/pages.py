@@ -1,6 +1,8 @@
 """An awkward little corpus, and the reports that the checks open."""
 
+import random
 import shutil
+import string
 import subprocess
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
@@ -92,13 +94,14 @@ def write_corpus(desk):
     write_xml(desk / MARKUP_NAME, TEXTS, "detected-plagiarism", GOOD)
 
 
-def story(subject):
-    """A paragraph that shares no run of words with that on another subject."""
-    return " ".join(
-        " ".join(f"{subject}{'aeiou'[n % 5]}{'bdgklmnprst'[n * w % 11]}{'xyzwvqhj'[w]}" for w in range(8)).capitalize()
-        + "."
-        for n in range(1, 9)
-    )
+def story(seed):
+    """A paragraph of made-up words, none of which is likely to be in that of another seed."""
+    draw = random.Random(seed)
+
+    def word():
+        return "".join(draw.choices(string.ascii_lowercase, k=draw.randint(4, 8)))
+
+    return " ".join(" ".join(word() for _ in range(10)).capitalize() + "." for _ in range(8))
 
 
 def write_collections(desk):

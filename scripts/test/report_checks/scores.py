@@ -94,6 +94,10 @@ def check_wins_name_the_system_that_was_beaten(page):
 def check_a_failed_pair_does_not_look_like_misses(page):
     open_report(page, "failed.html")
     control(page, "system").select_option("a")
+    control(page, "show").select_option("misses")
+    control(page, "search").fill("verse")
+    assert listed(page) == []
+    control(page, "search").fill("")
     control(page, "show").select_option("unfinished")
     assert sorted(listed(page)) == ["many", "verse"]
     page.locator("#pair-table tr", has_text="verse").get_by_text("failed").click()

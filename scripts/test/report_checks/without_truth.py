@@ -6,7 +6,7 @@ import re
 from playwright.sync_api import expect
 
 from .browsing import beside, control, marks, open_pair, open_report, pane
-from .pages import MARKUP, MARKUP_NAME
+from .pages import MARKUP, MARKUP_NAME, story
 
 
 def check_without_truth_detections_are_not_judged(page):
@@ -34,10 +34,10 @@ def check_a_search_shows_documents_by_share_and_holds_only_their_texts(page):
     rows = page.locator("#document-table tbody tr")
     expect(rows.locator("td:first-child")).to_have_text([f"{MARKUP_NAME}.txt", "half.txt"])
     expect(rows.locator("td:nth-child(2)")).to_have_text([f"{found['share']:.1%}" for found in printed])
-    expect(rows.first.locator("li button")).to_have_text(["moon.txt", "sea.txt"])
+    assert sorted(rows.first.locator("li button").all_text_contents()) == ["moon.txt", "sea.txt"]
     rows.first.get_by_text("sea.txt").click()
     expect(page.locator("#panes .name")).to_have_text([f"{MARKUP_NAME}.txt", "sea.txt"])
-    expect(pane(page, 1).locator("mark")).to_contain_text("Mar")
+    expect(pane(page, 1).locator("mark")).to_contain_text(story("mar")[50:-50])
     control(page, "document").fill("half")
     expect(rows).to_have_count(1)
     held = {document["name"] for document in json.loads(page.locator("#data").text_content())["documents"]}

@@ -84,13 +84,18 @@ function setControls(asked) {
 
 // A bookmark may be older than the report. What it names is then reported as missing, and not silently replaced.
 function sayUnknown(what) {
-  byId("unknown").append(html("li", {}, "The address asks for the ", isolated(what), ", which this report does not have."));
+  byId("unknown").append(
+    html("li", {}, "The address asks for the ", isolated(what), ", which this report does not have."),
+  );
 }
 
 // Fills the menus of one key with `[value, label]` choices, of which the first is the default.
 function offer(key, choices) {
   for (const menu of document.querySelectorAll(`select[name="${key}"]`)) {
-    fill(menu, choices.map(([value, label = value]) => html("option", { value }, label)));
+    fill(
+      menu,
+      choices.map(([value, label = value]) => html("option", { value }, label)),
+    );
     (menu.closest("label") ?? menu).hidden = choices.length < 2;
   }
 }

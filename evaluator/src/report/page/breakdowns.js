@@ -1,7 +1,10 @@
 // Recall and granularity by an attribute of the cases, and the precision-recall curve.
 
 function showBreakdowns(data) {
-  fill(byId("breakdowns"), data.attributes.map((attribute) => breakdown(data, attribute)));
+  fill(
+    byId("breakdowns"),
+    data.attributes.map((attribute) => breakdown(data, attribute)),
+  );
 }
 
 function breakdown(data, { name: attribute, values, notes }) {
@@ -10,7 +13,9 @@ function breakdown(data, { name: attribute, values, notes }) {
     const detail = (score, figure) =>
       html("span", { class: "detail" }, `${figure} ${score[figure].toFixed(3)} ${brackets(score.intervals[figure])}`);
     const cell = (score) => {
-      const details = ["granularity", "precision"].filter((figure) => figure in score).map((figure) => detail(score, figure));
+      const details = ["granularity", "precision"]
+        .filter((figure) => figure in score)
+        .map((figure) => detail(score, figure));
       return scoreCell(data, score, "recall", true, { cases: caseKind(attribute, name), show: "misses" }, details);
     };
     return [isolated(name), number(cases), ...scores.map(cell)];
@@ -24,7 +29,12 @@ function breakdown(data, { name: attribute, values, notes }) {
     framed(scoreTable),
     html("p", { class: "caption" }, notes.join(" "), winsCaption(data)),
     html("div", { class: "plots" }, data.plots.filter((plot) => plot.attribute === attribute).map(plotFigure)),
-    html("details", { "data-key": `tests by ${attribute}` }, html("summary", {}, "Paired tests of recall"), framed(testTable)),
+    html(
+      "details",
+      { "data-key": `tests by ${attribute}` },
+      html("summary", {}, "Paired tests of recall"),
+      framed(testTable),
+    ),
   );
   fillTable(scoreTable, [leftColumn(attribute), rightColumn("cases"), ...systemColumns(data)], groups.map(row));
   fillTestTable(testTable, attribute, groups);
@@ -35,9 +45,15 @@ function showCurves(data) {
   const plot = data.plots.find(({ topic }) => topic === "curve");
   if (!plot) return;
   const figures = ["plagdet", "precision", "recall"];
-  const row = ({ name, best_threshold: best }) =>
-    [isolated(name), String(best.threshold), ...figures.map((figure) => best[figure].toFixed(4))];
-  const columns = [leftColumn("system"), ...["best threshold", ...figures.map((name) => figureName(data, name))].map(rightColumn)];
+  const row = ({ name, best_threshold: best }) => [
+    isolated(name),
+    String(best.threshold),
+    ...figures.map((figure) => best[figure].toFixed(4)),
+  ];
+  const columns = [
+    leftColumn("system"),
+    ...["best threshold", ...figures.map((name) => figureName(data, name))].map(rightColumn),
+  ];
   fillTable(byId("threshold-table"), columns, data.systems.filter((system) => system.best_threshold).map(row));
   fill(byId("curve-plot"), [plotFigure(plot)]);
   byId("curve").hidden = false;

@@ -16,9 +16,14 @@ class DocumentList {
     const { findings: found, complete } = this.data.systems[system];
     const named = found.filter(({ sources }) => sources.some(({ pair }) => hasName([...pair.names, pair.file])));
     this.onPage = this.pager.show(view, named);
-    if (found.length === 0) this.pager.label.textContent = complete ? "no reused text was found" : "nothing found so far";
+    if (found.length === 0)
+      this.pager.label.textContent = complete ? "no reused text was found" : "nothing found so far";
     const columns = [leftColumn("document"), leftColumn("reused"), rightColumn("characters"), leftColumn("sources")];
-    fillTable(byId("document-table"), columns, this.onPage.map((finding) => this.cells(finding)));
+    fillTable(
+      byId("document-table"),
+      columns,
+      this.onPage.map((finding) => this.cells(finding)),
+    );
   }
 
   cells({ name, chars, share, percent, sources }) {
@@ -42,6 +47,8 @@ class DocumentList {
 
   markOpen(pair) {
     const sources = this.onPage.flatMap((finding) => finding.sources);
-    byId("document-table").querySelectorAll("li").forEach((item, at) => (item.ariaCurrent = sources[at].pair === pair));
+    byId("document-table")
+      .querySelectorAll("li")
+      .forEach((item, at) => (item.ariaCurrent = sources[at].pair === pair));
   }
 }

@@ -16,7 +16,10 @@ function showHeader() {
   byId("summary").textContent = summary;
   const note = (name) => (text) => html("li", {}, name === undefined ? [] : [isolated(name), ": "], text);
   fill(byId("notes"), [data.notes.map(note()), systems.map(({ name, notes }) => notes.map(note(name)))]);
-  fill(byId("signatures"), systems.map(({ name, signature }) => [html("dt", {}, isolated(name)), html("dd", {}, signature)]));
+  fill(
+    byId("signatures"),
+    systems.map(({ name, signature }) => [html("dt", {}, isolated(name)), html("dd", {}, signature)]),
+  );
 }
 
 const systemNamed = (name) => data.systems.findIndex((system) => system.name === name);
@@ -31,7 +34,8 @@ function chosenSystems(view) {
 
 // If the address names no pair, the viewer shows the first one that is listed.
 function openPair({ susp, src }) {
-  if (susp === undefined) return pairList ? pairList.onPage[0] : documentList ? documentList.firstPair() : data.pairs[0];
+  if (susp === undefined)
+    return pairList ? pairList.onPage[0] : documentList ? documentList.firstPair() : data.pairs[0];
   const pair = pairNamed(susp, src);
   if (!pair) sayUnknown(`pair “${susp} ${src}”`);
   return pair;
@@ -46,7 +50,10 @@ function nameDefaults({ system, against }, pair) {
 }
 
 function offerNeighbours(view, pair) {
-  for (const [id, step] of [["previous-pair", -1], ["next-pair", 1]]) {
+  for (const [id, step] of [
+    ["previous-pair", -1],
+    ["next-pair", 1],
+  ]) {
     const keys = pairList.keysOfNeighbour(pair, step, view.marks);
     enable(byId(id), keys !== undefined);
     byId(id).onclick = () => keys && go(keys);
@@ -71,7 +78,10 @@ function draw(view, how) {
 }
 
 showHeader();
-offer("system", data.systems.map(({ name }) => [name]));
+offer(
+  "system",
+  data.systems.map(({ name }) => [name]),
+);
 const scores = data.comparison && new Scores(data);
 const documentList = data.systems[0].findings && new DocumentList(data);
 const pairList = data.lists_pairs ? new PairList(data) : undefined;

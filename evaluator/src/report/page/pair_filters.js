@@ -1,48 +1,45 @@
-// Which pairs the list shows. The filters under "Show" judge the chosen system, and the last two judge it against another.
+// Which pairs the list shows. The filters under "Show" judge the chosen system, alone or against another.
 
-const isMatched = (result, caseIndex) => result.detections.some(({ cases }) => cases.includes(caseIndex));
 const difference = (pair, { system, against }) => pair.results[system].plagdet - pair.results[against].plagdet;
 
-// `keeps` is given the chosen system's result, the pair, and the indices of the two chosen systems.
-// `sort` names the column that sorts the list until the reader picks another.
+const isMissed = (passage) => passage.unmatched === "miss" && passage.cover < 1;
+const isFalseAlarm = (passage) => passage.unmatched === "alarm" && passage.cover < 1;
+const wholly = (isWrong) => (passage) => isWrong(passage) && passage.matches.length === 0;
+
+// A filter either `keeps` a pair, given the two chosen systems' indices, or looks for a passage that is an `error`.
+// `sort` names the column that sorts the list until the reader picks another. For errors it is the system's plagdet.
 const PAIR_FILTERS = [
-  { value: "", label: "every pair", keeps: () => true },
-  { value: "cases", label: "pairs with cases", keeps: (_, pair) => pair.cases.length > 0 },
-  { value: "clean", label: "clean pairs", keeps: (_, pair) => pair.cases.length === 0 },
-  { value: "errors", label: "any error", sort: "own", keeps: (result) => result.plagdet < 1 },
-  { value: "misses", label: "misses", sort: "own", keeps: (result) => result.case_covers.some((cover) => cover < 1) },
+  { value: "", label: "every pair", keeps: () => true, sort: "mean" },
+  { value: "cases", label: "pairs with cases", keeps: (pair) => pair.cases.length > 0, sort: "mean" },
+  { value: "clean", label: "clean pairs", keeps: (pair) => pair.cases.length === 0, sort: "mean" },
+  { value: "errors", label: "any error", error: isError },
+  { value: "misses", label: "misses", error: isMissed },
+  { value: "whole-misses", label: "misses of a whole case", error: wholly(isMissed) },
+  { value: "false-alarms", label: "false alarms", error: isFalseAlarm },
+  { value: "whole-false-alarms", label: "false alarms of a whole detection", error: wholly(isFalseAlarm) },
+  { value: "splits", label: "cases found in pieces", error: isSplit },
   {
-    value: "whole-misses",
-    label: "misses of a whole case",
-    sort: "own",
-    keeps: (result, pair) => pair.cases.some((_, at) => !isMatched(result, at)),
+    value: "unfinished",
+    label: "failed or pending pairs",
+    keeps: (pair, { system }) => isUnfinished(pair.results[system]),
   },
-  {
-    value: "false-alarms",
-    label: "false alarms",
-    sort: "own",
-    keeps: (result) => result.detections.some(({ cover }) => cover < 1),
-  },
-  {
-    value: "whole-false-alarms",
-    label: "false alarms of a whole detection",
-    sort: "own",
-    keeps: (result) => result.detections.some(({ cases }) => cases.length === 0),
-  },
-  { value: "splits", label: "cases found in pieces", sort: "own", keeps: (result) => result.granularity > 1 },
-  { value: "unfinished", label: "failed or pending pairs", keeps: (result) => isUnfinished(result) },
   {
     value: "not-retrieved",
     label: "sources that were not retrieved",
-    keeps: (result, pair) => result.status === "not retrieved" && pair.cases.length > 0,
+    keeps: (pair, { system }) => pair.results[system].status === "not retrieved" && pair.cases.length > 0,
   },
-  { value: "losses", label: "where it loses", sort: "difference", keeps: (_, pair, chosen) => difference(pair, chosen) < 0 },
+  {
+    value: "losses",
+    label: "where it loses",
+    keeps: (pair, chosen) => difference(pair, chosen) < 0,
+    sort: "difference",
+  },
   {
     value: "wins",
     label: "where it wins",
+    keeps: (pair, chosen) => difference(pair, chosen) > 0,
     sort: "difference",
     descending: true,
-    keeps: (_, pair, chosen) => difference(pair, chosen) > 0,
   },
 ];
 
@@ -59,18 +56,30 @@ function offerPairFilters({ pairs, systems, comparison, attributes }) {
     if (value === "not-retrieved") return comparison !== null && systems[0].findings !== null;
     return value === "" || (comparison !== null && (sort !== "difference" || systems.length > 1));
   };
-  offer("show", PAIR_FILTERS.filter(applies).map(({ value, label }) => [value, label]));
+  offer(
+    "show",
+    PAIR_FILTERS.filter(applies).map(({ value, label }) => [value, label]),
+  );
   offer("against", comparison ? systems.map(({ name }) => [name]) : []);
 }
 
 const chosenFilter = (view) => PAIR_FILTERS.find(({ value }) => value === view.show);
 
+const isOfKind = ({ values = [] }, view, attributes) =>
+  view.cases === "" || values.some((value, at) => caseKind(attributes[at].name, value) === view.cases);
+
+// Gives a test for the errors that the filters ask for, of which the viewer opens the first.
+function errorFilter(view, attributes) {
+  const error = chosenFilter(view)?.error ?? isError;
+  return (passage) => error(passage) && (passage.type === "detection" || isOfKind(passage, view, attributes));
+}
+
 function pairFilter(view, chosen, attributes) {
-  const [hasName, { keeps }] = [nameFilter(view.search), chosenFilter(view)];
-  const isOfKind = ({ values = [] }) => values.some((value, at) => caseKind(attributes[at].name, value) === view.cases);
+  const [hasName, isWanted] = [nameFilter(view.search), errorFilter(view, attributes)];
+  const keeps = chosenFilter(view).keeps ?? ((pair) => passagesOf(pair, chosen.system, true).some(isWanted));
   return (pair) =>
     (view.category === "" || pair.categories.includes(view.category)) &&
-    (view.cases === "" || pair.cases.some(isOfKind)) &&
-    keeps(pair.results[chosen.system], pair, chosen) &&
-    hasName([...pair.names, pair.file]);
+    (view.cases === "" || pair.cases.some((own) => isOfKind(own, view, attributes))) &&
+    hasName([...pair.names, pair.file]) &&
+    keeps(pair, chosen);
 }

@@ -21,8 +21,9 @@ class PairList {
     byId("pairs").hidden = false;
     if (!this.hasTruth) return;
     byId("pairs-heading").textContent = "Worst pairs";
-    const caption = `Each pair is scored alone: ${plagdetName(data)}, with its precision P, recall R and granularity G.`;
-    byId("pair-caption").textContent = `${caption} A click on a score opens that system at its first error.`;
+    byId("pair-caption").textContent =
+      `Each pair is scored alone: ${plagdetName(data)}, with its precision P, recall R and granularity G. ` +
+      "A click on a score opens that system at its first error.";
   }
 
   // The `shared` columns come first, then each system's `own`. A column's `key` names it in the address.
@@ -33,18 +34,32 @@ class PairList {
     if (pairs.some((pair) => pair.categories.length > 0)) {
       this.shared.push(text("category", (pair) => pair.categories.join(", ")));
     }
-    if (this.hasTruth) this.shared.push({ key: "cases", name: "cases", value: (pair) => pair.cases.length, show: number });
+    if (this.hasTruth)
+      this.shared.push({ key: "cases", name: "cases", value: (pair) => pair.cases.length, show: number });
     if (this.hasTruth && systems.length > 1) {
       const mean = (pair) => sum(pair.results.map((result) => result.plagdet)) / systems.length;
       const signed = (value) => (value === 0 ? "0" : `${value > 0 ? "+" : "−"}${Math.abs(value).toFixed(3)}`);
       this.shared.push({ key: "mean", name: "mean", value: mean, show: twoDecimals });
-      this.shared.push({ key: "difference", name: "difference", value: (pair) => difference(pair, this.chosen), show: signed });
+      this.shared.push({
+        key: "difference",
+        name: "difference",
+        value: (pair) => difference(pair, this.chosen),
+        show: signed,
+      });
     }
     this.own = systems.map(({ name: system }, at) => {
-      const column = (figure, name, kind, value = (pair) => pair.results[at][figure]) =>
-        ({ key: `${figure} of ${system}`, name, value, class: kind, system });
-      if (!this.hasTruth) return [column("detections", "detections", "group", (pair) => pair.results[at].detections.length)];
-      const minor = ["precision", "recall", "granularity"].map((figure) => column(figure, figure[0].toUpperCase(), "minor"));
+      const column = (figure, name, kind, value = (pair) => pair.results[at][figure]) => ({
+        key: `${figure} of ${system}`,
+        name,
+        value,
+        class: kind,
+        system,
+      });
+      if (!this.hasTruth)
+        return [column("detections", "detections", "group", (pair) => pair.results[at].detections.length)];
+      const minor = ["precision", "recall", "granularity"].map((figure) =>
+        column(figure, figure[0].toUpperCase(), "minor"),
+      );
       return [column("plagdet", plagdetName(this.data), "group"), ...minor];
     });
   }
@@ -59,12 +74,21 @@ class PairList {
         .filter(pairFilter(view, chosen, this.data.attributes))
         .map((pair) => ({ pair, value: this.sortedBy.value(pair) }));
       const direction = this.descending ? -1 : 1;
-      keyed.sort((a, b) => direction * ((a.value > b.value) - (a.value < b.value)) || b.pair.wrong_chars - a.pair.wrong_chars);
+      keyed.sort(
+        (a, b) => direction * ((a.value > b.value) - (a.value < b.value)) || b.pair.wrong_chars - a.pair.wrong_chars,
+      );
       this.shown = keyed.map(({ pair }) => pair);
     }
     if (this.pageChanged(order, view.page)) {
       this.onPage = this.pager.show(view, this.shown);
-      fill(byId("pair-table"), [this.head(), html("tbody", {}, this.onPage.map((pair) => this.row(pair)))]);
+      fill(byId("pair-table"), [
+        this.head(),
+        html(
+          "tbody",
+          {},
+          this.onPage.map((pair) => this.row(pair)),
+        ),
+      ]);
     }
   }
 
@@ -72,7 +96,7 @@ class PairList {
     const named = (key) => [...this.shared, ...this.own.flat()].find((column) => column.key === key);
     const [filter, asked] = [chosenFilter(view), named(view.sort)];
     if (view.sort && !asked) sayUnknown(`column “${view.sort}”`);
-    this.sortedBy = asked ?? named(filter.sort ?? "mean") ?? this.own[this.chosen.system][0];
+    this.sortedBy = asked ?? named(filter.sort) ?? this.own[this.chosen.system][0];
     this.descending = asked ? view.order === "descending" : (filter.descending ?? !this.hasTruth);
   }
 
@@ -97,12 +121,22 @@ class PairList {
       const button = html("button", { click, "data-system": column.system }, column.name);
       return html("th", { class: column.class, rowspan, "aria-sort": sort }, button);
     };
-    const system = ({ name }, at) => html("th", { class: "group system", colspan: this.own[at].length }, isolated(name));
+    const system = ({ name }, at) =>
+      html("th", { class: "group system", colspan: this.own[at].length }, isolated(name));
     return html(
       "thead",
       {},
-      html("tr", {}, this.shared.map((column) => sortable(column, 2)), this.data.systems.map(system)),
-      html("tr", {}, this.own.flat().map((column) => sortable(column, 1))),
+      html(
+        "tr",
+        {},
+        this.shared.map((column) => sortable(column, 2)),
+        this.data.systems.map(system),
+      ),
+      html(
+        "tr",
+        {},
+        this.own.flat().map((column) => sortable(column, 1)),
+      ),
     );
   }
 
@@ -110,12 +144,20 @@ class PairList {
   row(pair) {
     const shared = this.shared.map((column, at) => {
       const content = column.show(column.value(pair));
-      return html("td", { class: column.class, "data-label": column.name }, at === 0 ? html("button", {}, content) : content);
+      return html(
+        "td",
+        { class: column.class, "data-label": column.name },
+        at === 0 ? html("button", {}, content) : content,
+      );
     });
     const own = this.own.map(([first, ...rest], at) => {
       const [result, named] = [pair.results[at], { "data-system": first.system, "data-label": first.system }];
       const words = inWords(result, pair, this.hasTruth);
-      const button = html("button", { class: isUnfinished(result) ? "unfinished" : undefined }, words ?? twoDecimals(result.plagdet));
+      const button = html(
+        "button",
+        { class: isUnfinished(result) ? "unfinished" : undefined },
+        words ?? twoDecimals(result.plagdet),
+      );
       if (words) return html("td", { ...named, class: "group words", colspan: rest.length + 1 }, button);
       const minor = rest.map((column) => html("td", { ...named, class: "minor" }, twoDecimals(column.value(pair))));
       return [html("td", { ...named, class: "group" }, button), minor];

@@ -9,10 +9,18 @@ class PairMap {
     Object.assign(this, { pair, passages, clicked, outline: svg("path", { class: "outline" }) });
     // A case that was hit is drawn by its detections.
     const drawn = passages.filter((passage) => passage.type === "detection" || passage.matches.length === 0);
-    this.ribbons = new Map(drawn.map((passage) => [svg("path", { class: kindOf(passage), d: this.ribbon(passage) }), passage]));
+    this.ribbons = new Map(
+      drawn.map((passage) => [svg("path", { class: kindOf(passage), d: this.ribbon(passage) }), passage]),
+    );
     const frame = { viewBox: `0 0 ${MAP.width} ${MAP.height}`, preserveAspectRatio: "none", "aria-hidden": true };
     const bars = [0, 1].map((side) => this.bar(side));
-    this.node = svg("svg", { ...frame, click: (event) => this.click(event) }, [...this.ribbons.keys()], bars, this.outline);
+    this.node = svg(
+      "svg",
+      { ...frame, click: (event) => this.click(event) },
+      [...this.ribbons.keys()],
+      bars,
+      this.outline,
+    );
   }
 
   x(side, offset) {
@@ -23,7 +31,9 @@ class PairMap {
   ribbon({ ranges }) {
     const [top, middle, bottom] = [MAP.bar, MAP.height / 2, MAP.height - MAP.bar];
     const [[a, b], [c, d]] = ranges.map((range, side) => range.map((offset) => this.x(side, offset)));
-    return `M${a},${top} C${a},${middle} ${c},${middle} ${c},${bottom} H${d} C${d},${middle} ${b},${middle} ${b},${top} Z`;
+    const down = `C${a},${middle} ${c},${middle} ${c},${bottom}`;
+    const up = `C${d},${middle} ${b},${middle} ${b},${top}`;
+    return `M${a},${top} ${down} H${d} ${up} Z`;
   }
 
   bar(side) {

@@ -20,7 +20,9 @@ function passagesOf(pair, system, hasTruth) {
     const key = [type, ...own.ranges.flat()].join("-");
     return { ...own, type, name: `${hasTruth ? type : "passage"} ${at + 1}`, key, unmatched, matches: [] };
   };
-  const cases = pair.cases.map((own, at) => passage("case", at, { ...own, cover: case_covers[at] }, isUnfinished(result) ? "case" : "miss"));
+  const cases = pair.cases.map((own, at) =>
+    passage("case", at, { ...own, cover: case_covers[at] }, isUnfinished(result) ? "case" : "miss"),
+  );
   const found = detections.map((own, at) => {
     const detection = passage("detection", at, own, hasTruth ? "alarm" : "found");
     detection.matches = own.cases.map((index) => cases[index]);
@@ -94,7 +96,10 @@ function counterpartOf(passage, side, offset, texts) {
   if (offset <= start) return otherStart;
   const other = texts[1 - side].slice(otherStart, otherEnd).join("");
   let nearest = Math.floor((other.length * (offset - start)) / (end - start));
-  const phrase = texts[side].slice(offset, offset + PHRASE_CHARS).join("").trim();
+  const phrase = texts[side]
+    .slice(offset, offset + PHRASE_CHARS)
+    .join("")
+    .trim();
   if (phrase !== "") {
     const pattern = new RegExp(phrase.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&").replace(/\s+/g, "\\s+"), "g");
     const distance = ({ index }) => Math.abs(index - nearest);

@@ -15,7 +15,9 @@ function groupsOf({ comparison, category_labels }) {
     const measures = evaluations.map(pick);
     return { category, name, ...pick(comparison), measures, isClean: measures[0].cases === 0 };
   };
-  const categories = category_labels.map(([category, label]) => group(category, label, (of) => of.categories[category]));
+  const categories = category_labels.map(([category, label]) =>
+    group(category, label, (of) => of.categories[category]),
+  );
   return [...categories, group("", "all", (of) => of.all)];
 }
 
@@ -49,7 +51,9 @@ function scoreCell(data, score, figure, isTested, filters, ...more) {
 }
 
 function winsCaption({ systems, comparison: { alpha } }) {
-  return systems.length > 1 ? ` “Beats” is a significant win (paired permutation test, at ${alpha} after Holm’s correction).` : "";
+  return systems.length > 1
+    ? ` “Beats” is a significant win (paired permutation test, at ${alpha} after Holm’s correction).`
+    : "";
 }
 
 function fillTestTable(table, heading, groups) {
@@ -73,8 +77,15 @@ const ERRORS_OF_FIGURE = { plagdet: "errors", precision: "false-alarms", recall:
 class Scores {
   constructor(data) {
     Object.assign(this, { data, groups: groupsOf(data), figureChanged: changeDetector() });
-    offer("figure", Object.keys(ERRORS_OF_FIGURE).map((figure) => [figure, figureName(data, figure)]));
-    fillTestTable(byId("test-table"), "category", this.groups.filter(({ isClean }) => !isClean));
+    offer(
+      "figure",
+      Object.keys(ERRORS_OF_FIGURE).map((figure) => [figure, figureName(data, figure)]),
+    );
+    fillTestTable(
+      byId("test-table"),
+      "category",
+      this.groups.filter(({ isClean }) => !isClean),
+    );
     byId("test-table").closest("details").firstElementChild.textContent = `Paired tests of ${plagdetName(data)}`;
     this.fillMeasureTable();
     showBreakdowns(data);
@@ -88,14 +99,30 @@ class Scores {
     const row = ({ category, name, scores, measures, isClean }) => {
       const alarms = ({ system }, at) => {
         const show = measures[at].false_alarms > 0 ? "false-alarms" : "";
-        return [errorsButton(system, { category, show }, falseAlarms(measures[at])), html("span", { class: "interval" }, "false alarms")];
+        return [
+          errorsButton(system, { category, show }, falseAlarms(measures[at])),
+          html("span", { class: "interval" }, "false alarms"),
+        ];
       };
       const scored = (score, at) => {
         const retrieved = measures[at].retrieval?.recall;
-        const detail = retrieved === undefined ? [] : html("span", { class: "detail" }, `retrieval recall ${retrieved.toFixed(4)}`);
-        return scoreCell(data, score, figure, figure === "plagdet", { category, show: ERRORS_OF_FIGURE[figure] }, detail);
+        const detail =
+          retrieved === undefined ? [] : html("span", { class: "detail" }, `retrieval recall ${retrieved.toFixed(4)}`);
+        return scoreCell(
+          data,
+          score,
+          figure,
+          figure === "plagdet",
+          { category, show: ERRORS_OF_FIGURE[figure] },
+          detail,
+        );
       };
-      return [isolated(name), number(measures[0].pairs), number(measures[0].cases), ...scores.map(isClean ? alarms : scored)];
+      return [
+        isolated(name),
+        number(measures[0].pairs),
+        number(measures[0].cases),
+        ...scores.map(isClean ? alarms : scored),
+      ];
     };
     const columns = [leftColumn("category"), rightColumn("pairs"), rightColumn("cases"), ...systemColumns(data)];
     fillTable(byId("score-table"), columns, groups.map(row)).tBodies[0].lastChild.className = "total";
@@ -118,7 +145,10 @@ class Scores {
       figure("case F1", (of) => of.case.f1),
       figure("document F1", (of) => of.document.f1),
       ["false alarms", (of) => (of.clean_pairs > 0 ? falseAlarms(of) : undefined)],
-      ["altered passages flagged", ({ altered }) => altered && `${number(altered.flagged)} of ${number(altered.passages)}`],
+      [
+        "altered passages flagged",
+        ({ altered }) => altered && `${number(altered.flagged)} of ${number(altered.passages)}`,
+      ],
     ].filter(([, text]) => this.groups.some(({ measures }) => measures.some(text)));
     const row = (name, measures, system) => [
       ...[name, this.data.systems[system].name].map(isolated),

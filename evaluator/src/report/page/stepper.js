@@ -3,14 +3,22 @@
 const STEPS = [
   { value: "", label: "every passage", noun: "passage", keeps: () => true },
   { value: "errors", label: "errors only", noun: "error", keeps: isError },
-  { value: "large-errors", label: "errors of over half a passage", noun: "large error", keeps: ({ cover }) => cover < 0.5 },
+  {
+    value: "large-errors",
+    label: "errors of over half a passage",
+    noun: "large error",
+    keeps: ({ cover }) => cover < 0.5,
+  },
 ];
 
 class Stepper {
   // `choose` is called with a passage, and with whether it was reached as an error.
   constructor({ attributes, comparison }, choose) {
     this.attributes = attributes;
-    offer("steps", STEPS.slice(0, comparison ? undefined : 1).map(({ value, label }) => [value, label]));
+    offer(
+      "steps",
+      STEPS.slice(0, comparison ? undefined : 1).map(({ value, label }) => [value, label]),
+    );
     const open = (passage) => passage && choose(passage, this.steps.value !== "");
     byId("previous-passage").addEventListener("click", () => open(this.previous));
     byId("next-passage").addEventListener("click", () => open(this.next));
@@ -26,7 +34,9 @@ class Stepper {
     const steps = STEPS.find(({ value }) => value === view.steps);
     if (passages !== this.passages || steps !== this.steps) {
       Object.assign(this, { passages, steps, listed: passages.filter(steps.keeps) });
-      const options = this.listed.map((passage, at) => html("option", { value: at }, describe(passage, this.attributes)));
+      const options = this.listed.map((passage, at) =>
+        html("option", { value: at }, describe(passage, this.attributes)),
+      );
       fill(byId("passage"), [html("option", { value: -1, hidden: "" }), options]);
     }
     const [index, count] = [this.listed.indexOf(current), counted(this.listed.length, steps.noun)];

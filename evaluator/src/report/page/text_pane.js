@@ -26,10 +26,16 @@ class TextPane {
       const names = starting.map((passage) => passage.name).join(", ") || undefined;
       return html("mark", { class: kinds.join(" "), title, "data-names": names }, content);
     };
-    const stretches = stretchesOf(passages, side, text.length).map((stretch) => ({ ...stretch, node: element(stretch) }));
+    const stretches = stretchesOf(passages, side, text.length).map((stretch) => ({
+      ...stretch,
+      node: element(stretch),
+    }));
     const scrolled = this.node.scrollTop;
     Object.assign(this, { text, side, stretches });
-    fill(this.node, stretches.map(({ node }) => node));
+    fill(
+      this.node,
+      stretches.map(({ node }) => node),
+    );
     this.node.scrollTop = scrolled;
   }
 

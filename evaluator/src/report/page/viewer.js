@@ -18,7 +18,9 @@ const STATUSES = {
 class Viewer {
   constructor(data) {
     Object.assign(this, { data, hasTruth: data.comparison !== null, placeChanged: changeDetector() });
-    this.panes = [...byId("panes").children].map((card, side) => new TextPane(card, (offset) => this.clicked(side, offset)));
+    this.panes = [...byId("panes").children].map(
+      (card, side) => new TextPane(card, (offset) => this.clicked(side, offset)),
+    );
     this.stepper = new Stepper(data, (passage, isAnError) => {
       this.move({ passage: passage.key, at: isAnError && placeKey(firstErrorIn(passage)) });
     });
@@ -32,7 +34,9 @@ class Viewer {
   async show(view, pair, system, how) {
     const request = (this.latest = {});
     const isNewPair = pair !== this.pair;
-    const texts = isNewPair ? await Promise.all(pair.documents.map((at) => codePointsOf(this.data.documents[at]))) : this.texts;
+    const texts = isNewPair
+      ? await Promise.all(pair.documents.map((at) => codePointsOf(this.data.documents[at])))
+      : this.texts;
     if (request !== this.latest) return;
 
     byId("viewer").hidden = false;
@@ -63,7 +67,8 @@ class Viewer {
     const [named, place] = [this.passages.find(({ key }) => key === view.passage), readPlace(view.at)];
     if (place) return [named ?? this.passages.find((passage) => holds(passage, ...place)), place];
     if (named) return [named, [0, named.ranges[0][0]]];
-    const first = this.passages.find(isError) ?? this.passages[0];
+    const isWanted = errorFilter(view, this.data.attributes);
+    const first = this.passages.find(isWanted) ?? this.passages.find(isError) ?? this.passages[0];
     return [first, first && firstErrorIn(first)];
   }
 
@@ -84,23 +89,32 @@ class Viewer {
   drawMaps(pair, texts) {
     Object.assign(this, { pair, texts });
     this.maps = this.data.systems.map(({ name: marks }, system) => {
-      const clicked = (side, offset, passage) => this.move({ marks, passage: passage?.key, at: placeKey([side, offset]) });
+      const clicked = (side, offset, passage) =>
+        this.move({ marks, passage: passage?.key, at: placeKey([side, offset]) });
       return new PairMap(pair, passagesOf(pair, system, this.hasTruth), clicked);
     });
-    fill(byId("maps"), this.maps.map((map, system) => html("div", { class: "card" }, this.mapCaption(system), map.node)));
+    fill(
+      byId("maps"),
+      this.maps.map((map, system) => html("div", { class: "card" }, this.mapCaption(system), map.node)),
+    );
   }
 
   mapCaption(system) {
     const [{ name: marks }, result] = [this.data.systems[system], this.pair.results[system]];
     const pieces = result.granularity > 1 ? `, granularity ${result.granularity.toFixed(2)}` : "";
-    const score = inWords(result, this.pair, this.hasTruth) ?? `${plagdetName(this.data)} ${twoDecimals(result.plagdet)}${pieces}`;
+    const score =
+      inWords(result, this.pair, this.hasTruth) ?? `${plagdetName(this.data)} ${twoDecimals(result.plagdet)}${pieces}`;
     const keepPlace = () =>
       this.move({ marks, passage: this.passage?.key, at: this.place && placeKey(this.place) }, []);
     const toFirstError = { class: isUnfinished(result) ? "unfinished" : "quiet", click: () => this.move({ marks }) };
     return html(
       "p",
       {},
-      html("button", { class: "system", title: "Show its marks, and stay at this place", click: keepPlace }, isolated(marks)),
+      html(
+        "button",
+        { class: "system", title: "Show its marks, and stay at this place", click: keepPlace },
+        isolated(marks),
+      ),
       html("button", { ...toFirstError, title: `Go to its first ${this.hasTruth ? "error" : "passage"}` }, score),
     );
   }
@@ -108,12 +122,15 @@ class Viewer {
   drawTexts(system) {
     const [{ status, shares }, { name }] = [this.pair.results[system], this.data.systems[system]];
     Object.assign(this, { system, passages: this.maps[system].passages });
-    byId("maps").querySelectorAll(".system").forEach((button, at) => (button.ariaPressed = at === system));
+    byId("maps")
+      .querySelectorAll(".system")
+      .forEach((button, at) => (button.ariaPressed = at === system));
 
     const scored = this.hasTruth ? ", which is scored as having no detections" : "";
     fill(byId("status"), status ? [html("li", {}, isolated(name), ` ${STATUSES[status]}${scored}.`)] : []);
     const kinds = !this.hasTruth ? ["found"] : isUnfinished({ status }) ? ["case"] : ["hit", "miss", "alarm"];
-    const explained = (kind) => html("span", {}, html("mark", { class: kind }, KINDS[kind].name), ` ${KINDS[kind].meaning}`);
+    const explained = (kind) =>
+      html("span", {}, html("mark", { class: kind }, KINDS[kind].name), ` ${KINDS[kind].meaning}`);
     fill(byId("legend"), kinds.map(explained));
 
     this.panes.forEach((pane, side) => {
