@@ -40,6 +40,7 @@ impl Comparison {
 
     fn row_json(&self, row: &Row) -> Value {
         let mut object = self.group_json(row.group, &Figure::ALL);
+        object["units"] = row.group.estimates[0].units.into();
         for (system, scores) in row.scores.iter().enumerate() {
             object["scores"][system]["micro_plagdet"] = scores.micro.plagdet.into();
             object["scores"][system]["pan25_score"] = scores.pan25_score().into();

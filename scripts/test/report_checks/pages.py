@@ -146,4 +146,4 @@ def make_pages(binary: Path, desk: Path):
     for name in ("half", MARKUP_NAME):
         write(desk / f"unpaired/susp/{name}.xml", f"<document reference={quoteattr(name + '.txt')}/>")
     run("run", "unpaired", "--top", "1", "--out", "searched")
-    run("report", "unpaired", "searched", "--out", "searched.html")
+    run("report", "unpaired", "searched", "--by", "length", "--out", "searched.html")

@@ -1,5 +1,6 @@
 """The tables of scores, and the plots."""
 
+import re
 from xml.etree import ElementTree
 
 from playwright.sync_api import expect
@@ -18,6 +19,13 @@ def check_scores_have_intervals_and_follow_the_chosen_figure(page):
     expect(row(page, 3).locator(".group button").first).to_have_text(f"{(248 + 10 / 24) / 252:.4f}")
     expect(row(page, 1).locator(".group").last).to_have_text("1.0000[1.000, 1.000]")
     expect(page.locator("#plots svg > title").last).to_have_text("all: recall")
+
+
+def check_a_single_pair_has_no_interval(page):
+    open_report(page, "searched.html")
+    expect(page.locator("#breakdowns td.group").first).to_have_text(re.compile(r"^0.0000granularity 1.000 [^[]*$"))
+    expect(page.locator("#breakdowns .marker").first).to_be_visible()
+    expect(page.locator("#breakdowns path.interval")).to_have_count(0)
 
 
 def check_a_clean_category_shows_only_its_false_alarms(page):
@@ -59,9 +67,9 @@ def check_axes_fit_so_that_no_interval_hides_under_its_marker(page):
 
 def check_recall_by_an_attribute_leads_to_its_misses(page):
     cells = page.locator("#breakdowns tbody tr", has_text="<b>").first.locator("td")
-    expect(cells.nth(1)).to_have_text("2")
-    expect(cells.nth(2).locator("button")).to_have_text(f"{10 / 24 / 2:.4f}")
-    cells.nth(2).locator("button").click()
+    expect(cells.nth(2)).to_have_text("2")
+    expect(cells.nth(3).locator("button")).to_have_text(f"{10 / 24 / 2:.4f}")
+    cells.nth(3).locator("button").click()
     expect_open(page, "arabic", "rough")
     assert listed(page) == ["arabic", "odd"]
     expect(passage(page)).to_contain_text("llm: <b>")

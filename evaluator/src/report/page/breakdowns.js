@@ -8,17 +8,18 @@ function showBreakdowns(data) {
 }
 
 function breakdown(data, { name: attribute, values, notes }) {
-  const groups = values.map((name) => ({ name, ...data.comparison.by[attribute][name] }));
-  const row = ({ name, cases, scores }) => {
+  const groups = values.map((name) => ({ name, tested: "recall", ...data.comparison.by[attribute][name] }));
+  const row = (group) => {
+    const { name, units, cases, scores } = group;
     const detail = (score, figure) =>
-      html("span", { class: "detail" }, `${figure} ${score[figure].toFixed(3)} ${brackets(score.intervals[figure])}`);
+      html("span", { class: "detail" }, `${figure} ${score[figure].toFixed(3)} ${intervalOf(group, score, figure)}`);
     const cell = (score) => {
       const details = ["granularity", "precision"]
         .filter((figure) => figure in score)
         .map((figure) => detail(score, figure));
-      return scoreCell(data, score, "recall", true, { cases: caseKind(attribute, name), show: "misses" }, details);
+      return scoreCell(group, score, "recall", { cases: caseKind(attribute, name), show: "misses" }, details);
     };
-    return [isolated(name), number(cases), ...scores.map(cell)];
+    return [isolated(name), number(units), number(cases), ...scores.map(cell)];
   };
   const [scoreTable, testTable] = [0, 1].map(() => html("table", { class: "stacks" }));
   const framed = (table) => html("div", { class: "card scrolls" }, table);
@@ -36,7 +37,11 @@ function breakdown(data, { name: attribute, values, notes }) {
       framed(testTable),
     ),
   );
-  fillTable(scoreTable, [leftColumn(attribute), rightColumn("cases"), ...systemColumns(data)], groups.map(row));
+  fillTable(
+    scoreTable,
+    [leftColumn(attribute), ...[data.comparison.unit, "cases"].map(rightColumn), ...systemColumns(data)],
+    groups.map(row),
+  );
   fillTestTable(testTable, attribute, groups);
   return section;
 }

@@ -13,7 +13,7 @@ function groupsOf({ comparison, category_labels }) {
   const evaluations = comparison.systems.map((system) => system.evaluation);
   const group = (category, name, pick) => {
     const measures = evaluations.map(pick);
-    return { category, name, ...pick(comparison), measures, isClean: measures[0].cases === 0 };
+    return { category, name, ...pick(comparison), measures, tested: "plagdet", isClean: measures[0].cases === 0 };
   };
   const categories = category_labels.map(([category, label]) =>
     group(category, label, (of) => of.categories[category]),
@@ -35,16 +35,19 @@ function errorsButton(system, filters, content) {
   return html("button", { title: "Open its errors", click: () => go(keys, { reveal: true }) }, content);
 }
 
-// `isTested` tells whether the wins in `score.beats` are wins on this figure.
-function scoreCell(data, score, figure, isTested, filters, ...more) {
-  const beaten = isTested ? score.beats : [];
-  const beatsAll = beaten.length > 0 && beaten.length === data.systems.length - 1;
+// The resamples of a single pair all agree, and prove nothing.
+const intervalOf = ({ units }, score, figure) => (units > 1 ? brackets(score.intervals[figure]) : "");
+
+// The wins in `score.beats` are wins on the figure that the group has `tested`.
+function scoreCell(group, score, figure, filters, ...more) {
+  const beaten = figure === group.tested ? score.beats : [];
+  const beatsAll = beaten.length > 0 && beaten.length === group.scores.length - 1;
   const names = beatsAll && beaten.length > 1 ? "every other system" : joined(beaten.map(isolated), ", ");
   return html(
     "td",
     { class: `left group${beatsAll ? " best" : ""}` },
     errorsButton(score.system, score[figure] < 1 ? filters : { ...filters, show: "" }, score[figure].toFixed(4)),
-    html("span", { class: "interval" }, brackets(score.intervals[figure])),
+    html("span", { class: "interval" }, intervalOf(group, score, figure)),
     more,
     beaten.length > 0 ? html("span", { class: "beats" }, "beats ", names) : [],
   );
@@ -96,7 +99,8 @@ class Scores {
   show({ figure }) {
     if (!this.figureChanged(figure)) return;
     const { data, groups } = this;
-    const row = ({ category, name, scores, measures, isClean }) => {
+    const row = (group) => {
+      const { category, name, scores, measures, isClean } = group;
       const alarms = ({ system }, at) => {
         const show = measures[at].false_alarms > 0 ? "false-alarms" : "";
         return [
@@ -108,14 +112,7 @@ class Scores {
         const retrieved = measures[at].retrieval?.recall;
         const detail =
           retrieved === undefined ? [] : html("span", { class: "detail" }, `retrieval recall ${retrieved.toFixed(4)}`);
-        return scoreCell(
-          data,
-          score,
-          figure,
-          figure === "plagdet",
-          { category, show: ERRORS_OF_FIGURE[figure] },
-          detail,
-        );
+        return scoreCell(group, score, figure, { category, show: ERRORS_OF_FIGURE[figure] }, detail);
       };
       return [
         isolated(name),

@@ -150,7 +150,8 @@ fn figure_name(measure: Measure, figure: &str) -> String {
 fn estimates(group: &Value, figure: &str) -> Vec<Estimate> {
     let estimate = |score: &Value| {
         let interval = ["low", "high"].map(|end| number(&score["intervals"][figure][end]));
-        Estimate { value: number(&score[figure]), interval: Some(interval) }
+        // The resamples of a single pair all agree, and prove nothing.
+        Estimate { value: number(&score[figure]), interval: (group["units"] != 1).then_some(interval) }
     };
     items(&group["scores"]).map(estimate).collect()
 }
