@@ -1,20 +1,21 @@
 #!/usr/bin/env python3
-"""A small detector to copy from: it chains the word 4-grams that two texts share.
+"""A small detector to copy from: it chains the word n-grams that two texts share.
 
 It takes PAN's classic arguments or TIRA's:
 
     plagbench run sample --command 'python3 examples/detector.py {pairs} {src} {susp} {out}'
     plagbench run sample --command 'python3 examples/detector.py {input} {out}'
+    plagbench tune sample --command 'python3 examples/detector.py {input} {out} --n {n}' --grid n=2,4,8
 """
 
+import argparse
 import re
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
-WORDS = 4
+DEFAULT_N = 4
 MAX_GAP = 300
 MIN_LENGTH = 150
 
@@ -27,17 +28,17 @@ class Passage:
     source_end: int
 
 
-def ngrams(text: str) -> Iterator[tuple[tuple[str, ...], int, int]]:
+def ngrams(text: str, n: int) -> Iterator[tuple[tuple[str, ...], int, int]]:
     words = list(re.finditer(r"\w+", text))
-    for first in range(len(words) - WORDS + 1):
-        ngram = words[first : first + WORDS]
+    for first in range(len(words) - n + 1):
+        ngram = words[first : first + n]
         yield tuple(word[0].lower() for word in ngram), ngram[0].start(), ngram[-1].end()
 
 
-def align(susp: str, src: str) -> list[Passage]:
-    places = {ngram: (start, end) for ngram, start, end in ngrams(src)}
+def align(susp: str, src: str, n: int) -> list[Passage]:
+    places = {ngram: (start, end) for ngram, start, end in ngrams(src, n)}
     passages: list[Passage] = []
-    for ngram, start, end in ngrams(susp):
+    for ngram, start, end in ngrams(susp, n):
         if ngram not in places:
             continue
         source_start, source_end = places[ngram]
@@ -52,15 +53,15 @@ def align(susp: str, src: str) -> list[Passage]:
 
 
 def read(path: Path) -> str:
-    # Not read_text(), which drops each CR and so shifts the offsets.
+    # read_text() would drop each CR, and so shift the offsets.
     return path.read_bytes().decode()
 
 
-def detect(pairs: Path, src: Path, susp: Path, out: Path) -> None:
+def detect(pairs: Path, src: Path, susp: Path, out: Path, n: int) -> None:
     for line in read(pairs).splitlines():
         susp_name, src_name = line.split()
         document = ElementTree.Element("document", reference=susp_name)
-        for passage in align(read(susp / susp_name), read(src / src_name)):
+        for passage in align(read(susp / susp_name), read(src / src_name), n):
             ElementTree.SubElement(
                 document,
                 "feature",
@@ -75,10 +76,14 @@ def detect(pairs: Path, src: Path, susp: Path, out: Path) -> None:
 
 
 if __name__ == "__main__":
-    match [Path(argument) for argument in sys.argv[1:]]:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("paths", nargs="+", type=Path, help="PAIRS SRC SUSP OUT, or INPUT OUT")
+    parser.add_argument("--n", type=int, default=DEFAULT_N, help="the words in an n-gram")
+    arguments = parser.parse_args()
+    match arguments.paths:
         case [pairs, src, susp, out]:
-            detect(pairs, src, susp, out)
+            detect(pairs, src, susp, out, arguments.n)
         case [folder, out]:
-            detect(folder / "pairs", folder / "src", folder / "susp", out)
+            detect(folder / "pairs", folder / "src", folder / "susp", out, arguments.n)
         case _:
-            sys.exit("usage: detector.py PAIRS SRC SUSP OUT, or detector.py INPUT OUT")
+            parser.error("give two paths or four")

@@ -14,7 +14,7 @@ use tokio::sync::{Semaphore, oneshot};
 use crate::lease::{Lease, SourceIndex};
 use crate::method::Method;
 use crate::pair::{PairTask, Setting, overdue};
-use crate::{Error, Template, command};
+use crate::{Error, Template, command, stream};
 
 /// What became of one lease.
 pub(crate) struct Finished {
@@ -27,6 +27,7 @@ pub(crate) struct Finished {
 enum Detector {
     Method(Arc<Method>),
     Command(command::Runner),
+    Stream(Box<stream::Runner>),
 }
 
 struct Slot {
@@ -55,12 +56,16 @@ impl Slots {
                 (0..count.unwrap_or_else(cores)).map(|_| Detector::Method(Arc::clone(&method))).collect()
             }
             Program::Command(line) => {
-                check_files(&Template::command(line)?, &settings, &detector.files)?;
-                copies
-                    .map(|_| command::Runner::new(line, settings.clone()).map(Detector::Command))
-                    .collect::<Result<_, _>>()?
+                let template = Template::command(line)?;
+                check_files(&template, &settings, &detector.files)?;
+                copies.map(|_| Detector::Command(command::Runner::new(template.clone(), settings.clone()))).collect()
             }
-            Program::Stream(_) => return Err(Error::Protocol),
+            Program::Stream(line) => {
+                let template = Template::stream(line)?;
+                check_files(&template, &settings, &detector.files)?;
+                let runner = || Box::new(stream::Runner::new(template.clone(), settings.clone()));
+                copies.map(|_| Detector::Stream(runner())).collect()
+            }
         };
         let slot = |detector| {
             ThreadPoolBuilder::new().num_threads(1).build().map(|thread| Slot { thread, detector, index: None })
@@ -103,6 +108,9 @@ impl Slot {
             }
             (Lease::Pairs(pairs), Detector::Method(method)) => {
                 return align(&self.thread, method, pairs, timeout).await;
+            }
+            (Lease::Pairs(pairs), Detector::Stream(runner)) => {
+                runner.run(&pairs, timeout).await?.into_iter().map(Outcome::from).collect()
             }
             (Lease::Pairs(pairs), Detector::Command(runner)) => {
                 runner.run(&pairs, timeout).await?.into_iter().map(Outcome::from).collect()

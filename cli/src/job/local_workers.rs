@@ -104,6 +104,17 @@ impl LocalWorkers {
         Ok(())
     }
 
+    /// Gives the workers a moment to stop their detectors and to remove their scratch folders, and then kills them.
+    pub async fn dismiss(mut self) {
+        self.workers.iter_mut().for_each(|worker| drop(worker.process.stdin.take()));
+        let all_ended = async {
+            while self.workers.iter_mut().any(|worker| matches!(worker.process.try_wait(), Ok(None))) {
+                tokio::time::sleep(Duration::from_millis(1)).await;
+            }
+        };
+        let _ = tokio::time::timeout(Duration::from_secs(3), all_ended).await;
+    }
+
     fn start(&mut self) -> Result<(), Error> {
         let mut process = self.command.spawn().map_err(Error::StartWorker)?;
         // A worker that is dead already is found in the next round.

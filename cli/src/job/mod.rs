@@ -153,6 +153,7 @@ impl Job {
                 break serving.await;
             }
         };
+        workers.dismiss().await;
         std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| observe(Event::Run(&event)));
         outcome.map_err(|error| match error {
             coordinator::Error::ChangedDetector { .. } | coordinator::Error::EditedDuringRun(_) => error.into(),

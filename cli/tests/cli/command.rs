@@ -1,6 +1,11 @@
 use std::fs;
+use std::path::Path;
+use std::process::Command;
 
-use crate::rig::{finish, is_gone, rig, until};
+use serde_json::json;
+
+use crate::rig::{Background, finish, is_gone, rig, signal, until};
+use crate::support::Desk;
 
 #[test]
 fn a_detector_runs_in_batches_and_is_scored() {
@@ -12,17 +17,15 @@ fn a_detector_runs_in_batches_and_is_scored() {
 
 #[test]
 fn a_crash_a_hang_or_bad_xml_fails_only_its_own_pair() {
-    let desk = rig(&["", "CRASH", "", "GARBLE", "HANG", "", "MUTE", "", "", ""]);
+    let desk = rig(&["", "CRASH", "", "GARBLE", "HANG", "", "", "", "", ""]);
     let outcome = finish(desk.with_detector("run corpus --out a --workers 1 --timeout 3")).expect(
         1,
         &[
             "set aside s1.txt r1.txt",
             "the detector's own words",
-            "set aside s3.txt r3.txt: out/s3-r3.xml",
-            "ran out of ink",
-            "lost for words",
+            "s3.txt r3.txt: out/s3-r3.xml",
+            "out of ink",
             "time limit",
-            "XML file is missing",
         ],
     );
     assert_eq!(
@@ -31,7 +34,7 @@ fn a_crash_a_hang_or_bad_xml_fails_only_its_own_pair() {
     );
     assert!(outcome.stdout.contains("INCOMPLETE") && desk.read("a/scores.csv").contains("incomplete"));
     assert!(desk.run("eval corpus a").expect(1, &[]).stdout.contains("INCOMPLETE"));
-    until("the end of the detector's children", || desk.lines("sleepers", 1).iter().all(|pid| is_gone(pid)));
+    assert!(desk.lines("sleepers", 1).iter().all(|pid| is_gone(pid)));
 }
 
 #[test]
@@ -43,7 +46,7 @@ fn a_detector_that_writes_nothing_usable_gets_no_score_even_in_a_shard() {
             let desk = rig(&[order, order]);
             let line = format!("run corpus --out a {shard}");
             assert_eq!(finish(desk.with_detector(&line)).expect(1, &words).stdout, "");
-            desk.run("eval corpus a").expect(1, &["no detection XML"]);
+            assert!(desk.run("eval corpus a").expect(1, &[]).stdout.contains("INCOMPLETE"));
             desk.write("detector.sh", desk.read("detector.sh").replace(order, "NEVER"));
             finish(desk.with_detector(&line)).expect(0, &[]);
         }
@@ -59,16 +62,126 @@ fn what_was_mended_stays_with_the_run() {
     assert!(desk.read("a/pairs.csv").contains("lost for words"));
 }
 
+/// Runs `script` as a TIRA-style detector before the rig's own. `$home` is the folder in which the run is started.
+fn with_prelude(desk: &Desk, line: &str, script: &str) -> Command {
+    let detect = r#"sh "$home/detector.sh" "$inputDataset/pairs" "$1/src" "$1/susp" "$TIRA_OUTPUT_DIR""#;
+    desk.write("prelude.sh", format!("home=$(dirname \"$0\")\n{script}\n{detect}"));
+    let mut command = desk.command(line);
+    command.args(["--command", "sh prelude.sh $inputDataset $outputDir", "--format", "json"]);
+    command
+}
+
+#[track_caller]
+fn assert_perfect(command: Command) {
+    assert_eq!(finish(command).expect(0, &[]).json()["all"]["macro"]["plagdet"], 1.0);
+}
+
 #[test]
-fn the_scratch_folder_holds_the_texts_and_nothing_else_and_is_removed() {
+fn the_scratch_folder_is_private_holds_no_truth_and_is_removed() {
     let desk = rig(&[""]);
-    desk.write("look.sh", r#"{ pwd; find . -type f | sort; } > "$(dirname "$0")/seen"; sh "$(dirname "$0")/detector.sh" "$1/pairs" "$1/src" "$1/susp" "$2""#);
-    let mut command = desk.command("run corpus --out a");
-    command.args(["--command", "sh look.sh {input} {out}"]);
-    finish(command).expect(0, &[]);
+    desk.write("settings.xml", "");
+    let look = r#"{ echo "$PLAGBENCH_SCRATCH"; stat -c %a "$1/.."; find -L . "$1" -type f | sed 's|.*/||' | sort; } > "$home/seen""#;
+    assert_perfect(with_prelude(&desk, "run corpus --out a", look));
     let seen = desk.lines("seen", 1);
-    assert_eq!(seen[1..], ["./input/pairs", "./input/src/r0.txt", "./input/susp/s0.txt"]);
-    assert!(!std::path::Path::new(&seen[0]).exists());
+    assert_eq!(seen[1..], ["700", "detector.sh", "pairs", "prelude.sh", "r0.txt", "s0.txt", "settings.xml"]);
+    assert!(!Path::new(&seen[0]).exists());
+}
+
+#[test]
+fn parallel_copies_find_the_start_folders_files_and_keep_their_own_apart() {
+    let desk = rig(&["", ""]);
+    desk.write("conf/settings.xml", "good");
+    desk.write("left-over", "by hand");
+    // Each copy reads its files back only after both have written theirs.
+    let script = r#"
+        [ "$(cat conf/settings.xml)" = good ] || exit 1
+        echo $$ | tee new conf/new left-over >> "$home/copies"
+        until [ "$(wc -l < "$home/copies")" -ge 2 ]; do sleep 0.02; done
+        [ "$(sort -u new conf/new left-over)" = $$ ] || exit 1"#;
+    assert_perfect(with_prelude(&desk, "run corpus --out a --workers 2 --batch 1", script));
+    assert_eq!((desk.lines("copies", 2).len(), desk.read("left-over")), (2, "by hand".to_owned()));
+    assert!(!desk.path("new").exists() && !desk.path("conf/new").exists());
+}
+
+#[test]
+fn a_detector_that_refuses_fewer_than_three_pairs_gets_padded_batches() {
+    let desk = rig(&[""; 4]);
+    let script = r#"wc -l < "$1/pairs" >> "$home/sizes"; [ "$(wc -l < "$1/pairs")" -ge 3 ] || exit 1"#;
+    assert_perfect(with_prelude(&desk, "run corpus --out a --workers 1 --batch 2", script));
+    assert_eq!(desk.lines("sizes", 1), ["2", "3", "3"]);
+}
+
+/// Ends the detector early with `reaction` where the batch has the control pair, which has no `Hello`.
+fn on_control_pair(reaction: &str) -> String {
+    format!(
+        r#"echo >> "$home/starts"; grep -qr Hello "$1/susp" || {{ read -r susp src < "$1/pairs"; {reaction}; exit; }}"#
+    )
+}
+
+#[test]
+fn a_missing_file_is_a_failure_if_the_detector_writes_files_for_clean_pairs() {
+    let desk = rig(&["", "MUTE", ""]);
+    let script = on_control_pair(r#"echo "<document reference='$susp'/>" > "$2/${susp%.txt}-${src%.txt}.xml""#);
+    finish(with_prelude(&desk, "run corpus --out a --workers 1", &script))
+        .expect(1, &["no XML file", "lost for words"]);
+    assert_eq!(desk.statuses("a"), ["done", "failed", "done"]);
+}
+
+#[test]
+fn a_detector_that_writes_files_only_for_hits_is_not_started_again_for_clean_pairs() {
+    let desk = rig(&["", "MUTE", "MUTE", "", "MUTE", "MUTE", "", "MUTE"]);
+    let command = with_prelude(&desk, "run corpus --out a --workers 1 --batch 4", &on_control_pair("true"));
+    assert_eq!(finish(command).expect(0, &[]).json()["all"]["macro"]["recall"], 3.0 / 8.0);
+    assert_eq!(desk.lines("starts", 1).len(), 3, "two batches and the control pair");
+}
+
+#[test]
+fn an_empty_file_is_a_failure() {
+    let desk = rig(&["", "MUTE", ""]);
+    let script = r#"! grep -q s1 "$1/pairs" || : > "$2/s1-r1.xml""#;
+    finish(with_prelude(&desk, "run corpus --out a --workers 1", script)).expect(1, &["s1.txt r1.txt", "is empty"]);
+    assert_eq!(desk.statuses("a"), ["done", "failed", "done"]);
+}
+
+#[test]
+fn no_child_outlives_the_run_however_that_ends() {
+    let script = r#"
+        sleep 600 > /dev/null 2>&1 & echo $! >> "$home/children"
+        setsid sh -c 'echo $$ >> "$0"; exec sleep 600' "$home/children" > /dev/null 2>&1 &
+        setsid sh -c 'cd /; echo $$ >> "$0"; exec sleep 600' "$home/children" &
+        echo "$PLAGBENCH_SCRATCH" > "$home/scratch"
+        until [ "$(wc -l < "$home/children")" -ge 3 ]; do sleep 0.02; done
+        echo $PPID >> "$home/worker""#;
+    for victim in ["none", "coordinator", "worker"] {
+        let desk = rig(&[if victim == "none" { "" } else { "GATE" }]);
+        let run = Background::start(with_prelude(&desk, "run corpus --out a", script));
+        let worker = desk.lines("worker", 1).remove(0);
+        let (children, scratch) = (desk.lines("children", 3), desk.lines("scratch", 1).remove(0));
+        match victim {
+            "coordinator" => run.signal("KILL"),
+            "worker" => assert!(signal("KILL", &worker)),
+            _ => drop(run.finish().expect(0, &[])),
+        }
+        until(victim, || children.iter().all(|pid| is_gone(pid)) && !Path::new(&scratch).exists());
+    }
+}
+
+#[test]
+fn a_commands_parameters_are_tuned_and_signed() {
+    let desk = rig(&[""; 4]);
+    desk.write("length.sh", r#"sed "s/_length='5'/_length='$1'/g" detector.sh > own.sh; shift; sh own.sh "$@""#);
+    let with_length = |line: &str| {
+        let mut command = desk.command(line);
+        command.args(["--format", "json", "--command", "sh length.sh {n} {pairs} {src} {susp} {out}"]);
+        finish(command)
+    };
+    let ranking = with_length("tune corpus --out grid --grid n=1,5,10").expect(0, &[]).json();
+    let rows = ranking["rows"].as_array().unwrap().iter().map(|row| [&row["precision"], &row["recall"]]);
+    assert_eq!(json!(rows.collect::<Vec<_>>()), json!([[1.0, 1.0], [0.5, 1.0], [1.0, 0.2]]));
+    assert_eq!(ranking["best"], "--set n=5 --seed 1");
+    assert!(with_length("run corpus --out a --set n=5").expect(0, &[]).stdout.contains("n=5"));
+    with_length("run corpus --out b").expect(2, &["no parameter `n`"]);
+    with_length("run corpus --out b --set n=5 --set m=1").expect(2, &["no {m}"]);
 }
 
 #[test]

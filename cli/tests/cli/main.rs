@@ -18,6 +18,7 @@ mod run;
 mod scored;
 mod search;
 mod stored;
+mod stream;
 mod support;
 mod trec;
 mod tune;

@@ -1,112 +1,168 @@
-//! Runs someone's own detector on a batch of pairs, in a scratch folder that holds their texts and no truth.
+//! Runs someone's own detector once for each batch of pairs, on files as PAN and TIRA lay them out.
 
-mod process;
-mod template;
+mod input;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
-use std::{fs, io};
 
-use plagbench_corpora::detections::{self, Repair, RepairCounts};
+use plagbench_corpora::ErrorKind;
+use plagbench_corpora::detections::{self, Repair};
 use plagbench_corpora::run::{Failure, Found};
-use plagbench_corpora::{Detection, ErrorKind, Pair};
-use tempfile::TempDir;
 use tokio::task::spawn_blocking;
 
-use process::Ending;
-pub use template::{Identity, Template, TemplateError};
-
-/// The environment variable that lists what detectors are not shown.
-pub const WITHHELD_VARIABLE: &str = "PLAGBENCH_WITHHELD";
-
 use crate::Error;
-use crate::pair::{Document, PairTask, Setting};
+use crate::outside::{Output, Place, Process, Scratch, Template};
+use crate::pair::{PairTask, Setting, overdue};
+use input::{TIRA_MIN_PAIRS, Text};
 
-/// A pair under the names that the detector sees, with the lengths of its texts.
-type Laid = (Pair, u64, u64);
+/// Two unrelated texts. They show whether a detector writes a file for a pair in which it finds nothing.
+const CONTROL_PAIR: [(&str, &str); 2] = [
+    (
+        "suspicious-document00000.txt",
+        "Bread rises because yeast turns sugar into gas. A baker kneads the dough until it is smooth, then leaves it \
+         somewhere warm. After an hour the loaf has doubled. It goes into a hot oven, where steam keeps its crust soft.\n",
+    ),
+    (
+        "source-document00000.txt",
+        "Most comets come from far beyond Neptune. Their orbits can take many thousands of years. Astronomers track \
+         them with telescopes on several continents. Some break up when they pass close by Jupiter, as one did in 1992.\n",
+    ),
+];
 
-type Outcome = Result<Found, Failure>;
+/// One copy of the detector, and what it has shown of its habits.
+pub(crate) struct Runner {
+    template: Template,
+    settings: Vec<Setting>,
+    /// Whether it refuses fewer than [`TIRA_MIN_PAIRS`] pairs, once that is known.
+    needs_padding: Option<bool>,
+    /// Whether it writes a file for a pair without detections, once that is known.
+    writes_clean_pairs: Option<bool>,
+}
 
-pub(crate) struct Runner(Template);
+/// What became of each pair of a batch.
+type Outcomes = Vec<Result<Found, Failure>>;
 
 impl Runner {
-    pub fn new(line: &str, _: Vec<Setting>) -> Result<Self, Error> {
-        Ok(Self(line.parse()?))
+    pub fn new(template: Template, settings: Vec<Setting>) -> Self {
+        Self { template, settings, needs_padding: None, writes_clean_pairs: None }
     }
 
-    pub async fn run(&mut self, pairs: &[PairTask], timeout: Duration) -> Result<Vec<Outcome>, Error> {
-        run(&self.0, pairs.to_vec(), timeout).await
+    /// Runs the detector on pairs that all have one setting. An error is this worker's fault, and no pair's.
+    pub async fn run(&mut self, pairs: &[PairTask], timeout: Duration) -> Result<Outcomes, Error> {
+        let Some(setting) = pairs.first().map(|pair| pair.setting) else { return Ok(Vec::new()) };
+        let texts = |pair: &PairTask| [&pair.susp, &pair.src].map(|side| (side.name.clone(), side.text.clone()));
+        let mut outcomes = self.run_padded(pairs.iter().map(texts).collect(), setting, timeout).await?;
+
+        if outcomes.iter().flatten().any(is_written_clean) {
+            self.writes_clean_pairs = Some(true);
+        }
+        if self.writes_clean_pairs.is_none() && outcomes.iter().flatten().any(is_missing) {
+            let control = vec![CONTROL_PAIR.map(|(name, text)| (name.to_owned(), text.into()))];
+            let control = self.run_padded(control, setting, timeout).await?;
+            self.writes_clean_pairs = Some(control.iter().flatten().any(is_written_clean));
+        }
+        for outcome in outcomes.iter_mut().filter(|_| self.writes_clean_pairs == Some(true)) {
+            if let Ok(found) = outcome
+                && is_missing(found)
+            {
+                let cause = "the detector wrote no XML file for this pair, though it does for pairs without detections";
+                *outcome = Err(Output(found.output.clone()).explain(Failure::conclusive(cause)));
+            }
+        }
+        Ok(outcomes)
+    }
+
+    /// Padding makes a detector work on a pair up to three times, so it is tried only where a short batch has failed.
+    async fn run_padded(
+        &mut self,
+        batch: Vec<[Text; 2]>,
+        setting: usize,
+        timeout: Duration,
+    ) -> Result<Outcomes, Error> {
+        let is_padded = self.needs_padding == Some(true);
+        let started = Instant::now();
+        let outcomes = self.start(batch.clone(), is_padded, setting, timeout).await?;
+        if batch.len() >= TIRA_MIN_PAIRS || self.needs_padding.is_some() {
+            return Ok(outcomes);
+        }
+        if outcomes.iter().any(Result::is_ok) {
+            self.needs_padding = Some(false);
+        } else if started.elapsed() < timeout && outcomes.iter().all(|it| it.as_ref().is_err_and(|it| it.conclusive)) {
+            // The padded start is also the one whose error tells more: a refusal would hide the pair's own fault.
+            let padded = self.start(batch, true, setting, timeout).await?;
+            self.needs_padding = padded.iter().any(Result::is_ok).then_some(true);
+            return Ok(padded);
+        }
+        Ok(outcomes)
+    }
+
+    /// Starts the detector once, in a scratch folder of its own.
+    async fn start(
+        &self,
+        batch: Vec<[Text; 2]>,
+        is_padded: bool,
+        setting: usize,
+        timeout: Duration,
+    ) -> Result<Outcomes, Error> {
+        const NO_PANIC: &str = "reading and writing files does not panic";
+        let prepare = move || {
+            let scratch = Scratch::new()?;
+            let pairs = input::write(scratch.path(), &batch, if is_padded { TIRA_MIN_PAIRS } else { 0 })?;
+            Ok((scratch, pairs))
+        };
+        let (scratch, pairs) = spawn_blocking(prepare).await.expect(NO_PANIC).map_err(Error::Scratch)?;
+
+        let words = self.template.fill(scratch.path(), &self.settings[setting]);
+        let started = Instant::now();
+        let mut process = Process::start(&words, &scratch, |command| {
+            command.envs(Place::TIRA_VARIABLES.map(|(name, place)| (name, place.within(scratch.path()))));
+        })?;
+        let ending = tokio::time::timeout(timeout, process.wait()).await;
+        let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
+        let output = process.finish().await;
+        if let Err(failure) = ending.unwrap_or_else(|_| Err(overdue(timeout))) {
+            return Ok(vec![Err(output.explain(failure)); pairs.len()]);
+        }
+
+        let collect = move || {
+            let files = detections::read_output(&Place::Out.within(scratch.path()), &pairs);
+            files.into_iter().map(|file| outcome(file, scratch.path(), seconds, &output)).collect()
+        };
+        Ok(spawn_blocking(collect).await.expect(NO_PANIC))
     }
 }
 
-async fn run(template: &Template, tasks: Vec<PairTask>, timeout: Duration) -> Result<Vec<Outcome>, Error> {
-    const NO_PANIC: &str = "reading and writing files does not panic";
-    let (scratch, pairs) = spawn_blocking(|| lay_out(tasks)).await.expect(NO_PANIC).map_err(Error::Scratch)?;
-    let words = template.fill(scratch.path(), &std::env::current_dir().unwrap_or_default());
-    let started = Instant::now();
-    let Ending { failure, output } = process::run(&words, scratch.path(), timeout).await?;
-    if let Some(failure) = failure {
-        return Ok(vec![Err(with_output(failure, &output)); pairs.len()]);
-    }
-    let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
-    let outcomes = spawn_blocking(move || collect(scratch.path(), &pairs, seconds, &output));
-    Ok(outcomes.await.expect(NO_PANIC))
-}
-
-fn lay_out(tasks: Vec<PairTask>) -> io::Result<(TempDir, Vec<Laid>)> {
-    let scratch = TempDir::with_prefix("plagbench-")?;
-    for folder in [template::SUSP, template::SRC, template::OUT] {
-        fs::create_dir_all(scratch.path().join(folder))?;
-    }
-    let write = |folder: &str, document: Document| -> io::Result<(String, u64)> {
-        let Document { name, text, .. } = document;
-        let name = one_word(&name);
-        fs::write(scratch.path().join(folder).join(&name), &*text)?;
-        Ok((name, text.chars().count() as u64))
-    };
-    let mut pairs = Vec::new();
-    for task in tasks {
-        let ((susp, susp_chars), (src, src_chars)) =
-            (write(template::SUSP, task.susp)?, write(template::SRC, task.src)?);
-        pairs.push((Pair { susp, src }, susp_chars, src_chars));
-    }
-    fs::write(
-        scratch.path().join(template::PAIRS),
-        pairs.iter().map(|(pair, ..)| format!("{pair}\n")).collect::<String>(),
-    )?;
-    Ok((scratch, pairs))
-}
-
-/// Escapes what would split a line of the `pairs` file, or lead out of the folder.
-fn one_word(name: &str) -> String {
-    let escape = |c: char| {
-        if c.is_whitespace() || matches!(c, '/' | '%') { format!("%{:02X}", u32::from(c)) } else { c.to_string() }
-    };
-    name.chars().map(escape).collect()
-}
-
-fn collect(scratch: &Path, pairs: &[Laid], seconds: f64, output: &str) -> Vec<Outcome> {
-    let done = |detections: Vec<Detection>, repairs: RepairCounts, output: &str| {
-        Ok(Found { detections, seconds, repairs, output: output.to_owned() })
-    };
-    let outcome = |found: Result<detections::Found, plagbench_corpora::Error>| match found {
-        Ok(found) => done(found.detections, found.repairs.counts(), ""),
-        // No file is PAN's way to say "nothing found". In a batch it may also mean that the detector gave up early.
-        Err(error) if error.kind == ErrorKind::NotWritten && pairs.len() == 1 => {
-            done(Vec::new(), [(Repair::MissingFile, 1)].into(), output)
+fn outcome(
+    file: Result<detections::Found, plagbench_corpora::Error>,
+    scratch: &Path,
+    seconds: f64,
+    output: &Output,
+) -> Result<Found, Failure> {
+    match file {
+        // A full disk leaves such a file behind, and many scripts exit with 0 all the same.
+        Ok(file) if file.repairs.count(Repair::EmptyFile) > 0 => Err(output.explain(Failure::conclusive(
+            "the detector's XML file for this pair is empty; is the disk of TMPDIR full?",
+        ))),
+        Ok(file) => {
+            Ok(Found { detections: file.detections, seconds, repairs: file.repairs.counts(), output: String::new() })
+        }
+        Err(error) if error.kind == ErrorKind::NotWritten => {
+            let repairs = [(Repair::MissingFile, 1)].into();
+            Ok(Found { detections: Vec::new(), seconds, repairs, output: output.0.clone() })
         }
         Err(mut error) => {
             // The scratch folder is gone by the time that anyone reads this.
             error.path = error.path.strip_prefix(scratch).unwrap_or(&error.path).to_owned();
-            Err(with_output(Failure::conclusive(error), output))
+            Err(output.explain(Failure::conclusive(error)))
         }
-    };
-    detections::read_output(&scratch.join(template::OUT), pairs).into_iter().map(outcome).collect()
+    }
 }
 
-fn with_output(mut failure: Failure, output: &str) -> Failure {
-    if !output.is_empty() {
-        failure.error += &format!("; its output ends:\n{output}");
-    }
-    failure
+fn is_missing(found: &Found) -> bool {
+    found.repairs.contains_key(&Repair::MissingFile)
+}
+
+/// A file whose detections were all unusable does not count: the detector meant to report something.
+fn is_written_clean(found: &Found) -> bool {
+    found.detections.is_empty() && found.repairs.is_empty()
 }

@@ -1,11 +1,11 @@
 //! The settings that `--grid` flags span.
 
-use crate::cmd::flags::method::{MethodArgs, key_value};
+use crate::cmd::flags::method::key_value;
 use crate::cmd::output::Usage;
-use crate::job::Setting;
+use crate::job::{DetectorSpec, Program, Setting};
 
 const SEED: &str = "seed";
-const MOST_SETTINGS: usize = 10_000;
+const MAX_SETTINGS: usize = 10_000;
 
 /// One `--grid` flag.
 #[derive(Clone)]
@@ -20,26 +20,25 @@ pub fn axis(text: &str) -> Result<Axis, String> {
 }
 
 pub struct Grid {
-    /// The parameters that vary. The seed is not one: it is never something to pick the best of.
-    pub keys: Vec<String>,
-    /// Each combination of their values, as flags.
-    pub settings: Vec<MethodArgs>,
+    program: Program,
+    /// The values from `--set`, which all settings share.
+    fixed: Vec<(String, String)>,
+    /// Each combination of the values that vary, as they were typed. The seed is not among them, since it is never
+    /// something to pick the best of.
+    pub settings: Vec<Vec<(String, String)>>,
     pub seeds: Vec<u64>,
 }
 
 impl Grid {
-    pub fn new(base: &MethodArgs, axes: &[Axis]) -> Result<Self, Usage> {
-        if axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len())) > MOST_SETTINGS {
-            return Err(Usage(format!("a grid may have up to {MOST_SETTINGS} settings")));
+    /// Varies the one setting of `base`.
+    pub fn new(base: &DetectorSpec, axes: &[Axis]) -> Result<Self, Usage> {
+        if axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len())) > MAX_SETTINGS {
+            return Err(Usage(format!("a grid may have up to {MAX_SETTINGS} settings")));
         }
-        let (mut keys, mut settings, mut seeds) = (Vec::new(), vec![base.clone()], vec![base.seed]);
+        let Setting { values: fixed, seed } = base.settings[0].clone();
+        let (mut settings, mut seeds) = (vec![Vec::new()], vec![seed]);
         for (index, Axis { key, values }) in axes.iter().enumerate() {
-            if axes[..index]
-                .iter()
-                .map(|axis| &axis.key)
-                .chain(base.set.iter().map(|(key, _)| key))
-                .any(|other| other == key)
-            {
+            if axes[..index].iter().any(|axis| axis.key == *key) || fixed.iter().any(|(other, _)| other == key) {
                 return Err(Usage(format!("`{key}` is given twice: list all its values in one --grid")));
             }
             if key == SEED {
@@ -49,36 +48,35 @@ impl Grid {
                 seeds = values.iter().map(seed).collect::<Result<_, _>>()?;
                 continue;
             }
-            let with = |setting: &MethodArgs, value: &String| MethodArgs {
-                set: [&setting.set[..], &[(key.clone(), value.clone())]].concat(),
-                ..setting.clone()
-            };
+            let with = |setting: &[_], value: &String| [setting, &[(key.clone(), value.clone())]].concat();
             settings =
                 settings.iter().flat_map(|setting| values.iter().map(move |value| with(setting, value))).collect();
-            keys.push(key.clone());
         }
-        Ok(Self { keys, settings, seeds })
+        Ok(Self { program: base.program.clone(), fixed, settings, seeds })
     }
 
     /// Each setting with the first seed, then each with the next.
     pub fn seeded_settings(&self) -> Vec<Setting> {
-        let seeded =
-            |&seed: &u64| self.settings.iter().map(move |setting| Setting { values: setting.set.clone(), seed });
+        let seeded = |&seed: &u64| {
+            self.settings.iter().map(move |varied| Setting { values: [&self.fixed[..], varied].concat(), seed })
+        };
         self.seeds.iter().flat_map(seeded).collect()
     }
 
-    /// The setting's values for [`Self::keys`], as they were typed.
-    pub fn values(&self, setting: usize) -> &[(String, String)] {
-        let set = &self.settings[setting].set;
-        &set[set.len() - self.keys.len()..]
-    }
-
-    /// What to give `run` to get this setting.
+    /// What to give `run` to get this setting. An outside detector's command line is left out, as it may hold a secret.
     pub fn flags(&self, setting: usize) -> String {
-        let MethodArgs { method, preset, set, .. } = &self.settings[setting];
-        let preset = preset.iter().map(|preset| format!(" --preset {preset}"));
-        let set = set.iter().map(|(key, value)| format!(" --set {key}={value}"));
-        let seed = (self.seeds.len() == 1).then(|| format!(" --seed {}", self.seeds[0]));
-        format!("--method {method}{}", preset.chain(set).chain(seed).collect::<String>())
+        let mut flags = Vec::new();
+        if let Program::Method { name, preset } = &self.program {
+            flags.push(format!("--method {name}"));
+            flags.extend(preset.iter().map(|preset| format!("--preset {preset}")));
+        }
+        for (key, value) in self.fixed.iter().chain(&self.settings[setting]) {
+            let [key, value] = [key, value].map(|text| shlex::try_quote(text).expect("an argument holds no NUL"));
+            flags.push(format!("--set {key}={value}"));
+        }
+        if let [seed] = self.seeds[..] {
+            flags.push(format!("--seed {seed}"));
+        }
+        flags.join(" ")
     }
 }

@@ -19,13 +19,15 @@ use crate::job::{self, DetectorSpec, Options};
 use grid::{Axis, Grid};
 
 /// The coordinator holds every outcome in memory to rank the settings.
-const MOST_TASKS: usize = 2_000_000;
+const MAX_TASKS: usize = 2_000_000;
 const RANKING_FILE: &str = "ranking.csv";
 
 const EXAMPLES: &str = "\
 Examples:
   plagbench tune sample --method topic --set sweeps=200 --grid topics=5,10,20 --grid minsup=2,3
-  plagbench tune pan13-train --method topic --grid seed=1,2,3,4,5 --limit 200";
+  plagbench tune pan13-train --method topic --grid seed=1,2,3,4,5 --limit 200
+  plagbench tune sample --command 'detect {input} {out} --n {n}' --grid n=3,4,5
+  plagbench tune sample --stream 'python3 detect.py' --grid n=3,4,5";
 
 /// Score every combination of some parameters' values, and rank them
 #[derive(clap::Args)]
@@ -49,7 +51,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let grid = Grid::new(&args.detector.method, &args.grid)?;
+    let grid = Grid::new(&args.detector.spec(), &args.grid)?;
     let detector = DetectorSpec { settings: grid.seeded_settings(), ..args.detector.spec() };
     let settings = detector.settings.len();
     let options = Options { is_grid: true, ..args.job.options(&args.corpus, &args.detector, Some(&args.listen)) };
@@ -58,9 +60,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let subset = job::select(&corpus, &args.selection.selection()).map_err(selection_error)?;
     anyhow::ensure!(subset.has_truth(), NoTruth);
     let count = settings * subset.entries.len();
-    if count > MOST_TASKS {
+    if count > MAX_TASKS {
         return Err(Usage(format!(
-            "settings times pairs is {count}, above the limit of {MOST_TASKS}: use --limit or a smaller grid"
+            "settings times pairs is {count}, above the limit of {MAX_TASKS}: use --limit or a smaller grid"
         ))
         .into());
     }

@@ -6,7 +6,7 @@ use plagbench_evaluator::{NoTruth, Ranking, Setting, System};
 use super::grid::Grid;
 
 pub fn rank(grid: &Grid, results: &Results) -> Result<Ranking, NoTruth> {
-    let setting = |setting| Setting { values: grid.values(setting).to_vec(), flags: grid.flags(setting) };
+    let setting = |setting: usize| Setting { values: grid.settings[setting].clone(), flags: grid.flags(setting) };
     let subset = results.subset();
     let system =
         |setting| System::of("", &subset, results.resolved(&subset, setting), Some(&results.manifest(setting)));

@@ -1,0 +1,13 @@
+//! What `--command` and `--stream` share: the command line, a private folder to run in, and the process itself.
+
+mod identity;
+mod process;
+mod scratch;
+mod template;
+mod working_folder;
+
+pub use identity::Identity;
+pub(crate) use process::{Output, Process};
+pub(crate) use scratch::{Place, Scratch};
+pub use template::{Template, TemplateError};
+pub use working_folder::WITHHELD_VARIABLE;

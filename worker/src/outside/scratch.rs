@@ -1,0 +1,74 @@
+//! The folder that one start of a detector has to itself. Other users of the machine cannot read it.
+
+use std::fs::Permissions;
+use std::io;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use tempfile::TempDir;
+
+/// Where a command finds its input and leaves its output.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Input,
+    Pairs,
+    Src,
+    Susp,
+    Out,
+}
+
+impl Place {
+    /// The variables by which TIRA names the input and output folders.
+    pub const TIRA_VARIABLES: [(&str, Self); 4] = [
+        ("inputDataset", Self::Input),
+        ("outputDir", Self::Out),
+        ("TIRA_INPUT_DATASET", Self::Input),
+        ("TIRA_OUTPUT_DIR", Self::Out),
+    ];
+
+    /// The place that the placeholder `{name}` stands for.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "input" => Self::Input,
+            "pairs" => Self::Pairs,
+            "src" => Self::Src,
+            "susp" => Self::Susp,
+            "out" => Self::Out,
+            _ => return None,
+        })
+    }
+
+    pub fn within(self, scratch: &Path) -> PathBuf {
+        scratch.join(match self {
+            Self::Input => "input",
+            Self::Pairs => "input/pairs",
+            Self::Src => "input/src",
+            Self::Susp => "input/susp",
+            Self::Out => "out",
+        })
+    }
+}
+
+/// The folder is removed when this is dropped.
+pub(crate) struct Scratch {
+    folder: TempDir,
+    working_folder: PathBuf,
+}
+
+impl Scratch {
+    /// Makes the folder, and in it a working folder that shows the files of the current one.
+    pub fn new() -> io::Result<Self> {
+        let private = Permissions::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix("plagbench-").permissions(private).tempdir()?;
+        let working_folder = super::working_folder::create(&folder.path().join("work"))?;
+        Ok(Self { folder, working_folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+
+    pub fn working_folder(&self) -> &Path {
+        &self.working_folder
+    }
+}
