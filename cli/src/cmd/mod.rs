@@ -23,8 +23,11 @@ mod worker;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
+use std::sync::OnceLock;
 
 use clap::{Parser, Subcommand};
+
+use crate::WorkerProgram;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,6 +63,17 @@ enum Command {
     Credentials(credentials::Args),
     Methods(methods::Args),
     Completions(completions::Args),
+}
+
+/// How this command is started again as a worker, where the process's own program is an interpreter.
+static LAUNCHER: OnceLock<WorkerProgram> = OnceLock::new();
+
+/// Like [`main`], for a command that `launcher` starts.
+pub fn main_as(launcher: WorkerProgram, args: impl IntoIterator<Item = OsString>) -> u8 {
+    LAUNCHER.get_or_init(|| launcher);
+    let code = main(args);
+    // An `ExitCode` does not tell its number.
+    (0..=u8::MAX).find(|&number| ExitCode::from(number) == code).unwrap_or(1)
 }
 
 /// Runs the command line `args`, which begins with the program's name.

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use plagbench_corpora::{Corpus, Subset};
 use plagbench_evaluator::{GroupingError, LoadError, System, SystemPath, Systems};
 
+use crate::Benchmark;
 use crate::cmd::flags::corpus::{self as corpus_flags, SelectionArgs};
 use crate::cmd::output::{self, Usage};
 
@@ -18,13 +19,9 @@ pub struct Loaded {
 impl Loaded {
     /// Each of `detections` is a path, or `NAME=PATH`.
     pub fn open(corpus: &Path, detections: &[PathBuf], flags: &SelectionArgs) -> anyhow::Result<Self> {
-        let mut corpus = Corpus::open(corpus, flags.encoding())?;
-        let mut narrowing = flags.narrowing();
-        // A run on the whole corpus can then be scored on one category's folder.
-        narrowing.categories.extend(corpus.take_category().filter(|_| narrowing.categories.is_empty()));
         let paths = Vec::from_iter(detections.iter().map(|typed| SystemPath::parse(typed)));
-        match Systems::load(&corpus, &paths, &narrowing, flags.encoding()) {
-            Ok(Systems { subset, systems, .. }) => Ok(Self { corpus, subset, systems }),
+        match Benchmark::load(corpus, &paths, flags.narrowing(), flags.encoding()) {
+            Ok(Benchmark { corpus, stored: Systems { subset, systems, .. } }) => Ok(Self { corpus, subset, systems }),
             Err(LoadError::Read(error)) => Err(corpus_flags::selection_error(error)),
             Err(error @ LoadError::SameName(_)) => Err(Usage(error.to_string()).into()),
             Err(error) => Err(error.into()),

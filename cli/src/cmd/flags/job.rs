@@ -49,6 +49,7 @@ impl JobArgs {
             is_nondeterministic: detector.nondeterministic,
             workers: self.workers.map(count),
             threads: self.threads.map(count),
+            worker_program: crate::cmd::LAUNCHER.get().cloned(),
             listen,
             batch: count(detector.batch),
             timeout: self.timeout,

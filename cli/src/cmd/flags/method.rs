@@ -18,7 +18,7 @@ pub struct MethodArgs {
     #[arg(long, value_name = "KEY=VALUE", value_parser = key_value)]
     pub set: Vec<(String, String)>,
     /// The seed of a stochastic method
-    #[arg(long, value_name = "N", default_value_t = 1)]
+    #[arg(long, value_name = "N", default_value_t = crate::DEFAULT_SEED)]
     pub seed: u64,
 }
 

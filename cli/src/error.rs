@@ -1,0 +1,34 @@
+//! Why a call of the library fails.
+
+use std::io;
+use std::path::PathBuf;
+
+use plagbench_aligner::{Refusal, SetupError};
+use plagbench_corpora::ErrorKind;
+use plagbench_evaluator::{GroupingError, LoadError, NoTruth};
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error(transparent)]
+    Method(#[from] SetupError),
+    #[error(transparent)]
+    Refused(#[from] Refusal),
+    #[error(transparent)]
+    Read(#[from] plagbench_corpora::Error),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    NoTruth(#[from] NoTruth),
+    #[error(transparent)]
+    Grouping(#[from] GroupingError),
+    #[error(transparent)]
+    Job(#[from] crate::job::Error),
+    #[error("the detections for `{pair}` cannot be read: {cause}")]
+    BadDetections { pair: String, cause: ErrorKind },
+    #[error("the detections of `{system}` cannot be scored: {cause}")]
+    UnusableDetections { system: String, cause: String },
+    #[error("cannot start the coordinator: {0}")]
+    Runtime(io::Error),
+    #[error("the run in {} is incomplete, and can be resumed: {cause}", folder.display())]
+    Incomplete { folder: PathBuf, cause: String },
+}
