@@ -1,0 +1,72 @@
+//! Runs with worker processes, and the command itself.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use plagbench::job::Setting;
+use plagbench::{Program, Run, WorkerProgram};
+use pyo3::prelude::*;
+use tokio::sync::oneshot;
+
+use crate::benchmark::Selection;
+use crate::error::raise;
+use crate::threads::Background;
+
+/// The interpreter, and the script that makes it the `plagbench` command.
+type Launcher = (PathBuf, OsString);
+
+fn worker_program((program, script): Launcher) -> WorkerProgram {
+    WorkerProgram { program, arguments: vec![script] }
+}
+
+/// The keyword arguments of `plagbench.run`.
+#[derive(FromPyObject)]
+#[pyo3(from_item_all)]
+pub struct Keywords {
+    method: Option<String>,
+    preset: Option<String>,
+    command: Option<String>,
+    stream: Option<String>,
+    parameters: Vec<(String, String)>,
+    seed: u64,
+    out: Option<PathBuf>,
+    workers: Option<usize>,
+    timeout: Option<f64>,
+}
+
+#[pyfunction]
+pub fn run(py: Python, selection: Selection, keywords: Keywords, launcher: Launcher) -> PyResult<PathBuf> {
+    let Keywords { method, preset, command, stream, parameters, seed, out, workers, timeout } = keywords;
+    let program = match (method, preset, command, stream) {
+        (name, preset, None, None) => {
+            Program::Method { name: name.unwrap_or_else(|| plagbench::DEFAULT_METHOD.to_owned()), preset }
+        }
+        (None, None, Some(line), None) => Program::Command(line),
+        (None, None, None, Some(line)) => Program::Stream(line),
+        _ => return Err(raise("give only one of `method` with its `preset`, `command` and `stream`")),
+    };
+    if workers == Some(0) || timeout.is_some_and(|seconds| seconds <= 0.0) {
+        return Err(raise("`workers` and `timeout` must be above 0"));
+    }
+    let mut run = Run::new(selection.path, program, worker_program(launcher));
+    run.detector.settings = vec![Setting { values: parameters, seed }];
+    (run.selection, run.encoding) = (selection.narrowing.over(&run.selection), selection.encoding);
+    (run.options.out, run.options.workers) = (out, workers);
+    run.options.timeout = timeout.map(Duration::try_from_secs_f64).transpose().map_err(raise)?;
+
+    let (stop, stopped) = oneshot::channel::<()>();
+    let mut running = Background::start(move || run.finish_unless(async { drop(stopped.await) }).map_err(raise))?;
+    running.wait(py).or_else(|interrupt| {
+        // Waiting leaves no worker behind, and the run folder ready to be resumed.
+        drop(stop);
+        let _ = running.wait(py);
+        Err(interrupt)
+    })?
+}
+
+/// Runs the command line `args`, and returns its exit status.
+#[pyfunction]
+pub fn main(py: Python, args: Vec<OsString>, launcher: Launcher) -> u8 {
+    py.detach(|| plagbench::cmd::main_as(worker_program(launcher), args))
+}
