@@ -104,5 +104,5 @@ fn has_wide_units(text: &str) -> bool {
         first.max(second) > (1 + units.len() / 12).max(4 * first.min(second))
     };
     // The start settles it for nearly every text, and spares a pass over the whole.
-    are_wide(&units[..units.len().min(1000)]) && are_wide(units)
+    are_wide(&units[..units.len().min(256)]) && are_wide(units)
 }

@@ -31,8 +31,8 @@ impl FileType {
             path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
         };
         // An essay may begin with a tag that it quotes, but it does not end with a closing one as well.
-        let last_tag = content.rsplit(|&byte| byte == b'<').next().unwrap_or_default();
-        let is_tagged = starts(b"<") && last_tag.starts_with(b"/") && last_tag.ends_with(b">");
+        let last_tag = || content.rsplit(|&byte| byte == b'<').next().unwrap_or_default();
+        let is_tagged = starts(b"<") && content.ends_with(b">") && last_tag().starts_with(b"/");
         let is_html =
             || [&b"<html"[..], b"<!doctype html"].iter().any(|tag| start.windows(tag.len()).any(|at| at == *tag));
         Some(match () {
@@ -86,9 +86,9 @@ impl fmt::Display for FileType {
     }
 }
 
-/// Real texts have only a few control characters, or a few runs of them.
+/// Real texts have only a few control characters, or a few runs of them. Binary data shows in its first bytes.
 pub(crate) fn is_binary(bytes: &[u8]) -> bool {
-    let start = &bytes[..bytes.len().min(1 << 16)];
+    let start = &bytes[..bytes.len().min(1024)];
     let runs = start.windows(2).filter(|two| !is_control(two[0]) && is_control(two[1])).count();
     let controls = start.iter().filter(|&&byte| is_control(byte)).count();
     runs > 1 + start.len() / 20 || controls > 3 + start.len() / 5
