@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use plagbench_corpora::detections::Repair;
 use plagbench_corpora::run::{Detector, FORMAT_VERSION, Found, Manifest, PairRow, Search, Status};
-use plagbench_corpora::{Detection, DocumentEntry, Pair, Repairs, Resolved, Subset};
+use plagbench_corpora::{Annotation, Detection, DocumentEntry, Pair, Repairs, Resolved, Span, Subset};
 use plagbench_search::Ranking;
 
 use crate::{Outcome, Plan};
@@ -135,7 +135,7 @@ impl Results {
         (0..self.outcomes.len()).any(|task| self.found(task).is_some())
     }
 
-    /// A task's detections, without those that a search knows to be in many sources.
+    /// A task's detections, without the text that a search knows to be in many sources.
     pub(crate) fn detections(&self, task: usize) -> Vec<Detection> {
         let mut detections = self.found(task).map_or_else(Vec::new, |found| found.detections.clone());
         if let Some((documents, rankings)) = self.plan.subset.documents.as_ref().zip(self.rankings.as_ref()) {
@@ -143,7 +143,14 @@ impl Results {
             let pair = self.pair(task);
             let ranking = &rankings[place(&documents.suspicious, &pair.susp)];
             let source = place(&documents.sources, &pair.src) as u32;
-            detections.retain(|found| !ranking.is_common(source, found.passage.susp.offset..found.passage.susp.end()));
+            detections.retain_mut(|Detection { passage: Annotation { susp, src }, .. }| {
+                let Some(kept) = ranking.finding(source, susp.offset..susp.end(), src.offset..src.end()) else {
+                    return false;
+                };
+                [*susp, *src] = kept.map(|range| Span { offset: range.start, length: range.end - range.start });
+                true
+            });
+            detections.dedup_by_key(|found| found.passage);
         }
         detections
     }

@@ -27,10 +27,12 @@ const SIMILARITY_SCORE: f64 = 1000.0;
 /// The score of a duplicate, which is above that of any other source.
 const DUPLICATE_SCORE: f64 = 1e10;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 pub(crate) struct Assessment {
     pub score: f64,
     pub candidate: bool,
+    /// The parts of the document that resemble the source for some other reason than common text.
+    pub matched: SpanSet,
 }
 
 impl Evidence {
@@ -46,26 +48,32 @@ impl Evidence {
             let similarity = f64::from(found.similarity) / FULL_SIMILARITY as f64;
             sources.entry(source).or_default().score = SIMILARITY_SCORE * similarity;
         }
-        for (source, score) in self.passage_scores(common) {
+        for (source, score, spans) in self.passage_scores(common) {
             let doublings = (self.pair_letters(source) / SHORT_PAIR_LETTERS).checked_ilog2().unwrap_or(0);
             let is_enough = score >= CANDIDATE_SCORE + SCORE_PER_DOUBLING * doublings;
             let assessment = sources.entry(source).or_default();
             // Weak passages are mostly chance, of which a long source has many, so they count for little.
             assessment.score += f64::from(score) * if is_enough { 1.0 } else { 0.1 };
             assessment.candidate |= is_enough;
+            if score >= CANDIDATE_SCORE {
+                spans.into_iter().for_each(|span| assessment.matched.insert(span));
+            }
         }
         let verbatim_length = self.length_of(VERBATIM_LETTERS);
         for (&source, spans) in &self.verbatim.by_source {
-            let longest = spans.iter().flat_map(|span| common.spans.outside(span)).map(Span::len).max();
-            if longest.is_some_and(|longest| longest >= verbatim_length) {
+            let parts = spans.iter().flat_map(|span| common.spans.outside(span));
+            let long_parts = Vec::from_iter(parts.filter(|part| part.len() >= verbatim_length));
+            if !long_parts.is_empty() {
                 let assessment = sources.entry(source).or_default();
                 assessment.score += f64::from(VERBATIM_LETTERS);
                 assessment.candidate = true;
+                long_parts.into_iter().for_each(|part| assessment.matched.insert(part));
             }
         }
         // Similarity includes common text, so it must not put a source ahead of one with a passage of its own.
         sources.values_mut().filter(|source| source.candidate).for_each(|source| source.score += SIMILARITY_SCORE);
-        sources.insert(self.fingerprint, Assessment { score: DUPLICATE_SCORE, candidate: true });
+        sources
+            .insert(self.fingerprint, Assessment { score: DUPLICATE_SCORE, candidate: true, ..Assessment::default() });
 
         let mut sources = Vec::from_iter(sources);
         sources.sort_by(|a, b| b.1.score.total_cmp(&a.1.score));
@@ -79,8 +87,8 @@ impl Evidence {
         self.letters + self.sources[&source].letters
     }
 
-    /// The source and score of each passage, less what common text and better passages explain.
-    fn passage_scores(&self, common: &CommonText) -> Vec<(Fingerprint, u32)> {
+    /// The source, score and spans of each passage, less what common text and better passages explain.
+    fn passage_scores(&self, common: &CommonText) -> Vec<(Fingerprint, u32, Vec<Span>)> {
         let mut passages = Vec::new();
         for (&source, found) in &self.sources {
             for passage in &found.passages {
@@ -97,8 +105,8 @@ impl Evidence {
         let discount = |(Reverse(score), source, spans): (Reverse<u32>, Fingerprint, Vec<Span>)| {
             let unexplained: u32 = spans.iter().map(|&span| explained.length_outside(span)).sum();
             let leads = unexplained > spans.iter().map(|span| span.len()).sum::<u32>() / 2;
-            spans.into_iter().for_each(|span| explained.insert(span));
-            (source, if leads { score } else { score / RUNNER_UP_DIVISOR })
+            spans.iter().for_each(|&span| explained.insert(span));
+            (source, if leads { score } else { score / RUNNER_UP_DIVISOR }, spans)
         };
         passages.into_iter().map(discount).collect()
     }

@@ -60,7 +60,7 @@ impl Features {
         (self.content_words.len() as u32).div_ceil(CHUNK_WORDS)
     }
 
-    /// One occurrence of each feature.
+    /// The occurrences of each feature.
     pub fn distinct(&self) -> impl Iterator<Item = &[Feature]> {
         self.occurrences.chunk_by(|a, b| a.key == b.key)
     }

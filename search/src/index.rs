@@ -32,6 +32,11 @@ pub struct Index {
 }
 
 impl Index {
+    /// The most text that a block may hold.
+    pub const MAX_BYTES: usize = 384 << 20;
+    /// The most sources that a block may hold.
+    pub const MAX_DOCUMENTS: usize = 1 << 18;
+
     /// Indexes sources, each with its number in the collection.
     ///
     /// # Panics
@@ -64,11 +69,6 @@ impl Index {
         let (features, shingles) = (FeaturePostings::new(feature_entries), ShinglePostings::new(shingle_entries));
         Self { frequencies, sources, fingerprints, masses, lengths, chunk_sources, features, shingles }
     }
-
-    /// The most text that a block may hold.
-    pub const MAX_BYTES: usize = 384 << 20;
-    /// The most sources that a block may hold.
-    pub const MAX_DOCUMENTS: usize = 1 << 18;
 
     /// Compares suspicious documents, each with its number in its collection, with the block. The result holds what is
     /// needed to rank `top` sources for each.

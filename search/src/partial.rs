@@ -18,6 +18,8 @@ use crate::words::Fingerprint;
 const PASSAGES_PER_CHUNK: usize = MANY_SOURCES + 2;
 
 /// The result of one or more scans. Its size grows with the number of documents, not with the number of their pairs.
+///
+/// An unfinished search stores it, so a change to its fields or to any score changes the format of run folders.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Partial {
     pub(crate) top: usize,

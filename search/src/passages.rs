@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::features::{CHUNK_WORDS, Feature, Features};
+use crate::features::{Feature, Features};
 use crate::partial::Segment;
 use crate::postings::Postings;
 use crate::spans::{Span, SpanSet};
@@ -35,6 +35,8 @@ const COARSE: Scale = Scale { shift: 3, match_score: 200, chance_score: 140, dis
 const MAX_GAP: u32 = 4;
 /// A fine chain with this score places its passage better than a coarse one can.
 const CLEAR_SCORE: u32 = 80;
+/// So many content words without a match end a segment, at the fine scale.
+const SEGMENT_GAP_WORDS: u32 = 8;
 const COST_UNITS: i64 = 2;
 /// A lighter segment is a chance match, unless its chain has no better one.
 const MIN_SEGMENT_WEIGHT: u32 = 50;
@@ -107,6 +109,7 @@ impl<'a> Matcher<'a> {
     /// The chains of a document with so many `chunks`, whose `terms` are sorted by position.
     pub fn chains(&mut self, terms: &[Term], chunks: u32) -> Vec<Chain> {
         let mut chains = self.chains_at(&FINE, terms, chunks);
+        // These spans are of chunks.
         let mut clear = FxHashMap::<u32, SpanSet>::default();
         let span = |chain: &Chain| Span { start: chain.chunks.start, end: chain.chunks.end };
         for chain in chains.iter().filter(|chain| chain.score >= CLEAR_SCORE) {
@@ -194,7 +197,7 @@ impl Chain {
     /// The stretches of the suspicious document in which the chain's matching features are dense.
     pub fn segments(&self, terms: &[Term], features: &Features) -> Vec<Segment> {
         let span = |position: u32| features.content_words[position as usize].span;
-        let max_fall = self.scale.word_cost * i64::from(CHUNK_WORDS << self.scale.shift);
+        let max_fall = self.scale.word_cost * i64::from(SEGMENT_GAP_WORDS << self.scale.shift);
         let mut segments = Vec::<Segment>::new();
         let (mut reached, mut sum, mut peak) = (0, 0, 0);
         for term in within(terms, self.chunks.clone()) {

@@ -1,8 +1,8 @@
-//! Ranges of code points in a suspicious document, and sets of them.
+//! Ranges in a suspicious document, and sets of them.
 
 use serde::{Deserialize, Serialize};
 
-/// A half-open range of code points.
+/// A half-open range of code points, unless it is said to be of chunks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Span {
     pub start: u32,

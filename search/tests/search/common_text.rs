@@ -1,4 +1,12 @@
+use std::ops::Range;
+
+use plagbench_search::Ranking;
+
 use crate::support::{Writer, candidates, search};
+
+fn is_common(ranking: &Ranking, source: u32, passage: Range<u64>) -> bool {
+    ranking.finding(source, passage.clone(), passage).is_none()
+}
 
 fn length(text: &str) -> u64 {
     text.chars().count() as u64
@@ -14,13 +22,16 @@ fn a_question_that_every_essay_repeats_is_common_and_what_a_few_copied_is_not() 
         let rankings = search(&documents, None);
         let (question, both) = (length(&question), length(&question) + length(&copied));
         for (&number, ranking) in &rankings {
-            assert!(ranking.is_common(essays - 1, 0..question), "essay {number} of {essays}");
+            assert!(is_common(ranking, essays - 1, 0..question), "essay {number} of {essays}");
             assert!(candidates(ranking).len() < 16, "essay {number} of {essays}");
         }
         for number in 0..4 {
             let (ranking, others) = (&rankings[&number], Vec::from_iter((0..4).filter(|&other| other != number)));
             assert!(ranking.sources[..3].iter().all(|ranked| ranked.candidate && others.contains(&ranked.source)));
-            assert!(!ranking.is_common(others[0], question..both) && !ranking.is_common(others[0], 0..both));
+            assert!(!is_common(ranking, others[0], question..both));
+            let [here, there] = ranking.finding(others[0], 0..both, 7..7 + both).unwrap();
+            assert!(here.start.abs_diff(question) < 30 && here.end == both, "{here:?} is not {question}..{both}");
+            assert_eq!(there, here.start + 7..both + 7);
         }
     }
 }
@@ -34,7 +45,7 @@ fn a_licence_makes_no_candidate_though_its_names_vary() {
     let sources = Vec::from_iter((0..40).map(|number| book(if number == 21 { &passage } else { "" })));
     let ranking = &search(&[book(&passage)], Some(&sources))[&0];
     assert_eq!(candidates(ranking), [21]);
-    assert!(ranking.is_common(21, 0..length(&head) + length(&tail)));
+    assert!(is_common(ranking, 21, 0..length(&head) + length(&tail)));
 }
 
 #[test]
@@ -62,7 +73,7 @@ fn what_many_essays_copied_from_one_source_is_found_in_each() {
     sources[3] = writer.around(&passage, 500);
     let essays = Vec::from_iter((0..40).map(|_| passage.clone() + &writer.text(300)));
     for ranking in search(&essays, Some(&sources)).values() {
-        assert!(ranking.sources[0].source == 3 && !ranking.is_common(3, 0..length(&passage)));
+        assert!(ranking.sources[0].source == 3 && !is_common(ranking, 3, 0..length(&passage)));
     }
 }
 
@@ -73,7 +84,7 @@ fn copies_of_one_source_do_not_make_its_text_common() {
     let sources = vec![writer.around(&passage, 500); 25];
     let ranking = &search(&[passage.clone() + &writer.text(300)], Some(&sources))[&0];
     assert_eq!(candidates(ranking), Vec::from_iter(0..25));
-    assert!(!ranking.is_common(0, 0..length(&passage)));
+    assert!(!is_common(ranking, 0, 0..length(&passage)));
 }
 
 #[test]
@@ -83,5 +94,18 @@ fn a_duplicate_is_a_finding_even_if_all_its_text_is_common() {
     let mut documents = vec![question.clone(); 2];
     documents.extend((0..12).map(|_| question.clone() + &writer.text(100)));
     let ranking = &search(&documents, None)[&0];
-    assert!(!ranking.is_common(1, 0..length(&question)) && ranking.is_common(2, 0..length(&question)));
+    assert!(!is_common(ranking, 1, 0..length(&question)) && is_common(ranking, 2, 0..length(&question)));
+}
+
+#[test]
+fn a_detection_that_bridges_honest_answers_between_common_questions_is_no_finding() {
+    let mut writer = Writer::latin();
+    let questions = writer.texts(4, 30);
+    let mut form = || String::from_iter(questions.iter().map(|question| question.clone() + &writer.text(35)));
+    let mut documents = Vec::from_iter((0..20).map(|_| form()));
+    documents.extend(writer.texts(50, 4000));
+    for (&number, ranking) in search(&documents, None).range(..20) {
+        let whole = 0..length(&documents[number as usize]);
+        assert!(candidates(ranking).into_iter().all(|source| is_common(ranking, source, whole.clone())), "{number}");
+    }
 }
