@@ -5,7 +5,7 @@ It takes PAN's classic arguments or TIRA's:
 
     plagbench run sample --command 'python3 examples/detector.py {pairs} {src} {susp} {out}'
     plagbench run sample --command 'python3 examples/detector.py {input} {out}'
-    plagbench tune sample --command 'python3 examples/detector.py {input} {out} --n {n}' --grid n=2,4,8
+    plagbench tune sample --command 'python3 examples/detector.py {input} {out} --n {n}' --grid n=1,2,4
 """
 
 import argparse

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """The detector of detector.py as one that stays up and speaks JSON Lines. It does not need the plagbench package.
 
-plagbench tune sample --stream 'python3 examples/stream.py' --grid n=2,4,8
+plagbench tune sample --stream 'python3 examples/stream.py' --grid n=1,2,4
 """
 
 import json

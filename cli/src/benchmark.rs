@@ -2,6 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Instant;
 
 use plagbench_corpora::detections::{self, Found};
 use plagbench_corpora::{Corpus, Detection, Encoding, Entry, Repairs, Side, Subset};
@@ -79,10 +80,13 @@ impl Benchmark {
         name: &str,
         mut detector: impl FnMut(&str, &str, &str) -> Result<Value, E>,
     ) -> Result<System, E> {
-        let (mut found, mut repairs) = (Vec::<Found>::new(), Repairs::default());
+        let (mut found, mut seconds, mut repairs) = (Vec::<Found>::new(), Vec::new(), Repairs::default());
         for entry in &self.subset().entries {
             let (id, [susp, src]) = (entry.pair.id(), self.texts(entry)?);
-            let mended = detections::from_json(&detector(&id, &susp, &src)?, entry.susp_chars, entry.src_chars);
+            let started = Instant::now();
+            let passages = detector(&id, &susp, &src)?;
+            seconds.push(started.elapsed().as_secs_f64());
+            let mended = detections::from_json(&passages, entry.susp_chars, entry.src_chars);
             let mended = mended.map_err(|cause| Error::BadDetections { pair: id, cause })?;
             repairs.add_counts(&mended.repairs.counts(), &entry.pair);
             found.push(mended);
@@ -90,7 +94,7 @@ impl Benchmark {
         let kept = found.iter().map(|found| found.detections.len()).sum();
         match repairs.misfit(kept, found.len()) {
             Some(cause) => Err(Error::UnusableDetections { system: name.to_owned(), cause }.into()),
-            None => Ok(self.stored.in_memory(name, found)),
+            None => Ok(System { seconds, ..self.stored.in_memory(name, found) }),
         }
     }
 

@@ -55,9 +55,9 @@ def to_json(passages: Iterable[PassageLike]) -> str:
     """Only changes the form: the library checks the numbers, as it does those of a file."""
     if not isinstance(passages, Iterable) or isinstance(passages, str | Mapping):
         raise Error(f"expected a list of passages, which may be empty, but got {passages!r:.100}")
-    objects = [_to_dict(passage) for passage in passages]
+    objects = [{key: _plain(value) for key, value in _to_dict(passage).items()} for passage in passages]
     try:
-        return json.dumps(objects, allow_nan=False, default=_to_number)
+        return json.dumps(objects, allow_nan=False)
     except ValueError as error:
         raise Error("a passage has a number that is infinite or NaN") from error
 
@@ -73,8 +73,9 @@ def _to_dict(passage: PassageLike) -> dict[str, Any]:
     raise Error(f"a passage is ({', '.join(KEYS)}) or has these keys, but got {passage!r:.100}")
 
 
-def _to_number(value: Any) -> Any:
-    """Unwraps the scalars of NumPy and PyTorch."""
-    if hasattr(value, "item"):
-        return value.item()
-    raise Error(f"a passage consists of numbers, but one has {value!r:.100}")
+def _plain(value: Any) -> float | None:
+    """Unwraps a scalar of NumPy or PyTorch. An array that also holds confidences has its offsets as floats."""
+    number = value.item() if hasattr(value, "item") else value
+    if not isinstance(number, int | float | None):
+        raise Error(f"a passage consists of numbers, but one has {value!r:.100}")
+    return int(number) if isinstance(number, float) and number.is_integer() else number

@@ -67,7 +67,7 @@ def compare(
     corpus: Corpus | PathLike,
     detectors: Mapping[str, Detector | PathLike],
     *,
-    measure: Literal["macro", "micro", "normalized"] = "macro",
+    measure: Literal["macro", "normalized"] = "macro",
     by: str | Iterable[str] = (),
     allow_incomplete: bool = False,
 ) -> Table:

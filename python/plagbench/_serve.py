@@ -27,7 +27,7 @@ def serve(detector: Callable[..., Iterable[PassageLike]]) -> None:
             try:
                 passages = detector(request["susp"], request["src"], **_keywords(request, declared))
                 answer = f'"detections": {to_json(passages)}'
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001
                 answer = f'"error": {json.dumps(_describe(error))}'
             print(f'{{"id": {json.dumps(request["id"])}, {answer}}}', file=answers, flush=True)
 

@@ -28,7 +28,7 @@ class Table(Mapping[str, Any]):
 
         # A category such as `01` and a system such as `None` are names.
         names = {"category": str, "system": str}
-        return pandas.read_csv(io.StringIO(self.render("csv")), converters=names, float_precision="round_trip")
+        return pandas.read_csv(io.StringIO(self.render("csv")), converters=names)
 
     def __getitem__(self, key: str) -> Any:
         return self._object[key]

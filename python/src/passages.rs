@@ -50,8 +50,8 @@ pub fn score(py: Python, pairs: Vec<JsonPair>) -> PyResult<(String, Vec<String>)
 
 fn parse((id, (susp, src), chars, cases, found): JsonPair, repairs: &mut Repairs) -> Result<PlainPair, String> {
     let unreadable = |what: &str, cause: String| format!("the {what} for `{id}` cannot be read: {cause}");
-    let cases: Vec<Annotation> =
-        serde_json::from_str(&cases).map_err(|cause| unreadable("cases", cause.to_string()))?;
+    let cases: Vec<Annotation> = serde_json::from_str(&cases)
+        .map_err(|_| unreadable("cases", "each needs its two offsets and lengths, as whole numbers from 0".into()))?;
     let found: Value = serde_json::from_str(&found).map_err(|cause| unreadable("detections", cause.to_string()))?;
     let [susp_chars, src_chars] = chars.unwrap_or([u64::MAX; 2]);
     let found = detections::from_json(&found, susp_chars, src_chars)

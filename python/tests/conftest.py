@@ -22,7 +22,7 @@ def scratch(tmp_path, monkeypatch):
 
 
 def command(*words, status=0):
-    done = subprocess.run(["plagbench", *map(str, words)], capture_output=True, text=True)
+    done = subprocess.run(["plagbench", *map(str, words)], capture_output=True, text=True, check=False)
     assert done.returncode == status, done.stderr
     return done
 

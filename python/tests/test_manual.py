@@ -15,8 +15,8 @@ def blocks(page):
 
 def test_the_python_page(capsys):
     *session, served = blocks("docs/python.md")
-    exec("\n".join(session), {})
-    assert re.search(r"^Sanchez-Perez +0\.\d+", capsys.readouterr().out, re.MULTILINE)
+    exec("\n".join(session), {})  # noqa: S102
+    assert re.search(r"^\(a\) mine +0\.\d+.*\n\(b\) Sanchez-Perez +0\.\d+", capsys.readouterr().out, re.MULTILINE)
 
     Path("served.py").write_text(served)
     [line] = re.findall(r"^ +plagbench (tune .*served.py.*)", (REPOSITORY / "docs/python.md").read_text(), re.MULTILINE)

@@ -48,9 +48,9 @@ import os, signal, threading, plagbench
 pair = plagbench.Corpus("sample")[0]
 signal.signal(signal.SIGINT, signal.default_int_handler)
 threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
-plagbench.align(pair.susp * 20, pair.src * 20, "topic", parameters={"sweeps": 1_000_000})
+plagbench.align(pair.susp * 200, pair.src * 200, "topic", parameters={"sweeps": 100_000})
 """
-    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120)
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=120, check=False)
     assert done.stderr.rstrip().endswith("KeyboardInterrupt")
 
 
@@ -70,7 +70,7 @@ plagbench.run("sample", stream="sh hang.sh", workers=1)
             python.send_signal(signal.SIGINT)
         assert python.communicate(timeout=120)[1].rstrip().endswith("KeyboardInterrupt")
     state = ["ps", "-o", "stat=", "-p", Path("pid").read_text().strip()]
-    until(lambda: subprocess.run(state, capture_output=True).stdout.strip()[:1] in (b"", b"Z"))
+    until(lambda: subprocess.run(state, capture_output=True, check=False).stdout.strip()[:1] in (b"", b"Z"))
 
 
 def until(holds):

@@ -34,12 +34,14 @@ def test_python_and_the_command_give_the_same_figures():
     of_function = plagbench.evaluate(corpus, plagbench.align)
     assert (of_function["all"], of_function["categories"]) == (printed["all"], printed["categories"])
 
-    table = plagbench.compare("sample", {"baseline": baseline, "learned": folder}, measure="micro")
-    stored = [f"baseline={write_detections('baseline.jsonl', corpus, baseline)}", f"learned={folder}"]
+    stored = {"baseline": write_detections("baseline.jsonl", corpus, baseline), "learned": folder}
+    table = plagbench.compare("sample", stored, measure="normalized")
+    words = ["compare", "sample", *(f"{name}={path}" for name, path in stored.items()), "--measure=normalized"]
     for format in ["table", "csv", "json", "markdown", "latex"]:
-        assert (
-            table.render(format) == command("compare", "sample", *stored, "--measure=micro", "--format", format).stdout
-        )
+        assert table.render(format) == command(*words, "--format", format).stdout
+    mixed = plagbench.compare("sample", {**stored, "baseline": baseline}, measure="normalized").to_pandas()
+    assert mixed.drop(columns="seconds_per_pair").equals(table.to_pandas().drop(columns="seconds_per_pair"))
+    assert (mixed.seconds_per_pair > 0).all()
 
 
 def test_pairs_that_share_a_document_count_its_characters_once():
@@ -109,6 +111,12 @@ def test_an_error_names_its_cause(call, cause):
         call()
 
 
+def test_truth_takes_whole_floats_and_refuses_negative_numbers():
+    assert plagbench.score({"p": numpy.array([[0.0, 10, 0, 10]])}, {"p": [(0, 5, 0, 5)]})["macro"]["recall"] == 0.5
+    with pytest.raises(plagbench.Error, match="cases for `p`.*from 0"):
+        plagbench.score({"p": [(0, -5, 0, 5)]}, {})
+
+
 def test_offsets_index_python_strings():
     shared = "barn owls hunt by ear 🦉 in the\r\ndark of a long winter night"
     susp, src = f"😀 é\r\n{shared}", f"ü {shared}"
@@ -133,4 +141,4 @@ def test_a_table_shows_in_a_notebook_and_goes_into_pandas():
     table = plagbench.evaluate("sample", baseline)
     assert table._repr_markdown_().startswith("| ")
     frame = table.to_pandas().set_index("category")
-    assert frame.loc["all", "plagdet"] == table["all"]["macro"]["plagdet"]
+    assert frame.loc["all", "macro_plagdet"] == pytest.approx(table["all"]["macro"]["plagdet"], abs=1e-12)

@@ -73,7 +73,8 @@ def test_the_recipe_for_a_submission_writes_what_tira_accepts(environment):
     check = """
 from pathlib import Path
 from tira.check_format import lines_if_valid
-print(len(lines_if_valid(Path("output"), "text-alignment-features")))
+features = lines_if_valid(Path("output"), "text-alignment-features")
+print(sum(feature["type"] == "detected-plagiarism" for feature in features))
 """
     accepted = subprocess.run([sys.executable, "-c", OFFLINE + check], stdout=subprocess.PIPE, check=True)
     direct = plagbench.evaluate("sample", plagbench.align)["all"]

@@ -80,6 +80,8 @@ fn assert_perfect(command: Command) {
 fn the_scratch_folder_is_private_holds_no_truth_and_is_removed() {
     let desk = rig(&[""]);
     desk.write("settings.xml", "");
+    desk.write("corpus_truth/notes", "");
+    std::os::unix::fs::symlink("corpus", desk.path("link")).unwrap();
     let look = r#"{ echo "$PLAGBENCH_SCRATCH"; stat -c %a "$1/.."; find -L . "$1" -type f | sed 's|.*/||' | sort; } > "$home/seen""#;
     assert_perfect(with_prelude(&desk, "run corpus --out a", look));
     let seen = desk.lines("seen", 1);

@@ -5,6 +5,7 @@
 //! left behind. This happens at every start, so whatever exceeds a small budget is a symbolic link instead.
 
 use std::collections::VecDeque;
+use std::ffi::OsString;
 use std::fs::{self, DirEntry, File, Metadata};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
@@ -20,7 +21,12 @@ const MAX_COPIED_BYTES: u64 = 16 << 20;
 /// Mirrors the current folder below `root`, and returns the path of the mirror.
 pub(super) fn create(root: &Path) -> io::Result<PathBuf> {
     let withheld = env::var_os(WITHHELD_VARIABLE).unwrap_or_default();
-    let withheld: Vec<PathBuf> = env::split_paths(&withheld).filter_map(|path| path.canonicalize().ok()).collect();
+    // PAN 2025 keeps the truth in a folder beside the corpus.
+    let with_truth = |path: PathBuf| {
+        ["", "_truth", "_truths"].map(|ending| PathBuf::from(OsString::from_iter([path.as_os_str(), ending.as_ref()])))
+    };
+    let withheld = env::split_paths(&withheld).filter_map(|path| path.canonicalize().ok());
+    let withheld: Vec<PathBuf> = withheld.flat_map(with_truth).collect();
     mirror(&env::current_dir()?, root, &withheld)
 }
 
@@ -89,7 +95,9 @@ impl Mirror<'_> {
     }
 
     fn is_withheld(&self, path: &Path) -> bool {
-        self.withheld.iter().any(|withheld| withheld == path)
+        // A corpus is often a link to a larger disk.
+        let target = path.is_symlink().then(|| path.canonicalize().ok()).flatten();
+        self.withheld.iter().any(|withheld| withheld == target.as_deref().unwrap_or(path))
     }
 
     /// Lists a subfolder that is to be recreated.
