@@ -41,7 +41,9 @@ impl Probation {
     /// The error for the remaining pairs, once the detector has had its chances.
     pub fn verdict(&self) -> Option<String> {
         (self.failed_pairs >= FAILED_PAIRS).then(|| {
-            let cause = self.last_error.lines().next().unwrap_or_default();
+            // Every remaining pair gets this error, so only the last line of the detector's output is kept.
+            let mut lines = self.last_error.lines();
+            let cause = Vec::from_iter(lines.next().into_iter().chain(lines.last())).join(" ");
             format!(
                 "given up, as the detector failed on each of {} pairs and on none succeeded: {cause}",
                 self.failed_pairs

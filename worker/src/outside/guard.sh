@@ -1,9 +1,9 @@
 # shellcheck shell=sh disable=SC3013
 # Leads a detector's process group, and kills the detector when its own input closes, which happens however the worker
-# ends. It then removes the scratch folder, unless it has read a line.
+# ends. Its standard output is never written to, and keeps the scratch folder from being removed before then.
 # Arguments: the scratch folder and the working folder. Standard error is the pipe that the detector prints to.
 trap '' HUP INT TERM PIPE
-read -r _ && keep=yes || keep=
+read -r _
 
 # A child that has left the group, as under `timeout` or `setsid`, still prints to the pipe or works in the folder.
 for process in /proc/[0-9]*; do
@@ -14,5 +14,4 @@ for process in /proc/[0-9]*; do
     fi
 done
 
-[ "$keep" ] || rm -rf -- "$1"
 kill -s KILL 0

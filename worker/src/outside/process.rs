@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 use std::ffi::OsString;
-use std::io::{self, PipeWriter, Write};
+use std::io::{self, PipeWriter};
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::process::Stdio;
 use std::time::Duration;
@@ -24,7 +24,7 @@ const OUTSIDE_SIGNALS: [i32; 4] = [1, 2, 9, 15];
 /// The variable by which `guard.sh` knows the detector's processes.
 const SCRATCH_VARIABLE: &str = "PLAGBENCH_SCRATCH";
 
-/// A running detector. Dropping it kills all its processes and removes its scratch folder.
+/// A running detector. Dropping it kills all its processes.
 pub(crate) struct Process {
     pub child: Child,
     guard: Guard,
@@ -64,9 +64,8 @@ impl Process {
         Err(Failure { error: format!("the detector ended with {status}"), conclusive })
     }
 
-    /// Kills what is left of the detector, and keeps its files.
+    /// Kills what is left of the detector.
     pub async fn finish(mut self) -> Output {
-        self.guard.keep_scratch();
         drop(self.guard);
         // A daemon that the guard did not find could hold the pipe open for ever.
         let _ = tokio::time::timeout(Duration::from_millis(200), &mut self.reader).await;
@@ -107,13 +106,7 @@ impl Guard {
         let mut command = std::process::Command::new("/bin/sh");
         command.args(["-c", include_str!("guard.sh"), "plagbench-guard"]);
         command.args([scratch.path(), scratch.working_folder()]);
-        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(output).process_group(0).spawn().map(Self)
-    }
-
-    fn keep_scratch(&mut self) {
-        if let Some(input) = &mut self.0.stdin {
-            let _ = input.write_all(b"\n");
-        }
+        command.stdin(Stdio::piped()).stdout(scratch.hold()?).stderr(output).process_group(0).spawn().map(Self)
     }
 }
 

@@ -1,9 +1,11 @@
 //! The folder that one start of a detector has to itself. Other users of the machine cannot read it.
 
 use std::fs::Permissions;
-use std::io;
+use std::io::{self, PipeWriter, Write};
 use std::os::unix::fs::PermissionsExt;
+use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
 
 use tempfile::TempDir;
 
@@ -49,9 +51,10 @@ impl Place {
     }
 }
 
-/// The folder is removed when this is dropped.
+/// The folder is removed when this is dropped, or else when the worker is killed.
 pub(crate) struct Scratch {
     folder: TempDir,
+    remover: Remover,
     working_folder: PathBuf,
 }
 
@@ -60,8 +63,9 @@ impl Scratch {
     pub fn new() -> io::Result<Self> {
         let private = Permissions::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("plagbench-").permissions(private).tempdir()?;
+        let remover = Remover::start(folder.path())?;
         let working_folder = super::working_folder::create(&folder.path().join("work"))?;
-        Ok(Self { folder, working_folder })
+        Ok(Self { folder, remover, working_folder })
     }
 
     pub fn path(&self) -> &Path {
@@ -70,5 +74,33 @@ impl Scratch {
 
     pub fn working_folder(&self) -> &Path {
         &self.working_folder
+    }
+
+    /// If the worker is killed, the folder stays until this handle is closed too.
+    pub fn hold(&self) -> io::Result<PipeWriter> {
+        self.remover.input.try_clone()
+    }
+}
+
+/// A shell that removes the folder if its input closes without a line, as it does when the worker is killed.
+struct Remover {
+    shell: Child,
+    input: PipeWriter,
+}
+
+impl Remover {
+    fn start(folder: &Path) -> io::Result<Self> {
+        const SCRIPT: &str = r#"trap '' HUP INT TERM; read -r _ || rm -rf -- "$1""#;
+        let (reader, input) = io::pipe()?;
+        let mut command = Command::new("/bin/sh");
+        command.args(["-c", SCRIPT, "plagbench-remover"]).arg(folder).process_group(0);
+        Ok(Self { shell: command.stdin(reader).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?, input })
+    }
+}
+
+impl Drop for Remover {
+    fn drop(&mut self) {
+        let _ = self.input.write_all(b"\n");
+        let _ = self.shell.wait();
     }
 }
