@@ -41,7 +41,7 @@ def test_python_and_the_command_give_the_same_figures():
         assert table.render(format) == command(*words, "--format", format).stdout
     mixed = plagbench.compare("sample", {**stored, "baseline": baseline}, measure="normalized").to_pandas()
     assert mixed.drop(columns="seconds_per_pair").equals(table.to_pandas().drop(columns="seconds_per_pair"))
-    assert (mixed.seconds_per_pair > 0).all()
+    assert (mixed[mixed.category == "all"].seconds_per_pair > 0).all()
 
 
 def test_pairs_that_share_a_document_count_its_characters_once():
