@@ -107,14 +107,16 @@ fn parallel_copies_find_the_start_folders_files_and_keep_their_own_apart() {
 
 #[test]
 fn a_detector_that_refuses_fewer_than_three_pairs_gets_padded_batches() {
-    let desk = rig(&[""; 4]);
-    let script = r#"wc -l < "$1/pairs" >> "$home/sizes"; [ "$(wc -l < "$1/pairs")" -ge 3 ] || exit 1"#;
-    assert_perfect(with_prelude(&desk, "run corpus --out a --workers 1 --batch 2", script));
-    assert_eq!(desk.lines("sizes", 1), ["2", "3", "3"]);
+    for status in [0, 1] {
+        let desk = rig(&[""; 4]);
+        let script = format!(r#"wc -l < "$1/pairs" | tee -a "$home/sizes" | grep -qx 3 || exit {status}"#);
+        assert_perfect(with_prelude(&desk, "run corpus --out a --workers 1 --batch 2", &script));
+        assert_eq!(desk.lines("sizes", 1), ["2", "3", "3"]);
+    }
 }
 
-/// Ends the detector early with `reaction` where the batch has the control pair, which has no `Hello`.
-fn on_control_pair(reaction: &str) -> String {
+/// Ends the detector early with `reaction` where the batch is the clean probe, which has no `Hello`.
+fn on_clean_probe(reaction: &str) -> String {
     format!(
         r#"echo >> "$home/starts"; grep -qr Hello "$1/susp" || {{ read -r susp src < "$1/pairs"; {reaction}; exit; }}"#
     )
@@ -123,7 +125,7 @@ fn on_control_pair(reaction: &str) -> String {
 #[test]
 fn a_missing_file_is_a_failure_if_the_detector_writes_files_for_clean_pairs() {
     let desk = rig(&["", "MUTE", ""]);
-    let script = on_control_pair(r#"echo "<document reference='$susp'/>" > "$2/${susp%.txt}-${src%.txt}.xml""#);
+    let script = on_clean_probe(r#"echo "<document reference='$susp'/>" > "$2/${susp%.txt}-${src%.txt}.xml""#);
     finish(with_prelude(&desk, "run corpus --out a --workers 1", &script))
         .expect(1, &["no XML file", "lost for words"]);
     assert_eq!(desk.statuses("a"), ["done", "failed", "done"]);
@@ -132,9 +134,9 @@ fn a_missing_file_is_a_failure_if_the_detector_writes_files_for_clean_pairs() {
 #[test]
 fn a_detector_that_writes_files_only_for_hits_is_not_started_again_for_clean_pairs() {
     let desk = rig(&["", "MUTE", "MUTE", "", "MUTE", "MUTE", "", "MUTE"]);
-    let command = with_prelude(&desk, "run corpus --out a --workers 1 --batch 4", &on_control_pair("true"));
+    let command = with_prelude(&desk, "run corpus --out a --workers 1 --batch 4", &on_clean_probe("true"));
     assert_eq!(finish(command).expect(0, &[]).json()["all"]["macro"]["recall"], 3.0 / 8.0);
-    assert_eq!(desk.lines("starts", 1).len(), 3, "two batches and the control pair");
+    assert_eq!(desk.lines("starts", 1).len(), 3, "two batches and the clean probe");
 }
 
 #[test]
@@ -213,4 +215,20 @@ fn texts_above_the_default_message_size_of_grpc_arrive() {
     desk.write("corpus/src/r0.txt", "Hello there. ".repeat(400_000));
     let scores = finish(desk.with_detector("run corpus --out a --format json")).expect(0, &[]).json();
     assert_eq!(scores["all"]["macro"]["plagdet"], 1.0);
+}
+
+#[test]
+fn a_secret_that_the_detector_repeats_is_not_stored() {
+    for (flag, script) in [
+        ("--command", r#"echo "failed: $*"; exit 1"#),
+        ("--stream", r#"echo "failed: $*" >&2; echo "failed: $*""#),
+        ("--stream", r#"while read -r _; do echo "{\"id\": \"s0-r0\", \"error\": \"failed: $*\"}"; done"#),
+    ] {
+        let desk = rig(&[""]);
+        desk.write("echo.sh", script);
+        let mut command = desk.command("run corpus --out a");
+        command.args([flag, "sh echo.sh --api-key=SECRET"]);
+        finish(command).expect(1, &["failed: --api-key=***"]);
+        desk.assert_nowhere("a", "SECRET");
+    }
 }

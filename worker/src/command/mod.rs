@@ -16,7 +16,7 @@ use crate::pair::{PairTask, Setting, overdue};
 use input::{TIRA_MIN_PAIRS, Text};
 
 /// Two unrelated texts. They show whether a detector writes a file for a pair in which it finds nothing.
-const CONTROL_PAIR: [(&str, &str); 2] = [
+const CLEAN_PROBE: [(&str, &str); 2] = [
     (
         "suspicious-document00000.txt",
         "Bread rises because yeast turns sugar into gas. A baker kneads the dough until it is smooth, then leaves it \
@@ -57,9 +57,9 @@ impl Runner {
             self.writes_clean_pairs = Some(true);
         }
         if self.writes_clean_pairs.is_none() && outcomes.iter().flatten().any(is_missing) {
-            let control = vec![CONTROL_PAIR.map(|(name, text)| (name.to_owned(), text.into()))];
-            let control = self.run_padded(control, setting, timeout).await?;
-            self.writes_clean_pairs = Some(control.iter().flatten().any(is_written_clean));
+            let probe = vec![CLEAN_PROBE.map(|(name, text)| (name.to_owned(), text.into()))];
+            let probe = self.start(probe, true, setting, timeout).await?;
+            self.writes_clean_pairs = Some(probe.iter().flatten().any(is_written_clean));
         }
         for outcome in outcomes.iter_mut().filter(|_| self.writes_clean_pairs == Some(true)) {
             if let Ok(found) = outcome
@@ -72,7 +72,7 @@ impl Runner {
         Ok(outcomes)
     }
 
-    /// Padding makes a detector work on a pair up to three times, so it is tried only where a short batch has failed.
+    /// Padding makes a detector work on a pair up to three times, so it is tried only where a short batch gave no file.
     async fn run_padded(
         &mut self,
         batch: Vec<[Text; 2]>,
@@ -85,12 +85,15 @@ impl Runner {
         if batch.len() >= TIRA_MIN_PAIRS || self.needs_padding.is_some() {
             return Ok(outcomes);
         }
-        if outcomes.iter().any(Result::is_ok) {
+        // A wrapper may turn the refusal into an exit status of 0, so only a file shows that the detector has worked.
+        let has_file = |outcomes: &Outcomes| outcomes.iter().flatten().any(|found| !is_missing(found));
+        let was_killed = outcomes.iter().any(|outcome| outcome.as_ref().is_err_and(|failure| !failure.conclusive));
+        if has_file(&outcomes) {
             self.needs_padding = Some(false);
-        } else if started.elapsed() < timeout && outcomes.iter().all(|it| it.as_ref().is_err_and(|it| it.conclusive)) {
+        } else if started.elapsed() < timeout && !was_killed {
             // The padded start is also the one whose error tells more: a refusal would hide the pair's own fault.
             let padded = self.start(batch, true, setting, timeout).await?;
-            self.needs_padding = padded.iter().any(Result::is_ok).then_some(true);
+            self.needs_padding = has_file(&padded).then_some(true);
             return Ok(padded);
         }
         Ok(outcomes)
@@ -119,7 +122,7 @@ impl Runner {
         })?;
         let ending = tokio::time::timeout(timeout, process.wait()).await;
         let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
-        let output = process.finish().await;
+        let output = process.finish(&self.template.secrets()).await;
         if let Err(failure) = ending.unwrap_or_else(|_| Err(overdue(timeout))) {
             return Ok(vec![Err(output.explain(failure)); pairs.len()]);
         }

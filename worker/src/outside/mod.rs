@@ -3,11 +3,13 @@
 mod identity;
 mod process;
 mod scratch;
+mod secrets;
 mod template;
 mod working_folder;
 
 pub use identity::Identity;
 pub(crate) use process::{Output, Process};
 pub(crate) use scratch::{Place, Scratch};
+pub(crate) use secrets::Secrets;
 pub use template::{Template, TemplateError};
 pub use working_folder::WITHHELD_VARIABLE;

@@ -14,7 +14,7 @@ use tokio::process::{Child, Command};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use super::{Scratch, WITHHELD_VARIABLE};
+use super::{Scratch, Secrets, WITHHELD_VARIABLE};
 use crate::Error;
 
 /// How much of the end of a program's output is kept for its error message.
@@ -65,13 +65,16 @@ impl Process {
     }
 
     /// Kills what is left of the detector.
-    pub async fn finish(mut self) -> Output {
+    pub async fn finish(mut self, secrets: &Secrets) -> Output {
         drop(self.guard);
         // A daemon that the guard did not find could hold the pipe open for ever.
         let _ = tokio::time::timeout(Duration::from_millis(200), &mut self.reader).await;
         self.reader.abort();
         let tail = Vec::from(self.tail.borrow().clone());
-        Output(String::from_utf8_lossy(&tail).trim_end().to_owned())
+        let text = String::from_utf8_lossy(&tail);
+        // A word that was cut could be the end of a secret, which would no longer be recognised.
+        let cut_word = |c: char| tail.len() == TAIL_BYTES && !c.is_whitespace();
+        Output(secrets.mask(text.trim_start_matches(cut_word).trim_end()))
     }
 }
 

@@ -13,7 +13,7 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
 use crate::Error;
-use crate::outside::{Process, Scratch, Template};
+use crate::outside::{Process, Scratch, Secrets, Template};
 use crate::pair::{PairTask, Setting, overdue};
 use protocol::Fault;
 
@@ -23,13 +23,14 @@ const TIME_TO_END: Duration = Duration::from_secs(2);
 /// One copy of the detector. It is started for the first pair, and again after it has failed.
 pub(crate) struct Runner {
     template: Template,
+    secrets: Secrets,
     settings: Vec<Setting>,
     running: Option<Running>,
 }
 
 impl Runner {
     pub fn new(template: Template, settings: Vec<Setting>) -> Self {
-        Self { template, settings, running: None }
+        Self { secrets: template.secrets(), template, settings, running: None }
     }
 
     /// The time limit is for each pair. An error is this worker's fault, and no pair's.
@@ -49,7 +50,7 @@ impl Runner {
         let started = Instant::now();
         let line = timeout(limit, running.exchange(&request)).await;
         let seconds = started.elapsed().as_secs_f64();
-        let failure = match line.map(|line| line.map(|line| protocol::parse_answer(&line, &id, pair))) {
+        let failure = match line.map(|line| line.map(|line| protocol::parse_answer(&line, &id, pair, &self.secrets))) {
             Ok(Ok(Ok(answer))) => {
                 self.running = Some(running);
                 let repairs = answer.repairs.counts();
@@ -67,7 +68,7 @@ impl Runner {
                 failure
             }
         };
-        Ok(Err(running.process.finish().await.explain(failure)))
+        Ok(Err(running.process.finish(&self.secrets).await.explain(failure)))
     }
 }
 

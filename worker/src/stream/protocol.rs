@@ -8,6 +8,7 @@ use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
 
+use crate::outside::Secrets;
 use crate::pair::{PairTask, Setting};
 
 /// How many characters of a bad line its message quotes.
@@ -66,10 +67,10 @@ pub(super) enum Fault {
     BadPassages(plagbench_corpora::ErrorKind),
 }
 
-pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask) -> Result<Found, Fault> {
+pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask, secrets: &Secrets) -> Result<Found, Fault> {
     let stray = |cause: String| Fault::Stray {
         cause,
-        line: String::from_utf8_lossy(line).trim().chars().take(QUOTED_CHARS).collect(),
+        line: secrets.mask(&String::from_utf8_lossy(line)).trim().chars().take(QUOTED_CHARS).collect(),
     };
     let answer: Value = serde_json::from_slice(line).map_err(|error| stray(format!("it is not JSON: {error}")))?;
     match &answer["id"] {
@@ -83,7 +84,7 @@ pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask) -> Result<Fou
         (Value::Null, passages) => {
             detections::from_json(passages, length(&pair.susp.text), length(&pair.src.text)).map_err(Fault::BadPassages)
         }
-        (Value::String(error), _) => Err(Fault::Reported(error.clone())),
-        (error, _) => Err(Fault::Reported(error.to_string())),
+        (Value::String(error), _) => Err(Fault::Reported(secrets.mask(error))),
+        (error, _) => Err(Fault::Reported(secrets.mask(&error.to_string()))),
     }
 }

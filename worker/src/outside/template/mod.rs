@@ -6,7 +6,7 @@ use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{Identity, Place};
+use super::{Identity, Place, Secrets};
 use crate::Setting;
 
 const SEED: &str = "seed";
@@ -143,11 +143,32 @@ impl Template {
     }
 
     fn identity_in(&self, start: &Path, setting: &Setting) -> Identity {
-        let words: Vec<String> = self.words.iter().map(|word| plain_text(word, setting).unwrap_or_default()).collect();
+        let words = self.words_and_their_parts(|piece| piece.value(setting).ok());
         let named = words.iter().chain(setting.parameters.values()).enumerate();
         let found: Vec<_> = named.filter_map(|(index, word)| find_path(index, word, start)).collect();
         let files = found.iter().filter(|(_, path)| path.is_file()).map(|(typed, path)| (*typed, path.as_path()));
         Identity::new(&words[0], &files.collect::<Vec<_>>())
+    }
+
+    /// The arguments that are neither placeholders nor the user's files.
+    pub(crate) fn secrets(&self) -> Secrets {
+        let start = env::current_dir().unwrap_or_default();
+        let words =
+            self.words_and_their_parts(|piece| if let Piece::Text(text) = piece { Some(text.clone()) } else { None });
+        Secrets::new(words[1..].iter().map(String::as_str).filter(|word| find_path(1, word, &start).is_none()))
+    }
+
+    /// Each word, and after it the words within it, in case that it is a script for `sh -c`. A piece without `text`
+    /// stands as a space.
+    fn words_and_their_parts(&self, text: impl Fn(&Piece) -> Option<String>) -> Vec<String> {
+        let with_parts = |word: &Vec<Piece>| {
+            let word: String = word.iter().map(|piece| text(piece).unwrap_or_else(|| " ".to_owned())).collect();
+            let parts = shlex::split(&word).unwrap_or_default().into_iter();
+            let parts =
+                Vec::from_iter(parts.map(|part| part.trim_end_matches(';').to_owned()).filter(|part| *part != word));
+            std::iter::once(word).chain(parts)
+        };
+        self.words.iter().flat_map(with_parts).collect()
     }
 
     /// The program and its arguments, for a start in `scratch`. The setting must have passed [`Self::check`].

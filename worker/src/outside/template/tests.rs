@@ -71,10 +71,24 @@ fn the_identity_has_the_named_files_and_no_other_argument() {
     let start = start_folder();
     for (line, name, files) in [
         ("python3 -u './my det.py' --key=secret.py train/", "my det.py", ["./my det.py", "model.bin"]),
+        (r#"sh -c 'python3 "my det.py"; true'"#, "my det.py", ["my det.py", "model.bin"]),
         ("/opt/detect key.txt secret", "detect", ["key.txt", "model.bin"]),
     ] {
         let identity = Template::stream(line).unwrap().identity_in(start.path(), &setting(&[("model", "model.bin")]));
         let files = files.map(|file| (file.to_owned(), SHA256_OF_ABC.to_owned())).into();
         assert_eq!(identity, Identity { name: name.to_owned(), files });
     }
+}
+
+#[test]
+fn the_values_of_arguments_are_masked_however_they_are_written() {
+    let line =
+        "env TOKEN=first1 detect --api-key=second --password third3 -kfourth ZmlmdGg= -c 'x --key sixth6 {out}' -n 10";
+    assert_eq!(
+        Template::command(line)
+            .unwrap()
+            .secrets()
+            .mask("TOKEN=first1 --api-key=second --password third3 -kfourth ZmlmdGg= sixth6 10"),
+        "TOKEN=*** --api-key=*** --password *** -k*** *** *** 10"
+    );
 }
