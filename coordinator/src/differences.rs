@@ -41,7 +41,7 @@ pub(crate) fn difference<T: PartialEq + Display>(what: &str, there: T, here: T) 
 
 fn of_data(there: &Plan, here: &Plan) -> Option<String> {
     match (there.top, here.top) {
-        (None, Some(_)) => return Some("it was given its pairs (pairs=with-cases), and did not search".to_owned()),
+        (None, Some(_)) => return Some("it was given its pairs, and did not search".to_owned()),
         (Some(_), None) => return Some("it searched for its pairs, and was not given them".to_owned()),
         (Some(there), Some(here)) if there != here => return difference("number of ranked sources", there, here),
         _ => {}

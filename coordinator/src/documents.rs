@@ -6,6 +6,7 @@ use std::sync::Arc;
 use plagbench_corpora::{Corpus, Pair, Side};
 use plagbench_proto as proto;
 
+use crate::recheck::ControlPair;
 use crate::{Error, Plan};
 
 struct Document {
@@ -36,7 +37,7 @@ impl Documents {
             documents.add(Side::Susp, &entry.pair.susp, entry.susp_chars);
             documents.add(Side::Src, &entry.pair.src, entry.src_chars);
         }
-        let controls = plan.control_pairs.iter().flat_map(|pair| [(Side::Susp, &pair.susp), (Side::Src, &pair.src)]);
+        let controls = plan.control_pairs.iter().flat_map(ControlPair::documents);
         for (side, name) in BTreeSet::from_iter(controls) {
             let chars = documents.corpus.fingerprint(side, name)?.chars;
             documents.add(side, name, chars);
@@ -54,6 +55,10 @@ impl Documents {
     /// The ids of the suspicious document and of the source.
     pub fn ids(&self, pair: &Pair) -> [u32; 2] {
         [self.id(Side::Susp, &pair.susp), self.id(Side::Src, &pair.src)]
+    }
+
+    pub fn control_ids(&self, control: &ControlPair) -> [u32; 2] {
+        control.documents().map(|(side, name)| self.id(side, name))
     }
 
     pub fn name(&self, id: u32) -> &str {

@@ -18,8 +18,10 @@ pub enum Error {
     ChangedDetector { folder: PathBuf, change: String },
     #[error("stopped before the results in {} were rechecked; nothing was changed", .0.display())]
     StoppedInRecheck(PathBuf),
-    #[error("the detector was edited during the run, so its results were withdrawn: {0}")]
-    EditedDuringRun(String),
+    #[error("the detector was edited during the run in {}, so its results are withheld: {evidence}", folder.display())]
+    EditedDuringRun { folder: PathBuf, evidence: String },
+    #[error("{} has no result for the pairs that all shards have in common, so its detector cannot be compared", .0.display())]
+    NoControls(PathBuf),
     #[error("{} and {} were not made by the same detector: they differ on `{pair}`", shards[0].display(), shards[1].display())]
     ShardsDisagree { shards: [PathBuf; 2], pair: String },
     #[error("a part of the search failed: {0}")]

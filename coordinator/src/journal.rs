@@ -19,7 +19,7 @@ pub(crate) const JOURNAL_FILE: &str = "journal.redb";
 /// A new journal is written here before it takes its name, so that none is ever seen half-written.
 pub(crate) const DRAFT_FILE: &str = "journal.draft";
 
-/// The keys `format`, `run`, `starts` and `plan` hold JSON, and a search's `rankings` hold postcard.
+/// The keys `format`, `run`, `starts`, `plan` and `edit` hold JSON, and a search's `rankings` hold postcard.
 const HEAD: TableDefinition<&str, &[u8]> = TableDefinition::new("head");
 /// These two hold a JSON [`Outcome`] for each task of the alignment, and for each control pair.
 const OUTCOMES: TableDefinition<u32, &[u8]> = TableDefinition::new("outcomes");
@@ -154,6 +154,9 @@ fn write_results(transaction: &WriteTransaction, results: &Results, run: &str, s
     head.insert("run", &*serde_json::to_vec(run)?)?;
     head.insert("starts", &*serde_json::to_vec(&starts)?)?;
     head.insert("plan", &*serde_json::to_vec(&results.plan)?)?;
+    if let Some(edit) = &results.edit_during_run {
+        head.insert("edit", &*serde_json::to_vec(edit)?)?;
+    }
     if let Some(rankings) = &results.rankings {
         head.insert("rankings", &*postcard::to_stdvec(rankings)?)?;
     }
@@ -182,6 +185,7 @@ fn read_results(database: &Database) -> Fallible<Results> {
     let head = transaction.open_table(HEAD)?;
     let rankings = head.get("rankings")?;
     let mut results = Results::new(plan, rankings.map(|bytes| postcard::from_bytes(bytes.value())).transpose()?);
+    results.edit_during_run = head.get("edit")?.map(|edit| serde_json::from_slice(edit.value())).transpose()?;
     for (table, outcomes) in [(OUTCOMES, &mut results.outcomes), (CONTROLS, &mut results.controls)] {
         let table = match transaction.open_table(table) {
             // Format 1 has no control pairs.
@@ -207,10 +211,11 @@ fn read_head<T: DeserializeOwned>(database: &Database, key: &str) -> Fallible<T>
 /// that was damaged since.
 fn checked_copy(path: &Path) -> Result<Database, Error> {
     let bytes = fs::read(path).at(path)?;
-    let check = || -> Fallible<Database> {
+    let check = move || -> Fallible<Database> {
         let copy = InMemoryBackend::new();
         copy.set_len(bytes.len() as u64)?;
         copy.write(0, &bytes)?;
+        drop(bytes);
         let mut database = Database::builder().set_cache_size(CACHE_BYTES).create_with_backend(copy)?;
         database.check_integrity()?;
         read_head::<u32>(&database, "format")?;

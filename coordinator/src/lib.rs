@@ -36,4 +36,4 @@ pub use plan::{Detectors, Plan};
 pub use results::Results;
 pub use run_folder::RunFolder;
 pub use server::serve;
-pub use stages::Options;
+pub use stages::{Edit, Options};

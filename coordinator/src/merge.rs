@@ -83,6 +83,7 @@ fn faults(runs: &[(&Path, &Results)]) -> Vec<String> {
             }
             Some(shard) => holders.entry(shard.index()).or_default().push(path.to_string()),
         }
+        faults.extend(run.edit_during_run.iter().map(|edit| format!("the detector was edited during {path}: {edit}")));
         if !run.has_pairs() {
             faults.push(format!("{path} has not finished its search"));
         }
@@ -106,13 +107,24 @@ fn faults(runs: &[(&Path, &Results)]) -> Vec<String> {
 }
 
 fn compare_controls(runs: &[(&Path, &Results)]) -> Result<(), Error> {
+    let lacks_controls = |run: &Results| {
+        !run.controls.is_empty()
+            && run.has_any_result()
+            && run.controls.iter().flatten().all(|control| control.found().is_none())
+    };
+    if let Some((path, _)) = runs.iter().find(|(_, run)| lacks_controls(run)) {
+        return Err(Error::NoControls(path.to_path_buf()));
+    }
     for (control, pair) in runs[0].1.plan.control_pairs.iter().enumerate() {
         let mut answers = runs
             .iter()
             .filter_map(|&(path, run)| Some((path, run.controls.get(control)?.as_ref().and_then(Outcome::found)?)));
         let Some((first, expected)) = answers.next() else { continue };
         if let Some((other, _)) = answers.find(|(_, found)| !recheck::agree(expected, found)) {
-            return Err(Error::ShardsDisagree { shards: [first.to_owned(), other.to_owned()], pair: pair.to_string() });
+            return Err(Error::ShardsDisagree {
+                shards: [first.to_owned(), other.to_owned()],
+                pair: pair.documents().map(|(_, name)| name).join(" "),
+            });
         }
     }
     Ok(())

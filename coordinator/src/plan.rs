@@ -1,10 +1,10 @@
 //! What a run is to compute. The JSON form is part of the run folder's format.
 
 use plagbench_corpora::run::{Collections, Detector, Shard};
-use plagbench_corpora::{Case, Pair, Subset};
+use plagbench_corpora::{Case, Subset};
 use serde::{Deserialize, Serialize};
 
-use crate::recheck;
+use crate::recheck::{self, ControlPair};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,7 +39,7 @@ pub struct Plan {
     pub collections: Option<Collections>,
     /// The pairs that every shard of an outside detector aligns.
     #[serde(default)]
-    pub control_pairs: Vec<Pair>,
+    pub control_pairs: Vec<ControlPair>,
 }
 
 impl Plan {

@@ -3,8 +3,9 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use plagbench_corpora::detections::Repair;
-use plagbench_corpora::run::{Detector, FORMAT_VERSION, Found, Manifest, PairRow, Search, Status};
+use plagbench_corpora::run::{
+    Detector, FORMAT_VERSION, Found, Manifest, PairRow, Search, Status, hidden_failure, is_written_clean,
+};
 use plagbench_corpora::{Annotation, Detection, DocumentEntry, Pair, Repairs, Resolved, Span, Subset};
 use plagbench_search::Ranking;
 
@@ -21,6 +22,8 @@ pub struct Results {
     pub(crate) outcomes: Vec<Option<Outcome>>,
     /// The outcome of each of the plan's control pairs.
     pub(crate) controls: Vec<Option<Outcome>>,
+    /// The evidence that the detector was edited while it ran. The plain files then show every pair as failed.
+    pub(crate) edit_during_run: Option<String>,
 }
 
 impl Results {
@@ -42,7 +45,7 @@ impl Results {
         };
         pairs.sort();
         let outcomes = vec![None; pairs.len() * plan.setting_count()];
-        Self { controls: vec![None; plan.control_pairs.len()], plan, rankings, pairs, outcomes }
+        Self { controls: vec![None; plan.control_pairs.len()], edit_during_run: None, plan, rankings, pairs, outcomes }
     }
 
     pub fn plan(&self) -> &Plan {
@@ -119,6 +122,11 @@ impl Results {
         }
     }
 
+    /// Whether the detector found something in a control pair.
+    pub fn has_control_hits(&self) -> bool {
+        self.controls.iter().flatten().filter_map(Outcome::found).any(|found| !found.detections.is_empty())
+    }
+
     pub(crate) fn pair(&self, task: usize) -> &Pair {
         &self.pairs[task / self.plan.setting_count()]
     }
@@ -157,22 +165,15 @@ impl Results {
 
     /// The tasks whose "no detections" is a failure in truth, each with the outcome that it should have.
     ///
-    /// A worker judges by the pairs that it has seen. Only the whole run shows for sure that a detector writes files for
-    /// pairs without a hit. Format 1 also took an empty file for a result.
+    /// A worker judges by the pairs that it has seen, and only the whole run shows a detector's habits for sure.
     pub(crate) fn hidden_failures(&self) -> Vec<(usize, Outcome)> {
         let mut failures = Vec::new();
         for setting in 0..self.plan.setting_count() {
             let results = self.tasks_of(setting).filter_map(|task| Some((task, self.found(task)?)));
-            let reports_clean_pairs =
-                results.clone().any(|(_, found)| found.detections.is_empty() && found.repairs.is_empty());
+            let writes_clean_pairs =
+                results.clone().any(|(_, found)| is_written_clean(found.detections.len(), &found.repairs));
             for (task, found) in results {
-                let cause = if found.repairs.contains_key(&Repair::EmptyFile) {
-                    "the detector wrote an empty file for it"
-                } else if reports_clean_pairs && found.repairs.contains_key(&Repair::MissingFile) {
-                    "the detector wrote no file for it, although it writes one where it finds nothing"
-                } else {
-                    continue;
-                };
+                let Some(cause) = hidden_failure(&found.repairs, writes_clean_pairs) else { continue };
                 let output = (!found.output.is_empty()).then(|| format!("; its output ends:\n{}", found.output));
                 failures.push((task, Outcome::SetAside(cause.to_owned() + &output.unwrap_or_default())));
             }

@@ -53,8 +53,13 @@ fn remove(path: &Path) -> Result<(), Error> {
 }
 
 fn row(results: &Results, task: usize) -> PairRow {
-    let (pair, outcome, found) = (results.pair(task), results.outcomes[task].as_ref(), results.found(task));
-    let detections = results.detections(task);
+    let withheld = results
+        .edit_during_run
+        .as_ref()
+        .map(|_| Outcome::SetAside("the detector was edited during the run".to_owned()));
+    let (pair, outcome) = (results.pair(task), withheld.as_ref().or(results.outcomes[task].as_ref()));
+    let found = outcome.and_then(Outcome::found);
+    let detections = found.map(|_| results.detections(task)).unwrap_or_default();
     PairRow {
         susp: pair.susp.clone(),
         src: pair.src.clone(),

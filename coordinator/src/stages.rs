@@ -7,11 +7,12 @@ use plagbench_proto as proto;
 
 use crate::documents::Documents;
 use crate::engine::Engine;
+use crate::recheck::{self, Recheck};
 use crate::retrieval::Retrieval;
 use crate::run_files::{self, DetectionWriter};
 use crate::scheduler::Batching;
 use crate::workload::Workload;
-use crate::{Error, Outcome, Results, RunFolder, Stage, TaskId, recheck};
+use crate::{Error, Outcome, Results, RunFolder, Stage, TaskId};
 
 /// How a run is carried out. None of it changes what the run finds.
 pub struct Options<'a> {
@@ -28,8 +29,17 @@ pub struct Options<'a> {
     pub ranks_only: bool,
     /// Whether the detector is known to give other detections each time, so that rechecking it would tell nothing.
     pub is_nondeterministic: bool,
-    /// Tells whether a file that the detector's command names has changed since the run started.
-    pub is_edited: &'a dyn Fn() -> bool,
+    /// Tells whether the detector has been edited since the run started.
+    pub edit: &'a dyn Fn() -> Edit,
+}
+
+/// What the detector's files show at the end of a run.
+pub enum Edit {
+    None,
+    /// A file has changed that may be a log, or another program's. The detections have to decide.
+    Possible,
+    /// The text says what has changed.
+    Certain(String),
 }
 
 pub(crate) struct Stages<'a> {
@@ -41,16 +51,9 @@ pub(crate) struct Stages<'a> {
 
 impl Stages<'_> {
     pub async fn run(mut self) -> Result<(), Error> {
-        let plan = &self.folder.results.plan;
-        let may_have_changed = plan.detector().is_outside() || self.folder.is_from_other_version;
-        if may_have_changed && let Some(change) = self.recheck().await? {
-            self.engine.dismiss_workers().await;
-            return Err(Error::ChangedDetector { folder: self.folder.path().to_owned(), change });
-        }
-        if self.engine.is_stopped() {
-            return Err(Error::StoppedInRecheck(self.folder.path().to_owned()));
-        }
-        if self.folder.is_from_other_version {
+        self.check_stored_results().await?;
+        let was_withheld = self.folder.results.edit_during_run.take().is_some();
+        if self.folder.is_from_other_version || was_withheld {
             self.folder.rewrite_journal()?;
         }
         self.folder.withdraw(self.folder.results.hidden_failures())?;
@@ -67,25 +70,52 @@ impl Stages<'_> {
         Ok(())
     }
 
-    /// Does a few finished pairs again, and describes one whose result is not the stored one.
-    async fn recheck(&mut self) -> Result<Option<String>, Error> {
-        let results = &self.folder.results;
+    /// Refuses to reuse results that are not those of today's detector.
+    async fn check_stored_results(&mut self) -> Result<(), Error> {
+        let (folder, results) = (self.folder.path().to_owned(), &self.folder.results);
+        if let Some(evidence) = results.edit_during_run.clone().filter(|_| !self.options.is_nondeterministic) {
+            return Err(Error::EditedDuringRun { folder, evidence });
+        }
+        if results.plan.detector().is_outside() || self.folder.is_from_other_version {
+            let Recheck { difference, failure } = self.recheck().await?;
+            if let Some(change) = difference.or(failure) {
+                self.engine.dismiss_workers().await;
+                return Err(Error::ChangedDetector { folder, change });
+            }
+        }
+        if self.engine.is_stopped() { Err(Error::StoppedInRecheck(folder)) } else { Ok(()) }
+    }
+
+    /// Withholds the results if they are a mixture of two versions of the detector. The journal keeps them.
+    async fn check_for_edit(&mut self) -> Result<(), Error> {
+        let evidence = match (self.options.edit)() {
+            Edit::None => None,
+            // A pair that fails now is no evidence, since it may be the machine's fault.
+            Edit::Possible => self.recheck().await?.difference,
+            Edit::Certain(evidence) => Some(evidence).filter(|_| self.folder.results.has_any_result()),
+        };
+        let Some(evidence) = evidence else { return Ok(()) };
+        self.folder.results.edit_during_run = Some(evidence.clone());
+        self.folder.rewrite_journal()?;
+        let (folder, results) = (self.folder.path().to_owned(), &self.folder.results);
+        run_files::write_summary(&folder, results)?;
+        run_files::remove_detections(&folder, results, 0..results.outcomes.len())?;
+        self.engine.dismiss_workers().await;
+        Err(Error::EditedDuringRun { folder, evidence })
+    }
+
+    /// Does a few finished pairs again.
+    async fn recheck(&mut self) -> Result<Recheck, Error> {
+        let (results, mut recheck) = (&self.folder.results, Recheck::default());
         let tasks = recheck::tasks_to_redo(results);
         if tasks.is_empty() || self.options.is_nondeterministic {
-            return Ok(None);
+            return Ok(recheck);
         }
-        let (workload, mut outcomes) = (self.workload(Stage::Recheck, tasks), Vec::new());
-        self.engine.run(workload, Arc::clone(&self.folder.journal), |recorded| outcomes.extend(recorded)).await?;
-        outcomes.sort_by_key(|&(task, _)| task);
-        Ok(outcomes.iter().find_map(|(task, outcome)| {
-            let (pair, stored) = (results.pair(task.number()), results.found(task.number())?);
-            match outcome.found() {
-                Some(found) => {
-                    (!recheck::agree(stored, found)).then(|| format!("it now finds something else in `{pair}`"))
-                }
-                None => Some(format!("it now fails on `{pair}`: {}", outcome.error()?)),
-            }
-        }))
+        let compare = |recorded: Vec<(TaskId, Outcome)>| {
+            recorded.iter().for_each(|(task, outcome)| recheck.compare(results, task.number(), outcome));
+        };
+        self.engine.run(self.workload(Stage::Recheck, tasks), Arc::clone(&self.folder.journal), compare).await?;
+        Ok(recheck)
     }
 
     async fn retrieve(&mut self) -> Result<(), Error> {
@@ -108,14 +138,16 @@ impl Stages<'_> {
     }
 
     async fn align_controls(&mut self) -> Result<(), Error> {
+        // Stored controls are as good as the rechecked pairs beside them. Without any, the detector may have changed.
+        let is_rechecked = self.folder.results.has_any_result();
         let Results { plan, pairs, controls, .. } = &mut self.folder.results;
-        let is_open = |&control: &usize| controls[control].as_ref().and_then(Outcome::found).is_none();
+        let is_open = |&control: &usize| !is_rechecked || controls[control].as_ref().and_then(Outcome::found).is_none();
         let open: Vec<usize> = (0..controls.len()).filter(is_open).collect();
         if open.is_empty() || pairs.is_empty() || self.options.is_nondeterministic {
             return Ok(());
         }
-        let workload =
-            Workload::of_pairs(Stage::Control, &plan.control_pairs, 1, open, &self.documents, self.options.batching);
+        let ids = plan.control_pairs.iter().map(|control| self.documents.control_ids(control)).collect();
+        let workload = Workload::of_pairs(Stage::Control, ids, 1, open, &self.documents, self.options.batching);
         let keep = |recorded: Vec<(TaskId, Outcome)>| {
             recorded.into_iter().for_each(|(task, outcome)| controls[task.number()] = Some(outcome));
         };
@@ -144,19 +176,13 @@ impl Stages<'_> {
         self.folder.withdraw(self.folder.results.hidden_failures())?;
         writer.finish(&self.folder.results)?;
 
-        // The file may be a mere log, so the detections decide whether the detector has changed.
-        if (self.options.is_edited)()
-            && let Some(change) = self.recheck().await?
-        {
-            self.folder.set_all_aside("the detector was edited during the run")?;
-            self.engine.dismiss_workers().await;
-            return Err(Error::EditedDuringRun(change));
-        }
+        self.check_for_edit().await?;
         run_files::write_summary(self.folder.path(), &self.folder.results)
     }
 
     fn workload(&self, stage: Stage, tasks: Vec<usize>) -> Workload {
         let Results { plan, pairs, .. } = &self.folder.results;
-        Workload::of_pairs(stage, pairs, plan.setting_count(), tasks, &self.documents, self.options.batching)
+        let ids = pairs.iter().map(|pair| self.documents.ids(pair)).collect();
+        Workload::of_pairs(stage, ids, plan.setting_count(), tasks, &self.documents, self.options.batching)
     }
 }

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use plagbench_corpora::Pair;
 use plagbench_proto::{self as proto, task::Work};
 
 use crate::documents::Documents;
@@ -22,16 +21,15 @@ pub(crate) struct Workload {
 }
 
 impl Workload {
-    /// The tasks with these `numbers`, where each of `pairs` in turn has a task for each of `settings`.
+    /// The tasks with these `numbers`, where each pair of document `ids` in turn has a task for each of `settings`.
     pub fn of_pairs(
         stage: Stage,
-        pairs: &[Pair],
+        ids: Vec<[u32; 2]>,
         settings: usize,
         numbers: Vec<usize>,
         documents: &Documents,
         batching: Batching,
     ) -> Self {
-        let ids: Vec<[u32; 2]> = pairs.iter().map(|pair| documents.ids(pair)).collect();
         let task = |number: usize| {
             let [susp, src] = ids[number / settings].map(|id| (documents.chars(id), id));
             let group = match batching {

@@ -112,14 +112,23 @@ pub fn advise(error: job::Error) -> anyhow::Error {
     let advice = match &error {
         _ if error.is_wrong_usage() => return Usage(error.to_string()).into(),
         job::Error::Run(RunError::Occupied { .. }) => "Choose another --out.".to_owned(),
-        job::Error::Run(RunError::OtherRun { .. }) => {
-            "Choose another --out, or give that run's settings. Its pairs=with-cases is --pairs with-cases.".to_owned()
+        job::Error::Run(RunError::OtherRun { differences, .. })
+            if differences.iter().any(|it| it.contains("did not search")) =>
+        {
+            "Choose another --out, or go on with the true pairs by --pairs with-cases.".to_owned()
+        }
+        job::Error::Run(RunError::OtherRun { .. }) => "Choose another --out, or give that run's settings.".to_owned(),
+        job::Error::Run(RunError::EditedDuringRun { .. }) => {
+            "Run again with another --out. If the edit cannot have mattered, --nondeterministic restores the results."
+                .to_owned()
         }
         job::Error::Run(RunError::EditedFiles { .. }) => {
             "Choose another --out. If the detector itself writes that file, name it with --ignore-file.".to_owned()
         }
         job::Error::Run(RunError::ChangedDetector { .. }) => format!("Choose another --out. {IF_RANDOM}."),
-        job::Error::Run(RunError::ShardsDisagree { .. }) => format!("Run the shards again. {IF_RANDOM}."),
+        job::Error::Run(RunError::ShardsDisagree { .. } | RunError::NoControls(_)) => {
+            format!("Run the shards again. {IF_RANDOM}.")
+        }
         job::Error::Interrupted { cause, .. } if matches!(**cause, RunError::Retrieval(_)) => {
             "If its worker ran out of memory, lower --search-memory.".to_owned()
         }

@@ -50,6 +50,10 @@ fn misfit(results: &Results, resolved: &Resolved) -> Option<String> {
     let found = results.tasks().filter_map(|(pair, outcome)| Some((pair, outcome?.found()?)));
     let kept = found.clone().map(|(_, found)| found.detections.len()).sum();
     let pairs = results.tasks().len();
+    // A detector that writes files only for hits may have none in this shard. Its control pairs show that it works.
+    if kept == 0 && results.has_control_hits() {
+        return None;
+    }
     let cause = resolved.repairs.misfit(kept, pairs).filter(|_| pairs > 0 && results.is_finished())?;
     let printed = found.into_iter().find(|(_, found)| !found.output.is_empty());
     let printed =

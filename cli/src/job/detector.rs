@@ -99,9 +99,9 @@ impl DetectorSpec {
             template.find_program(&setting)?;
         }
         let mut identity = template.identity(&setting);
-        identity.files.retain(|path, _| {
-            !self.ignored_files.iter().any(|ignored| ignored.file_name() == Path::new(path).file_name())
-        });
+        let is_same =
+            |a: &Path, b: &Path| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
+        identity.files.retain(|path, _| !self.ignored_files.iter().any(|ignored| is_same(ignored, Path::new(path))));
         // Folders are left out, because they tell of the user's machine. Files of one name share an entry.
         let mut files = BTreeMap::<String, String>::new();
         for (path, digest) in &identity.files {

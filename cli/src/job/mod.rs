@@ -4,6 +4,7 @@
 
 mod conclusion;
 mod detector;
+mod edits;
 mod error;
 mod local_workers;
 mod options;
@@ -12,7 +13,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 pub use conclusion::{Conclusion, conclude};
 use detector::Checked;
@@ -21,7 +22,7 @@ pub use error::Error;
 use local_workers::LocalWorkers;
 pub use options::{DEFAULT_BATCH, DEFAULT_SEARCH_MIB, Listen, Options, Search, WorkerProgram};
 use plagbench_coordinator::scheduler::Batching;
-use plagbench_coordinator::{self as coordinator, Detectors, Listener, Plan, RunFolder};
+use plagbench_coordinator::{self as coordinator, Detectors, Edit, Listener, Plan, RunFolder};
 use plagbench_corpora::{Corpus, Selection, Subset};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{Notify, mpsc};
@@ -47,6 +48,7 @@ pub struct Job {
     spec: DetectorSpec,
     detector: Checked,
     options: Options,
+    started: SystemTime,
 }
 
 /// The data that a job works on. Unless the true pairs are asked for, a corpus without a list of pairs is searched.
@@ -64,11 +66,12 @@ pub fn runtime() -> io::Result<Runtime> {
 impl Job {
     /// Checks the detector. This is to be called before the corpus is read, which takes a while.
     pub fn new(spec: DetectorSpec, options: Options) -> Result<Self, Error> {
+        let started = SystemTime::now();
         let detector = spec.check(options.listen.is_none())?;
         if let Some(listen) = &options.listen {
             Listener::clear_finished(&listen.join_file)?;
         }
-        Ok(Self { spec, detector, options })
+        Ok(Self { spec, detector, options, started })
     }
 
     /// Works on `subset` until it is done or `stop` resolves. Outcomes are missing where the job ended early.
@@ -128,8 +131,8 @@ impl Job {
                 () = give_up.notified() => {}
             }
         };
-        let is_edited = || self.is_edited();
-        let options = self.coordinator_options(size.0 * size.1, &is_edited);
+        let edit = || self.edit();
+        let options = self.coordinator_options(size.0 * size.1, &edit);
         let (sender, mut events) = mpsc::unbounded_channel();
         let mut serving = pin!(coordinator::serve(folder, corpus, listener, &options, sender, stop));
         let mut rounds = tokio::time::interval(local_workers::ROUND);
@@ -156,12 +159,12 @@ impl Job {
         workers.dismiss().await;
         std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| observe(Event::Run(&event)));
         outcome.map_err(|error| match error {
-            coordinator::Error::ChangedDetector { .. } | coordinator::Error::EditedDuringRun(_) => error.into(),
+            coordinator::Error::ChangedDetector { .. } | coordinator::Error::EditedDuringRun { .. } => error.into(),
             cause => Error::Interrupted { folder: path.clone(), cause: Box::new(cause) },
         })
     }
 
-    fn coordinator_options<'a>(&self, local_slots: usize, is_edited: &'a dyn Fn() -> bool) -> coordinator::Options<'a> {
+    fn coordinator_options<'a>(&self, local_slots: usize, edit: &'a dyn Fn() -> Edit) -> coordinator::Options<'a> {
         let Options { listen, batch, timeout, lease, search, is_nondeterministic, .. } = &self.options;
         let (batching, default_timeout) = match self.spec.program {
             Program::Method { .. } => (Batching::Timed, METHOD_TIMEOUT),
@@ -183,16 +186,16 @@ impl Job {
             retrieval_bytes: u64::from(search.memory_mib) << 20,
             ranks_only: search.ranks_only,
             is_nondeterministic: *is_nondeterministic,
-            is_edited,
+            edit,
         }
     }
 
-    fn is_edited(&self) -> bool {
-        let files = &self.detector.message.files;
-        let differs = |now: Checked| {
-            files.iter().any(|(path, digest)| now.message.files.get(path).is_some_and(|new| new != digest))
-        };
-        !files.is_empty() && self.spec.check(false).is_ok_and(differs)
+    fn edit(&self) -> Edit {
+        if !self.detector.identities[0].is_outside() {
+            return Edit::None;
+        }
+        let now = self.spec.check(false).map(|now| now.message.files).unwrap_or_default();
+        edits::since(self.started, &self.detector.message.files, &now)
     }
 }
 

@@ -137,15 +137,12 @@ fn notes_on_the_corpus_go_wherever_the_scores_go() {
 }
 
 #[test]
-fn a_wrongly_chosen_source_is_a_false_alarm_unless_a_run_was_spared_the_choice() {
+fn a_wrongly_chosen_source_is_a_false_alarm() {
     let desk = desk();
     fs::remove_file(desk.path("corpus/pairs")).unwrap();
-    write_run(&desk, "run", Selection::default(), None, &[CASE]);
     let unlisted = Pair { susp: pair(4).susp, src: pair(5).src };
     for pair in (4..12).map(pair).chain([unlisted]) {
         desk.write(&format!("theirs/{}", pair.xml_name()), to_xml(&pair, &[CASE.into()]));
     }
     assert_eq!(scored(&desk, "theirs").1, 16.0 / 17.0);
-    let json = desk.run("compare corpus run theirs --format json").expect(0, &["not given their pair: 1"]).json();
-    assert_eq!([0, 1].map(|system| json["all"]["scores"][system]["plagdet"].clone()), [1.0, 1.0]);
 }

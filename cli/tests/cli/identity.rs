@@ -72,14 +72,39 @@ fn a_detector_that_is_declared_random_resumes_and_merges_unchecked() {
 }
 
 #[test]
-fn an_edit_during_the_run_withdraws_its_results() {
-    let desk = desk(&["", "GATE", ""]);
-    let process = Background::start(command(&desk, TEMPLATE, "--out a --workers 1 --batch 1"));
-    desk.lines("workers", 1);
-    edit(&desk);
-    desk.write("open", "");
-    assert_eq!(process.finish().expect(1, &["edited during the run"]).stdout, "");
-    assert_eq!(desk.statuses("a"), ["failed"; 3]);
+fn an_edit_during_the_run_withholds_its_results_and_loses_none() {
+    for (template, evidence) in [(TEMPLATE, "detector.sh has changed"), (WRAPPED, "finds something else in `s0.txt")] {
+        let desk = desk(&["", "GATE", "", "", "", "", "", "", "", ""]);
+        let process = Background::start(command(&desk, template, "--out a --workers 1 --batch 1"));
+        desk.lines("workers", 1);
+        edit(&desk);
+        desk.write("open", "");
+        assert_eq!(process.finish().expect(1, &["edited during the run", evidence]).stdout, "");
+        assert_eq!(desk.statuses("a"), ["failed"; 10]);
+        assert!(desk.run("eval corpus a").expect(1, &[]).stdout.contains("INCOMPLETE"));
+        run(&desk, template, "--out a --ignore-file detector.sh").expect(1, &["edited during the run"]);
+        run(&desk, template, "--out a --ignore-file detector.sh --nondeterministic").expect(0, &["10 of 10"]);
+    }
+}
+
+#[test]
+fn a_shard_without_its_common_pairs_does_not_merge_unasked() {
+    let desk = desk(&[""; 4]);
+    run(&desk, WRAPPED, "--shard 1/2 --out s1 --nondeterministic").expect(0, &[]);
+    run(&desk, WRAPPED, "--shard 2/2 --out s2").expect(0, &[]);
+    desk.run("merge s1 s2 --out merged").expect(1, &["s1 has no result", "--nondeterministic"]);
+}
+
+#[test]
+fn a_detector_that_writes_files_only_for_hits_may_have_none_in_a_shard() {
+    let desk = desk(&["", "MUTE"]);
+    // The detector is silent on unrelated texts too.
+    desk.write("detector.sh", desk.read("detector.sh").replace("*MUTE*)", "*MUTE*|Bread*)"));
+    for flags in ["--out whole", "--shard 1/2 --out s1", "--shard 2/2 --out s2"] {
+        run(&desk, TEMPLATE, flags).expect(0, &[]);
+    }
+    desk.run("merge s1 s2 --out merged").expect(0, &[]);
+    assert_eq!(desk.results("merged"), desk.results("whole"));
 }
 
 #[test]

@@ -88,3 +88,18 @@ fn a_run_that_was_given_the_true_pairs_never_passes_for_a_search() {
     }
     assert!(!desk.run("compare corpus told told").expect(0, &[]).stdout.contains("GIVEN"));
 }
+
+#[test]
+fn outside_detections_pay_for_wrong_sources_also_beside_a_run_that_was_given_the_true_pairs() {
+    let desk = desk();
+    write_run(&desk, "told", selection(&[], PairFilter::WithCases, None), None, &[CASE]);
+    for pair in [pair(4), wrong(7)] {
+        desk.write(&format!("theirs/{}", pair.xml_name()), to_xml(&pair, &[CASE.into()]));
+    }
+    let theirs = |flags| {
+        precision_and_recall(
+            &json(&desk, &format!("compare corpus told theirs {flags}"))["systems"][1]["evaluation"]["all"],
+        )
+    };
+    assert_eq!((theirs(""), theirs("--pairs with-cases")), ([0.5, 0.125], [1.0, 0.125]));
+}

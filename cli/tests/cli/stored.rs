@@ -78,3 +78,12 @@ fn a_run_of_the_first_learned_is_scored_but_not_resumed() {
     let scores = desk.run("eval corpus format-1-learned --format json").expect(0, &[]).json();
     assert!(scores["all"]["macro"]["recall"].as_f64().unwrap() > 0.9);
 }
+
+#[test]
+fn an_empty_file_that_format_1_took_for_a_result_is_a_failure_until_it_is_redone() {
+    let desk = desk();
+    assert_eq!(desk.run("eval corpus format-1-empty --format json").expect(1, &[]).json()["failed_pairs"], 1);
+    let mut command = desk.command("run corpus --out format-1-empty --format json");
+    command.args(["--command", "sh detector.sh {input} {out}"]);
+    assert_eq!(finish(command).expect(0, &["1 of 2"]).json()["all"]["macro"]["plagdet"], 1.0);
+}

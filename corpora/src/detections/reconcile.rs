@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Detections, Resolved};
-use crate::run::{MANIFEST_FILE, PAIRS_FILE, PairRow, Search, Status};
+use crate::run::{MANIFEST_FILE, PAIRS_FILE, PairRow, Search, Status, hidden_failure, is_written_clean};
 use crate::spreadsheet::text_cell;
 use crate::{Detection, DocumentEntry, Entry, Error, ErrorKind, Pair, Subset};
 
@@ -32,6 +32,11 @@ impl Detections {
         }
         let rows: HashMap<(&str, &str), &PairRow> =
             self.pair_rows.iter().map(|row| ((&*row.susp, &*row.src), row)).collect();
+        let mut done = self.pair_rows.iter().filter(|row| row.status == Status::Done);
+        // A search's rows count the detections that are left once common text is taken out, and so prove nothing.
+        let writes_clean_pairs = search.is_none() && done.any(|row| is_written_clean(row.detections, &row.repairs));
+        let has_failed =
+            |row: &PairRow| row.status == Status::Failed || hidden_failure(&row.repairs, writes_clean_pairs).is_some();
         for (Entry { pair, .. }, found) in std::iter::zip(&subset.entries, found) {
             let row = rows.get(&(&*text_cell(&pair.susp), &*text_cell(&pair.src))).copied();
             let (status, detections) = match (row, found) {
@@ -39,7 +44,7 @@ impl Detections {
                     (Status::NotRetrieved, Vec::new())
                 }
                 (None, _) => return Err(ErrorKind::Edited.at(self.root.with_file_name(PAIRS_FILE))),
-                (Some(row), _) if row.status == Status::Failed => (Status::Failed, Vec::new()),
+                (Some(row), _) if has_failed(row) => (Status::Failed, Vec::new()),
                 // A search writes no file for a candidate without detections.
                 (Some(row), found)
                     if row.status == Status::Done && (found.is_some() || (search.is_some() && row.detections == 0)) =>

@@ -17,7 +17,6 @@ pub enum Repair {
     MissingFile,
     EmptyFile,
     UnknownPair,
-    UnlistedPair,
     MendedName,
     MendedFeatureName,
     OtherFeature,
@@ -32,9 +31,8 @@ impl fmt::Display for Repair {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::MissingFile => "pairs whose XML file or JSON line is missing, taken as having no detections",
-            Self::EmptyFile => "empty XML files, taken as having no detections",
+            Self::EmptyFile => "empty XML files",
             Self::UnknownPair => "detections left out because their pair is unknown to the corpus",
-            Self::UnlistedPair => "detections left out because the runs beside them were not given their pair",
             Self::MendedName => "detections whose document names were mended",
             Self::MendedFeatureName => "features taken for `detected-plagiarism` though named like truth",
             Self::OtherFeature => "features left out because they are not named `detected-plagiarism`",

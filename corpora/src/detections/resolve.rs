@@ -58,8 +58,6 @@ impl Detections {
                     is_selected = true;
                 } else if corpus.lists_pairs() && !corpus.has_pair(pair) {
                     repairs.add(Repair::UnknownPair, claimed.len(), name);
-                } else if is_wrong_source(corpus, subset, pair) {
-                    repairs.add(Repair::UnlistedPair, claimed.len(), name);
                 }
             }
             if is_selected && claims.is_empty_file {
@@ -148,13 +146,6 @@ impl Detections {
             Ok((name, claims))
         })
     }
-}
-
-/// Whether a system that chose its own sources chose this one wrongly, for a suspicious document of the selection.
-fn is_wrong_source(corpus: &Corpus, subset: &Subset, pair: &Pair) -> bool {
-    let selection = &subset.selection;
-    let takes_all = selection.categories.is_empty() && selection.limit.is_none();
-    corpus.is_search(selection) && !corpus.has_pair(pair) && (takes_all || has_document(subset, &pair.susp))
 }
 
 fn has_document(subset: &Subset, susp: &str) -> bool {

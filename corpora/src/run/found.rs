@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Detection;
-use crate::detections::RepairCounts;
+use crate::detections::{Repair, RepairCounts};
 
 /// A pair's result. The JSON form is part of the run folder's format.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -36,5 +36,21 @@ impl Failure {
     /// A failure that may be the machine's and not the pair's.
     pub fn inconclusive(error: impl ToString) -> Self {
         Self { error: error.to_string(), conclusive: false }
+    }
+}
+
+/// Whether a detector wrote a file to say that it found nothing. One whose detections were all unusable does not count.
+pub fn is_written_clean(detections: usize, repairs: &RepairCounts) -> bool {
+    detections == 0 && repairs.is_empty()
+}
+
+/// Why a result that reads as "no detections" is a failure, if it is one. Format 1 stored both kinds as results.
+pub fn hidden_failure(repairs: &RepairCounts, writes_clean_pairs: bool) -> Option<&'static str> {
+    if repairs.contains_key(&Repair::EmptyFile) {
+        Some("the detector's XML file for this pair is empty; is the disk of TMPDIR full?")
+    } else if writes_clean_pairs && repairs.contains_key(&Repair::MissingFile) {
+        Some("the detector wrote no XML file for this pair, though it does for pairs without detections")
+    } else {
+        None
     }
 }

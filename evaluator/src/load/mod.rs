@@ -6,7 +6,7 @@ mod scope;
 use std::path::PathBuf;
 
 use plagbench_corpora::detections::Found;
-use plagbench_corpora::{Corpus, Detections, Encoding, Repairs, Selection, Subset};
+use plagbench_corpora::{Corpus, Detections, Encoding, Pair, Repairs, Selection, Subset};
 
 pub use self::names::{SystemPath, short_name};
 pub use self::scope::{Narrowing, ScopeError};
@@ -25,6 +25,12 @@ pub enum LoadError {
          narrow them by category, pairs or limit to pairs that both cover, or run one again"
     )]
     DifferentPairs(String, String),
+    #[error(
+        "{} was given a part of the true pairs, and cannot stand beside detections that chose their own sources; \
+         narrow all to the pairs with cases",
+        .0.display()
+    )]
+    PartOfTruePairs(PathBuf),
     #[error("two systems are named `{0}`")]
     SameName(String),
 }
@@ -60,7 +66,18 @@ impl Systems {
         let base = match scopes.iter().flatten().min_by_key(|scope| scope.subset.documents.is_none()) {
             Some(widest) => {
                 scopes.iter().flatten().try_for_each(|scope| widest.check_same_as(scope))?;
-                widest.subset.clone()
+                let task =
+                    Selection { pairs: narrowing.pairs.unwrap_or_default(), ..narrowing.over(&widest.run.selection) };
+                // Outside detections chose their own sources too, whatever the runs beside them were given.
+                if widest.subset.documents.is_none() && scopes.iter().any(Option::is_none) && corpus.is_search(&task) {
+                    let whole = selector.select(&task, true)?;
+                    if !true_pairs(&whole).eq(true_pairs(&widest.subset)) {
+                        return Err(LoadError::PartOfTruePairs(widest.path.to_owned()));
+                    }
+                    whole
+                } else {
+                    widest.subset.clone()
+                }
             }
             None => selector.select(&narrowing.over(&Selection::default()), !paths.is_empty())?,
         };
@@ -104,4 +121,8 @@ impl Systems {
         system.signature.set_given_sources(self.needs_search);
         System { notes: repairs.notes(), ..system }
     }
+}
+
+fn true_pairs(subset: &Subset) -> impl Iterator<Item = &Pair> {
+    subset.entries.iter().filter(|entry| !entry.cases.is_empty()).map(|entry| &entry.pair)
 }
