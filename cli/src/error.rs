@@ -7,6 +7,8 @@ use plagbench_aligner::{Refusal, SetupError};
 use plagbench_corpora::ErrorKind;
 use plagbench_evaluator::{GroupingError, LoadError, NoTruth};
 
+use crate::job;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
@@ -22,7 +24,7 @@ pub enum Error {
     #[error(transparent)]
     Grouping(#[from] GroupingError),
     #[error(transparent)]
-    Job(#[from] crate::job::Error),
+    Job(Box<job::Error>),
     #[error("the detections for `{pair}` cannot be read: {cause}")]
     BadDetections { pair: String, cause: ErrorKind },
     #[error("the detections of `{system}` cannot be scored: {cause}")]
@@ -31,4 +33,10 @@ pub enum Error {
     Runtime(io::Error),
     #[error("the run in {} is incomplete, and can be resumed: {cause}", folder.display())]
     Incomplete { folder: PathBuf, cause: String },
+}
+
+impl From<job::Error> for Error {
+    fn from(error: job::Error) -> Self {
+        Self::Job(Box::new(error))
+    }
 }

@@ -57,11 +57,10 @@ pub fn run(py: Python, selection: Selection, keywords: Keywords, launcher: Launc
 
     let (stop, stopped) = oneshot::channel::<()>();
     let mut running = Background::start(move || run.finish_unless(async { drop(stopped.await) }).map_err(raise))?;
-    running.wait(py).or_else(|interrupt| {
+    running.wait(py).inspect_err(|_| {
         // Waiting leaves no worker behind, and the run folder ready to be resumed.
         drop(stop);
         let _ = running.wait(py);
-        Err(interrupt)
     })?
 }
 

@@ -59,8 +59,8 @@ pub(super) enum Fault {
          else to standard error. The line begins: {line}"
     )]
     Stray { cause: String, line: String },
-    #[error("the detector answered for the id {answered}, but was asked about {asked}")]
-    OtherId { answered: Value, asked: Value },
+    #[error("the detector answered for the id {answered}, but was asked about {asked:?}")]
+    OtherId { answered: String, asked: String },
     #[error("the detector's answer has neither `detections` nor `error`")]
     Incomplete,
     #[error("the detector's answer cannot be read: {0}")]
@@ -75,7 +75,7 @@ pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask, secrets: &Sec
     let answer: Value = serde_json::from_slice(line).map_err(|error| stray(format!("it is not JSON: {error}")))?;
     match &answer["id"] {
         Value::Null => return Err(stray("it has no `id`".to_owned())),
-        other if other != id => return Err(Fault::OtherId { answered: other.clone(), asked: id.into() }),
+        other if other != id => return Err(Fault::OtherId { answered: other.to_string(), asked: id.into() }),
         _ => {}
     }
     let length = |text: &str| text.chars().count() as u64;

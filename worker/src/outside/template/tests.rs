@@ -71,7 +71,7 @@ fn the_identity_has_the_named_files_and_no_other_argument() {
     let start = start_folder();
     for (line, name, files) in [
         ("python3 -u './my det.py' --key=secret.py train/", "my det.py", ["./my det.py", "model.bin"]),
-        (r#"sh -c 'python3 "my det.py"; true'"#, "my det.py", ["my det.py", "model.bin"]),
+        (r#"sh -c 'pypy3 "my det.py"; true'"#, "my det.py", ["my det.py", "model.bin"]),
         ("/opt/detect key.txt secret", "detect", ["key.txt", "model.bin"]),
     ] {
         let identity = Template::stream(line).unwrap().identity_in(start.path(), &setting(&[("model", "model.bin")]));
