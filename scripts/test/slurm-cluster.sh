@@ -31,7 +31,8 @@ NodeName=n2 NodeHostname=$(hostname -s) NodeAddr=127.0.0.1 Port=17002 CPUs=4
 PartitionName=main Nodes=ALL Default=YES State=UP
 CONF
 pids=()
-trap 'kill "${pids[@]}"; wait; rm -rf "$D"' EXIT
+# After SIGTERM, slurmd would wait for the jobs of a test that failed.
+trap 'disown -a; kill -s KILL "${pids[@]}"; rm -rf "$D"' EXIT
 mungekey --create --keyfile="$D/munge.key"
 munged -F --key-file="$D/munge.key" --socket="$D/munge.sock" --pid-file="$D/munged.pid" --seed-file="$D/munged.seed" >"$D/munged.log" 2>&1 & pids+=($!)
 for _ in $(seq 50); do [ -S "$D/munge.sock" ] && break; sleep 0.1; done

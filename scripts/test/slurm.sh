@@ -1,6 +1,7 @@
 #!/bin/bash
-# On a real two-node Slurm, a run that loses a task and is requeued, and a job array, give the undisturbed run's bytes.
-# Usage, as root: slurm-cluster.sh slurm.sh PLAGBENCH
+# On a real two-node Slurm, the scripts for `sbatch` give the bytes of a local run, also through faults.
+# Usage, as root: slurm-cluster.sh slurm.sh PLAGBENCH [MODEL]
+# With MODEL, `semantic` is tested too. The cluster has no network, so the model must be a folder or in the cache.
 set -euo pipefail
 : "${ISOLATED:?run this under slurm-cluster.sh}"
 PLAGBENCH=$(realpath "$1")
@@ -18,7 +19,10 @@ await() {
 has_files() { [ "$(find out/detections -type f 2>/dev/null | wc -l)" -ge "$1" ]; }
 has_joined() { [ "$(grep -sc 'joined; threads: 2' "slurm-$job.out")" -ge "$1" ] 2>/dev/null; }
 is() { [ "$(squeue --noheader --states=all --jobs="$job" --format=%T)" = "$1" ]; }
-same() { diff -r --exclude='journal.*' --exclude=pairs.csv calm "$1"; }
+has_ended() { is COMPLETED || is FAILED; }
+same() { diff -r --exclude='journal.*' --exclude=pairs.csv "$1" "$2"; }
+submit() { sbatch --parsable --nodes=2 "$@"; }
+run_script=$root/scripts/slurm-run.sh
 
 # The detector waits while the run has as many results as are allowed, so that each fault comes in mid-run.
 cat >gate.sh <<GATE
@@ -30,7 +34,7 @@ echo 99 >allowed
 "$PLAGBENCH" run "${flags[@]}" --out calm >/dev/null
 
 echo 1 >allowed
-job=$(sbatch --parsable --nodes=2 --cpus-per-task=2 "$root/scripts/slurm-run.sh" "${flags[@]}" --out out)
+job=$(submit --cpus-per-task=2 "$run_script" "${flags[@]}" --out out)
 await has_joined 2
 await has_files 1
 grep -q CERTIFICATE ".plagbench-$job.join"
@@ -48,23 +52,58 @@ await has_files 6
 
 scontrol requeue "$job"
 await is PENDING
+# Resuming redoes a few finished pairs, which the detector must not hold back.
+echo 8 >allowed
 # Slurm holds a requeued job back for two minutes, and refuses a launch in the second in which it ended the last.
 sleep 2
 scontrol update "JobId=$job" StartTime=now
 await has_joined 4
-grep resuming "slurm-$job.out"
+await grep resuming "slurm-$job.out"
 lose_a_task
 echo 99 >allowed
 await is COMPLETED
-same out
+same calm out
 echo "a run through two lost tasks and a requeue gave the same bytes"
 
-sbatch --wait --array=1-3 "$root/scripts/slurm-array.sh" 3 shards "${flags[@]}"
+sbatch --wait --export=PLAGBENCH --array=1-3 "$root/scripts/slurm-array.sh" 3 shards "${flags[@]}"
 "$PLAGBENCH" merge shards/shard-* --out merged >/dev/null
-same merged
+same calm merged
 echo "a job array gave the same bytes"
 
-job=$(sbatch --parsable --nodes=2 "$root/scripts/slurm-run.sh" sample --method none)
-await is FAILED
-scontrol show job "$job" | grep -q ExitCode=2:0
+# Runs a job that inherits few variables, and the same on this machine: matches_local NAME SUBCOMMAND ARGUMENTS...
+matches_local() {
+    local name=$1 subcommand=$2 words=("${@:2}")
+    "$PLAGBENCH" "${words[@]}" --out "$name-local" >/dev/null
+    grep -rq this_offset "$name-local/detections"
+    [ "$subcommand" = search ] || words=("${words[@]:1}")
+    job=$(submit --cpus-per-task=2 --export=PLAGBENCH,HF_HOME,HF_HUB_CACHE "$run_script" "${words[@]}" --out "$name")
+    await has_ended
+    is COMPLETED
+    same "$name-local" "$name"
+    echo "$name: two tasks gave the bytes of a local run"
+}
+search=(search "$root/corpora/sample/susp" "$root/corpora/sample/src")
+matches_local search "${search[@]}"
+sbatch --wait --array=1-2 "$root/scripts/slurm-array.sh" 2 search-shards "${search[@]}"
+"$PLAGBENCH" merge search-shards/shard-* --out search-merged >/dev/null
+same search-local search-merged
+matches_local stream run sample --stream "python3 $root/examples/stream.py"
+grep -q 'joined; threads: 1' "slurm-$job.out"
+[ -z "${2:-}" ] || matches_local semantic run sample --limit 6 --method semantic --set "model=$2"
+
+ends_with() { await has_ended && scontrol show job "$job" | grep -q "ExitCode=$1:0"; }
+job=$(submit "$run_script" sample --method none)
+ends_with 2
 echo "a job ends with its coordinator's status"
+
+# Every worker fails at once, and the script's pauses are skipped.
+mkdir broken
+ln -s /bin/true broken/sleep
+cat >broken/plagbench <<BROKEN
+#!/bin/sh
+[ "\$1" != worker ] && exec "$PLAGBENCH" "\$@"
+BROKEN
+chmod +x broken/plagbench
+job=$(PLAGBENCH=plagbench PATH=$work/broken:$PATH submit "$run_script" sample --out abandoned)
+ends_with 1
+grep "keep dying" "slurm-$job.out"

@@ -1,11 +1,4 @@
 apiVersion: v1
-kind: PersistentVolumeClaim
-metadata: {name: plagbench-data}
-spec:
-  accessModes: [ReadWriteOnce]
-  resources: {requests: {storage: 5Gi}}
----
-apiVersion: v1
 kind: Service
 metadata: {name: plagbench}
 spec:
@@ -22,7 +15,10 @@ spec:
       # A pre-empted pod is replaced for as long as it takes, and resumes.
       - action: Ignore
         onPodConditions: [{type: DisruptionTarget, status: "True"}]
-      # Bad input or pairs that were set aside: another try would wait for workers that have gone home.
+      # So is a pod that was deleted, whose coordinator ends with the status of SIGTERM.
+      - action: Ignore
+        onExitCodes: {operator: In, values: [143]}
+      # The input was bad, or pairs were set aside. Another try would wait for workers that have already ended.
       - action: FailJob
         onExitCodes: {operator: In, values: [1, 2]}
   template:
@@ -36,8 +32,8 @@ spec:
         - name: coordinator
           image: plagbench
           args:
+            # Your corpus, such as /data/corpus.zip, and your method. A search has `search` and its collections here.
             - coordinator
-            # Your corpus, such as /data/corpus.zip, and your method.
             - sample
             - --method=topic
             - --out=/data/run
@@ -46,7 +42,7 @@ spec:
           ports: [{containerPort: 7070}]
           # The kubelet's gRPC probe does not speak TLS.
           readinessProbe: {tcpSocket: {port: 7070}, periodSeconds: 2}
-          resources: {requests: {cpu: "1", memory: 1Gi}}
+          resources: {requests: {cpu: "1", memory: 2Gi}}
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts:
             - {name: data, mountPath: /data}

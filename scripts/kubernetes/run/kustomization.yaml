@@ -2,8 +2,7 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [coordinator.yaml, workers.yaml]
-images:
-  - {name: plagbench, newName: plagbench, newTag: 0.1.0}
+components: [../image]
 # Written by: plagbench credentials --address plagbench:7070 --join-file join.json
 secretGenerator:
   - name: plagbench-join

@@ -7,7 +7,7 @@ spec:
   backoffLimit: 50
   podFailurePolicy:
     rules:
-      # A pre-empted pod is replaced for as long as it takes, and resumes.
+      # A pre-empted pod is replaced for as long as it takes.
       - action: Ignore
         onPodConditions: [{type: DisruptionTarget, status: "True"}]
   template:

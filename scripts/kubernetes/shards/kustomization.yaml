@@ -2,5 +2,4 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources: [shards.yaml]
-images:
-  - {name: plagbench, newName: plagbench, newTag: 0.1.0}
+components: [../image]

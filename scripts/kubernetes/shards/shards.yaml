@@ -1,10 +1,3 @@
-apiVersion: v1
-kind: PersistentVolumeClaim
-metadata: {name: plagbench-shards}
-spec:
-  accessModes: [ReadWriteMany]
-  resources: {requests: {storage: 5Gi}}
----
 apiVersion: batch/v1
 kind: Job
 metadata: {name: plagbench-shards}
@@ -19,6 +12,9 @@ spec:
       # A pre-empted pod is replaced for as long as it takes, and resumes.
       - action: Ignore
         onPodConditions: [{type: DisruptionTarget, status: "True"}]
+      # So is a pod that was deleted.
+      - action: Ignore
+        onExitCodes: {operator: In, values: [143]}
   template:
     spec:
       restartPolicy: Never
@@ -28,10 +24,14 @@ spec:
         - name: shard
           image: plagbench
           # Kubernetes counts from 0, and shards count from 1. It also turns $$ into $.
+          # A run that is stopped exits 1, as a failed one does, so the shell gives the status of SIGTERM instead.
           command:
             - sh
             - -c
-            - i=$$((JOB_COMPLETION_INDEX + 1)); exec plagbench run "$@" --shard "$i/4" --out "shard-$i"
+            - >-
+              i=$$((JOB_COMPLETION_INDEX + 1));
+              trap 'kill $!; wait; exit 143' TERM;
+              plagbench run "$@" --shard "$i/4" --out "shard-$i" & wait $!
             - sh
           # Your corpus, such as /data/corpus.zip, and your method.
           args: [sample, --method=topic]
@@ -39,4 +39,4 @@ spec:
           securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
           volumeMounts: [{name: data, mountPath: /data}]
       volumes:
-        - {name: data, persistentVolumeClaim: {claimName: plagbench-shards}}
+        - {name: data, persistentVolumeClaim: {claimName: plagbench-data}}
