@@ -3,7 +3,7 @@
 
     cargo build --release && scripts/bench_methods.py FOLDER
 
-FOLDER is an unpacked PAN13 corpus, whose texts are strung together to make long ones. Run it on an idle machine.
+FOLDER is an unpacked PAN13 corpus, whose texts are concatenated to make long ones. Run it on an idle machine.
 """
 
 import argparse
@@ -11,9 +11,9 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
-from dataclasses import dataclass
 from pathlib import Path
+
+from timing import BINARY, measure
 
 FEW_SWEEPS = ["--set", "sweeps=20"]
 METHODS = {
@@ -28,28 +28,7 @@ MEGABYTE = 1_000_000
 REPEATED = "The committee approved the budget for the new harbour bridge after a long debate. " * 10_000
 
 
-@dataclass
-class Cost:
-    wall: float
-    cpu: float
-    peak_mb: float
-
-    def __str__(self) -> str:
-        return f"{self.cpu:.2f} s, {self.peak_mb:.0f} MB"
-
-
-def measure(*words: str | Path) -> Cost:
-    """The peak is that of the largest process."""
-    started = time.monotonic()
-    with tempfile.TemporaryFile("w+") as log:
-        _, status, usage = os.wait4(subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=log).pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(log.read())
-    return Cost(time.monotonic() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024)
-
-
-def strung_together(folder: Path, size: int) -> str:
+def concatenated(folder: Path, size: int) -> str:
     text = ""
     for file in sorted(folder.glob("*.txt")):
         text += file.read_text(encoding="utf-8") + "\n\n"
@@ -59,7 +38,7 @@ def strung_together(folder: Path, size: int) -> str:
 
 
 def long_texts(binary: Path, corpus: Path, work: Path) -> None:
-    susp, src = (strung_together(corpus / side, MEGABYTE) for side in ("susp", "src"))
+    susp, src = (concatenated(corpus / side, MEGABYTE) for side in ("susp", "src"))
     inputs = [(susp[: MEGABYTE // 10], src[: MEGABYTE // 10]), (susp, src), (src, src), (REPEATED, REPEATED)]
     print("| method | 100 kB each | 1 MB each | ratio | 1 MB and its copy | one sentence 10,000 times |")
     print("| --- | --: | --: | --: | --: | --: |")
@@ -98,9 +77,8 @@ def ten_times_the_pairs(binary: Path, corpus: Path, work: Path) -> None:
         (folder / "pairs").write_text("".join(pairs))
         costs.append(measure(binary, "run", folder, "--method=sanchez-perez-2015", "--out", work / f"run-{rounds}"))
         print(f"`sanchez-perez-2015`, {len(pairs):,} pairs: {costs[-1]}")
-    print(
-        f"ten times the pairs: {costs[1].cpu / costs[0].cpu:.1f} times the CPU time, {costs[1].wall / costs[0].wall:.1f} wall"
-    )
+    few, many = costs
+    print(f"ten times the pairs: {many.cpu / few.cpu:.1f} times the CPU time, {many.wall / few.wall:.1f} wall")
 
 
 def main() -> None:
@@ -108,7 +86,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", metavar="FOLDER", type=Path)
     parser.add_argument("--only", choices=parts)
-    parser.add_argument("--binary", type=Path, default=Path(__file__).parents[1] / "target/release/plagbench")
+    parser.add_argument("--binary", type=Path, default=BINARY)
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         for name in [args.only] if args.only else parts:

@@ -1,92 +1,71 @@
 #!/usr/bin/env python3
-"""Compare the Gibbs sampler with tomotopy's, on one core and on the same windows.
+"""Compares the Gibbs sampler with tomotopy's, on one core and on the same windows.
 
-Needs cargo and `pip install tomotopy`. Prints a Markdown table of CPU time per draw,
-and fails if two instruction sets end in different states.
+    pip install tomotopy && cargo build --release && scripts/bench_sampler.py SUSPICIOUS SOURCE
+
+Our time is that of the whole `align` command, and tomotopy's is that of its sweeps alone.
 """
 
 import argparse
 import json
-import resource
 import subprocess
 import sys
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
-import tomotopy  # type: ignore[import-not-found, import-untyped, unused-ignore]
+from timing import BINARY, measure
 
 RUNS = 10
+SWEEPS = 2000
 
 
-def build_driver() -> str:
-    """Build aligner/examples/sampler_speed.rs as users build the product."""
-    target = ["--package", "plagbench-aligner", "--example", "sampler_speed"]
-    messages = subprocess.check_output(
-        ["cargo", "build", "--release", "--quiet", "--message-format=json", *target],
-        cwd=Path(__file__).resolve().parent.parent,
-    )
-    paths = (json.loads(line).get("executable") for line in messages.splitlines())
-    return next(str(path) for path in paths if path)
+@dataclass(frozen=True)
+class Draw:
+    """The CPU time in which each sampler draws one token's topic, in nanoseconds."""
+
+    ours: float
+    tomotopy: float
 
 
-def children_cpu_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def time_tomotopy(windows: list[list[str]], topics: int) -> float:
+    """The CPU seconds of one run's sweeps, with our fixed priors."""
+    import tomotopy
 
-
-def time_ours(command: list[str]) -> tuple[float, bytes]:
-    """CPU seconds per run, start-up included, and the hash of the last states."""
-    start = children_cpu_seconds()
-    states = subprocess.check_output(command)
-    return (children_cpu_seconds() - start) / RUNS, states
-
-
-def time_tomotopy(windows: list[list[str]], topics: int, sweeps: int) -> float:
-    """CPU seconds of one run's sweeps, without set-up and with fixed priors."""
     model = tomotopy.LDAModel(k=topics, alpha=0.1, eta=0.1, seed=1)
     model.optim_interval = 0
     for window in filter(None, windows):
         model.add_doc(window)
     model.train(0, workers=1)
     start = time.process_time()
-    model.train(sweeps, workers=1)
+    model.train(SWEEPS, workers=1)
     return time.process_time() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("susp", help="a suspicious text, in UTF-8")
-    parser.add_argument("src", help="a source text, in UTF-8")
-    parser.add_argument("--sweeps", type=int, default=2000)
-    parser.add_argument("--repeats", type=int, default=5, help="the fastest counts")
-    args = parser.parse_args()
+def time_draw(binary: Path, susp: Path, src: Path, topics: int, repeats: int) -> Draw:
+    """Times the two samplers in turn, and takes the best time of each."""
+    align: list[str | Path] = [binary, "align", susp, src, "--method=topic", "--threads=1"]
+    windows = json.loads(subprocess.check_output([*align, "--set=sweeps=1", "--explain", "--format=json"]))["windows"]
+    draws = SWEEPS * sum(map(len, windows))
+    if not draws:
+        sys.exit("the texts have no content words")
+    settings = [f"--set=topics={topics}", f"--set=sweeps={SWEEPS}", f"--set=runs={RUNS}"]
+    times = [(measure(*align, *settings).cpu / RUNS, time_tomotopy(windows, topics)) for _ in range(repeats)]
+    return Draw(*(min(seconds) * 1e9 / draws for seconds in zip(*times, strict=True)))
 
-    driver = [build_driver(), args.susp, args.src]
-    pair = json.loads(subprocess.check_output(driver))
-    windows: list[list[str]] = pair["windows"]
-    tokens = sum(map(len, windows))
-    if min(tokens, args.sweeps, args.repeats) < 1:
-        sys.exit("nothing to time: no content words, no sweeps or no repeats")
-    rival = f"tomotopy {tomotopy.__version__} ({tomotopy.isa})"
-    print(f"{len(windows)} windows, {tokens} tokens, {args.sweeps} sweeps\n")
-    print("| topics | sampler | ns per draw | times tomotopy's speed |")
-    print("| --- | --- | --- | --- |")
-    for topics in (10, 30):
-        seconds: dict[str, list[float]] = {rival: []}
-        hashes = set()
-        for _ in range(args.repeats):
-            seconds[rival].append(time_tomotopy(windows, topics, args.sweeps))
-            for name in pair["instruction_sets"]:
-                job = [name, str(topics), str(args.sweeps), str(RUNS)]
-                taken, states = time_ours(driver + job)
-                seconds.setdefault(name, []).append(taken)
-                hashes.add(states)
-        if len(hashes) > 1:
-            sys.exit(f"the instruction sets disagree at {topics} topics")
-        for name, times in seconds.items():
-            per_draw = min(times) * 1e9 / (tokens * args.sweeps)
-            ratio = min(seconds[rival]) / min(times)
-            print(f"| {topics} | {name} | {per_draw:.2f} | {ratio:.1f} |")
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("susp", type=Path, metavar="SUSPICIOUS")
+    parser.add_argument("src", type=Path, metavar="SOURCE")
+    parser.add_argument("--repeats", type=int, default=5, help="the fastest counts")
+    parser.add_argument("--binary", type=Path, default=BINARY)
+    args = parser.parse_args()
+    print("| topics | tomotopy, ns per draw | ours, ns per draw | times tomotopy's speed |")
+    print("| --: | --: | --: | --: |")
+    for topics in 10, 30:
+        draw = time_draw(args.binary, args.susp, args.src, topics, args.repeats)
+        print(f"| {topics} | {draw.tomotopy:.1f} | {draw.ours:.2f} | {draw.tomotopy / draw.ours:.1f} |", flush=True)
 
 
 if __name__ == "__main__":
