@@ -6,10 +6,27 @@ from typing import Any
 
 from harness import NO_COST, Corpus, Harness, cost
 from published import ENTIRE, PAPER, RIVAL, SUMMARY, TOPIC
+from tables import Row
 
-Row = dict[str, Any]
-
-METHODS = ["learned", "sanchez-perez-2015", RIVAL, "topic-refined", TOPIC, "pan-baseline"]
+TEST = "pan13-test"
+METHODS = ["learned", "semantic", "sanchez-perez-2015", RIVAL, "topic-refined", TOPIC, "pan-baseline"]
+# Intervals come from `compare`, which takes two runs or more, so these quick methods join every selection.
+ALWAYS_RUN = ["sanchez-perez-2015", "pan-baseline"]
+# Where each corpus's pairs come from: its own list, the pairs that the truth names, or a search.
+CORPORA = {
+    TEST: ["list"],
+    "pan13-train": ["list"],
+    "pan25-sample": ["list"],
+    "student": ["list"],
+    "retold": ["list"],
+    "excerpts": ["list"],
+    "reworded": ["list"],
+    "translated": ["list"],
+    "pan09-translated": ["list"],
+    "pan09-sample": ["truth", "search"],
+    "exara-sample": ["truth", "search"],
+    "exara-search": ["truth", "search"],
+}
 FIGURES = ["precision", "recall", "granularity", "plagdet"]
 SEEDS = [1, 2, 3, 4, 5]
 
@@ -20,7 +37,7 @@ class Setup:
 
     preset: str
     folders: list[str]
-    # Whether the corpus counts as a whole, clean folder included, where all pairs are scored.
+    # A stand-in's row for all pairs takes in its folder of clean pairs too.
     is_stand_in: bool = False
 
 
@@ -50,12 +67,31 @@ def scores(comparison: Any) -> Iterator[tuple[str, Row]]:
             yield category, row | {"beats": " ".join(score["beats"]), "signature": evaluation["signature"]}
 
 
-def every_method(harness: Harness, test: Corpus) -> Iterator[Row]:
-    runs = {method: harness.run(test, method, "--method", method) for method in METHODS}
+def with_quick(methods: list[str]) -> list[str]:
+    return [method for method in METHODS if method in methods + ALWAYS_RUN]
+
+
+def by_category(harness: Harness, corpus: Corpus, methods: list[str]) -> Iterator[Row]:
+    """The methods' scores in each category, by two measures."""
+    runs = {method: harness.run(corpus, method, "--method", method) for method in with_quick(methods)}
     for measure in "macro", "normalized":
-        for category, row in scores(harness.json("compare", test, *runs.values(), "--measure", measure)):
+        for category, row in scores(harness.compare(corpus, *runs.values(), "--measure", measure)):
             spent = cost(runs[row["method"]]) if category == "all" else NO_COST
-            yield {"measure": measure, "category": category} | spent | row
+            others = " ".join(method for method in runs if method != row["method"])
+            yield {"measure": measure, "category": category} | spent | row | {"tested_against": others}
+
+
+def overall(harness: Harness, corpus: Corpus, pairs_from: str, methods: list[str]) -> Iterator[Row]:
+    """The methods' macro scores on the whole corpus."""
+    selection = ["--pairs=with-cases"] if pairs_from == "truth" else []
+    runs = {
+        method: harness.run(corpus, f"{pairs_from}/{method}", "--method", method, *selection)
+        for method in with_quick(methods)
+    }
+    for category, row in scores(harness.compare(corpus, *runs.values(), *selection)):
+        if category == "all":
+            del row["beats"]
+            yield {"corpus": corpus.name, "pairs_from": pairs_from} | cost(runs[row["method"]]) | row
 
 
 def paper_tables(harness: Harness, corpus: Corpus) -> Iterator[Row]:
@@ -63,14 +99,14 @@ def paper_tables(harness: Harness, corpus: Corpus) -> Iterator[Row]:
     folders = [] if setup.is_stand_in else [f"--category={folder}" for folder in setup.folders]
     topic = ["--method", TOPIC, "--preset", setup.preset]
     # The runs on the whole test corpus serve here too.
-    scope = [] if corpus.name == "pan13-test" else folders
+    scope = [] if corpus.name == TEST else folders
     runs = [harness.run(corpus, TOPIC, *topic, *scope), harness.run(corpus, RIVAL, "--method", RIVAL, *scope)]
     cases_only = [*folders, "--pairs=with-cases"]
     reseeded = [harness.run(corpus, f"{TOPIC}-{seed}", *topic, *cases_only, f"--seed={seed}") for seed in SEEDS[1:]]
     labels = [(TOPIC, SEEDS[0]), (RIVAL, None), *((TOPIC, seed) for seed in SEEDS[1:])]
     identity = {run.name: label for run, label in zip(runs + reseeded, labels, strict=True)}
     for selection, systems in ("with-cases", runs + reseeded), ("all", runs):
-        for category, row in scores(harness.json("compare", corpus, *systems, *folders, f"--pairs={selection}")):
+        for category, row in scores(harness.compare(corpus, *systems, *folders, f"--pairs={selection}")):
             if category in setup.folders or (category == "all" and len(setup.folders) > 1):
                 method, seed = identity[row["method"]]
                 del row["beats"]

@@ -1,14 +1,15 @@
 """Calls plagbench, and keeps each run with the CPU time and memory that it took."""
 
 import json
-import os
 import subprocess
 import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-NO_COST = {"cpu_seconds": None, "peak_mb": None}
+from timing import measure
+
+NO_COST = {"cpu_seconds": None, "peak_mb": None, "machine": None}
 
 
 @dataclass(frozen=True)
@@ -21,27 +22,21 @@ class Corpus:
 class Harness:
     binary: Path
     runs: Path
+    machine: str
 
     def run(self, corpus: Corpus, name: str, *flags: str) -> Path:
         """Makes or finishes a run. On a finished one, plagbench only checks that it is the run asked for."""
         folder = self.runs / corpus.name / name
         is_new = not folder.exists()
         print(f"{corpus.name}: {name}", file=sys.stderr)
-        process = subprocess.Popen(
-            [self.binary, "run", corpus.path, *flags, "--out", folder], stdout=subprocess.DEVNULL
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"the run in {folder} failed")
+        spent = measure(self.binary, "run", corpus.path, *flags, "--out", folder)
         if is_new:
-            megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-            spent = {"cpu_seconds": round(usage.ru_utime + usage.ru_stime, 1), "peak_mb": megabytes}
-            cost_file(folder).write_text(json.dumps(spent))
+            figures = {"cpu_seconds": round(spent.cpu, 1), "peak_mb": round(spent.peak_mb), "machine": self.machine}
+            cost_file(folder).write_text(json.dumps(figures))
         return folder
 
-    def json(self, command: str, corpus: Corpus, *words: str | Path) -> Any:
-        arguments = [self.binary, command, corpus.path, *words, "--format", "json"]
-        return json.loads(subprocess.run(arguments, check=True, stdout=subprocess.PIPE).stdout)
+    def compare(self, corpus: Corpus, *words: str | Path) -> Any:
+        return json.loads(subprocess.check_output([self.binary, "compare", corpus.path, *words, "--format=json"]))
 
 
 def cost_file(run: Path) -> Path:
@@ -49,5 +44,5 @@ def cost_file(run: Path) -> Path:
 
 
 def cost(run: Path) -> Any:
-    """The CPU time of all processes, and the memory of the largest. Unknown for a run that was interrupted."""
+    """The CPU time of all processes, and the memory of the largest. They are unknown for a run that was resumed."""
     return json.loads(cost_file(run).read_text()) if cost_file(run).exists() else NO_COST

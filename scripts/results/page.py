@@ -5,8 +5,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
-from experiments import FIGURES, METHODS, SETUPS, Row
+from experiments import CORPORA, FIGURES, METHODS, SETUPS, TEST
 from published import ENTIRE, LEADERBOARD, PAPER, RIVAL, TOPIC
+from tables import Row
 
 CATEGORIES = {
     "02-no-obfuscation": "none",
@@ -15,6 +16,7 @@ CATEGORIES = {
     "05-summary-obfuscation": "summary",
     "all": "all",
 }
+PAIRS_FROM = {"list": "its own", "truth": "true pairs", "search": "searched"}
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -29,12 +31,20 @@ def with_interval(row: Row) -> str:
     return f"{row['plagdet']:.4f} [{row['plagdet_low']:.3f}, {row['plagdet_high']:.3f}]"
 
 
+def in_order(rows: list[Row]) -> list[Row]:
+    return sorted(rows, key=lambda row: METHODS.index(row["method"]))
+
+
 def by_category(rows: list[Row], measure: str) -> str:
     def cell(method: str, category: str) -> str:
-        [row] = where(rows, measure=measure, method=method, category=category)
-        return with_interval(row) + (" \\*" if len(row["beats"].split()) == len(METHODS) - 1 else "")
+        column = where(rows, measure=measure, category=category)
+        [row] = where(column, method=method)
+        is_best = row is max(column, key=lambda other: other["plagdet"])
+        wins = is_best and set((row["beats"] or "").split()) == set(row["tested_against"].split())
+        return with_interval(row) + " \\*" * wins
 
-    lines = ([f"`{method}`", *(cell(method, category) for category in CATEGORIES)] for method in METHODS)
+    methods = (method for method in METHODS if where(rows, method=method))
+    lines = ([f"`{method}`", *(cell(method, category) for category in CATEGORIES)] for method in methods)
     return table(["method", *CATEGORIES.values()], lines)
 
 
@@ -42,9 +52,21 @@ def totals(rows: list[Row]) -> str:
     def line(row: Row) -> list[str]:
         spent = ["not measured" if row[key] is None else f"{row[key]:,}" for key in ("cpu_seconds", "peak_mb")]
         alarms = f"{row['false_alarms']} of {row['clean_pairs']:,}"
-        return [f"`{row['method']}`", *(f"{row[figure]:.4f}" for figure in FIGURES[:3]), alarms, *spent]
+        figures = (f"{row[figure]:.4f}" for figure in FIGURES[:3])
+        return [f"`{row['method']}`", *figures, alarms, *spent, row["machine"] or ""]
 
-    return table(["method", *FIGURES[:3], "clean pairs flagged", "CPU seconds", "peak MB"], map(line, rows))
+    head = ["method", *FIGURES[:3], "clean pairs flagged", "CPU seconds", "peak MB", "machine"]
+    return table(head, map(line, rows))
+
+
+def by_corpus(overall: list[Row], others: list[Row]) -> str:
+    def line(corpus: str, pairs_from: str) -> list[str]:
+        rows = overall if corpus == TEST else where(others, corpus=corpus, pairs_from=pairs_from)
+        scores = {row["method"]: f"{row['plagdet']:.3f}" for row in rows}
+        return [f"`{corpus}`", PAIRS_FROM[pairs_from], *(scores.get(method, "not run") for method in METHODS)]
+
+    lines = (line(corpus, pairs_from) for corpus, origins in CORPORA.items() for pairs_from in origins)
+    return table(["corpus", "pairs", *(f"`{method}`" for method in METHODS)], lines)
 
 
 def paper_table(rows: list[Row], method: str, corpora: list[str]) -> str:
@@ -72,15 +94,15 @@ def paper_table(rows: list[Row], method: str, corpora: list[str]) -> str:
     return table(head, (line(corpus, folder) for corpus in corpora for folder in folders(corpus)))
 
 
-def render(methods: list[Row], paper: list[Row], machine: str) -> str:
-    overall = where(methods, measure="macro", category="all")
+def render(methods: list[Row], others: list[Row], paper: list[Row]) -> str:
+    overall = in_order(where(methods, measure="macro", category="all"))
     real = [name for name, setup in SETUPS.items() if not setup.is_stand_in]
     stand_ins = [name for name, setup in SETUPS.items() if setup.is_stand_in and where(paper, corpus=name)]
     return Template(Path(__file__).with_name("page.md").read_text(encoding="utf-8")).substitute(
         macro=by_category(methods, "macro"),
         normalized=by_category(methods, "normalized"),
         totals=totals(overall),
-        machine=machine,
+        corpora=by_corpus(overall, others),
         leaderboard=table(["system", *CATEGORIES.values()], ([name, *row] for name, row in LEADERBOARD.items())),
         signatures="\n".join(f"    {row['signature']}" for row in overall),
         table_one=paper_table(paper, TOPIC, real + stand_ins),
