@@ -89,9 +89,9 @@ impl fmt::Display for FileType {
 /// Real texts have only a few control characters, or a few runs of them. Binary data shows in its first bytes.
 pub(crate) fn is_binary(bytes: &[u8]) -> bool {
     let start = &bytes[..bytes.len().min(1024)];
-    let runs = start.windows(2).filter(|two| !is_control(two[0]) && is_control(two[1])).count();
+    let runs = || start.windows(2).filter(|two| !is_control(two[0]) && is_control(two[1])).count();
     let controls = start.iter().filter(|&&byte| is_control(byte)).count();
-    runs > 1 + start.len() / 20 || controls > 3 + start.len() / 5
+    controls > 3 + start.len() / 5 || (controls > 0 && runs() > 1 + start.len() / 20)
 }
 
 pub(crate) fn is_control(byte: u8) -> bool {

@@ -12,26 +12,39 @@ pub struct Kernel {
 }
 
 impl Kernel {
-    pub const PORTABLE: Self = Self { sweep: |batch| sweep(Portable, batch) };
+    /// The kernels that this processor can run, the slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let kernels = std::iter::once(Self { sweep: |batch| sweep(Portable, batch) });
+        #[cfg(target_arch = "x86_64")]
+        let kernels = kernels.chain(super::x86::available());
+        kernels
+    }
 
     pub fn fastest() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = super::x86::avx2() {
-            return avx2;
-        }
-        Self::PORTABLE
+        Self::available().last().expect("the portable kernel is always there")
     }
 }
 
+/// The default number of topics, for which the sweep is unrolled so that their state can stay in registers.
+const UNROLLED_TOPICS: usize = 10;
+
 /// Draws a new topic for every token, in order, in every lane.
-///
+#[inline(always)]
+pub(super) fn sweep(v: impl Lanes, batch: &mut Batch) {
+    let mut topics = std::mem::take(&mut batch.topics);
+    match <[Topic; UNROLLED_TOPICS]>::try_from(&topics[..]) {
+        Ok(mut unrolled) => sweep_with(v, batch, &mut unrolled),
+        Err(_) => sweep_with(v, batch, &mut topics),
+    }
+    batch.topics = topics;
+}
+
 /// No branch depends on a lane, so each count is changed by adding a mask. One pass over the topics both puts a token
 /// back and takes the next one out.
 #[inline(always)]
-pub(super) fn sweep(v: impl Lanes, batch: &mut Batch) {
+fn sweep_with(v: impl Lanes, batch: &mut Batch, topics: &mut [Topic]) {
     let [alpha, beta, beta_sum] = [batch.alpha, batch.beta, batch.beta_sum].map(|prior| Floats([prior; LANES]));
     let by_word = Cell::from_mut(&mut batch.by_word[..]).as_slice_of_cells();
-    let topics = &mut batch.topics[..];
     let count = topics.len();
     let mut random = batch.random;
     for (range, by_topic) in batch.documents.ranges.iter().zip(batch.by_document.chunks_exact_mut(count)) {

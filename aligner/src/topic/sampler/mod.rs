@@ -40,12 +40,7 @@ impl Documents {
         self.vocabulary = words.iter().fold(self.vocabulary, |size, &word| size.max(word as usize + 1));
     }
 
-    /// The words of all documents, one document after another.
-    pub fn tokens(&self) -> &[u32] {
-        &self.tokens
-    }
-
-    /// Where each document lies in [`Self::tokens`].
+    /// Where each document lies among the tokens of all.
     pub fn ranges(&self) -> &[Range<usize>] {
         &self.ranges
     }

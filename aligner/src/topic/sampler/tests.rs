@@ -63,8 +63,9 @@ proptest! {
         let documents = documents(&bags);
         let lda = Lda { topics, alpha: priors[0], beta: priors[1], sweeps, runs, seed };
         let expected: Vec<Vec<u8>> = (0..runs).map(|run| scalar_twin(&lda, run, &documents)).collect();
-        prop_assert_eq!(&lda.sample(&documents, Kernel::PORTABLE), &expected);
-        prop_assert_eq!(&lda.sample(&documents, Kernel::fastest()), &expected);
+        for (index, kernel) in Kernel::available().enumerate() {
+            prop_assert_eq!(&lda.sample(&documents, kernel), &expected, "kernel {}", index);
+        }
     }
 }
 

@@ -8,10 +8,14 @@ use super::batch::Batch;
 use super::kernel::{self, Kernel};
 use super::lanes::{Floats, Ints, Lanes};
 
-/// The AVX2 kernel, if this processor can run it.
-pub(super) fn avx2() -> Option<Kernel> {
-    // SAFETY: the function is safe code, and it is handed out only where its feature was detected.
-    is_x86_feature_detected!("avx2").then_some(Kernel { sweep: |batch| unsafe { sweep_avx2(batch) } })
+/// The vector kernels that this processor can run, the slowest first.
+pub(super) fn available() -> impl Iterator<Item = Kernel> {
+    let has_avx2 = is_x86_feature_detected!("avx2");
+    let has_avx512 = is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512vl");
+    // SAFETY: the two functions are safe code, and each is handed out only where its features were detected.
+    let avx2 = has_avx2.then_some(Kernel { sweep: |batch| unsafe { sweep_avx2(batch) } });
+    let avx512 = has_avx512.then_some(Kernel { sweep: |batch| unsafe { sweep_avx512(batch) } });
+    avx2.into_iter().chain(avx512)
 }
 
 #[target_feature(enable = "avx2")]
@@ -19,7 +23,13 @@ fn sweep_avx2(batch: &mut Batch) {
     kernel::sweep(Avx2, batch);
 }
 
-/// Only the function above makes one, so having one proves that the processor has AVX2.
+/// The same eight lanes. AVX-512 has twice the registers, which the unrolled sweep needs to hold its topics.
+#[target_feature(enable = "avx512f,avx512vl")]
+fn sweep_avx512(batch: &mut Batch) {
+    kernel::sweep(Avx2, batch);
+}
+
+/// Only the two functions above make one, so having one proves that the processor has AVX2.
 #[derive(Clone, Copy)]
 struct Avx2;
 
