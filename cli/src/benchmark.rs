@@ -87,7 +87,7 @@ impl Benchmark {
             let passages = detector(&id, &susp, &src)?;
             seconds.push(started.elapsed().as_secs_f64());
             let mended = detections::from_json(&passages, entry.susp_chars, entry.src_chars);
-            let mended = mended.map_err(|cause| Error::BadDetections { pair: id, cause })?;
+            let mended = mended.map_err(|cause| Error::BadDetections { pair: id, cause: Box::new(cause) })?;
             repairs.add_counts(&mended.repairs.counts(), &entry.pair);
             found.push(mended);
         }

@@ -16,9 +16,9 @@ pub enum Error {
     #[error(transparent)]
     Refused(#[from] Refusal),
     #[error(transparent)]
-    Read(#[from] plagbench_corpora::Error),
+    Read(Box<plagbench_corpora::Error>),
     #[error(transparent)]
-    Load(#[from] LoadError),
+    Load(Box<LoadError>),
     #[error(transparent)]
     NoTruth(#[from] NoTruth),
     #[error(transparent)]
@@ -26,7 +26,7 @@ pub enum Error {
     #[error(transparent)]
     Job(Box<job::Error>),
     #[error("the detections for `{pair}` cannot be read: {cause}")]
-    BadDetections { pair: String, cause: ErrorKind },
+    BadDetections { pair: String, cause: Box<ErrorKind> },
     #[error("the detections of `{system}` cannot be scored: {cause}")]
     UnusableDetections { system: String, cause: String },
     #[error("cannot start the coordinator: {0}")]
@@ -35,8 +35,15 @@ pub enum Error {
     Incomplete { folder: PathBuf, cause: String },
 }
 
-impl From<job::Error> for Error {
-    fn from(error: job::Error) -> Self {
-        Self::Job(Box::new(error))
-    }
+/// The large causes are boxed, so that every `Result` of the library stays small.
+macro_rules! from_boxed {
+    ($($variant:ident($cause:ty)),*) => {$(
+        impl From<$cause> for Error {
+            fn from(cause: $cause) -> Self {
+                Self::$variant(Box::new(cause))
+            }
+        }
+    )*};
 }
+
+from_boxed!(Read(plagbench_corpora::Error), Load(LoadError), Job(job::Error));
