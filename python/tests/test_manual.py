@@ -14,7 +14,7 @@ def blocks(page):
 
 
 def test_the_python_page(capsys):
-    *session, served = blocks("docs/python.md")
+    *session, served = blocks("README.md") + blocks("docs/python.md")
     exec("\n".join(session), {})  # noqa: S102
     assert re.search(r"^\(a\) mine +0\.\d+.*\n\(b\) Sanchez-Perez +0\.\d+", capsys.readouterr().out, re.MULTILINE)
 

@@ -46,6 +46,7 @@ pub fn is_written_clean(detections: usize, repairs: &RepairCounts) -> bool {
 
 /// Why a result that reads as "no detections" is a failure, if it is one. Format 1 stored both kinds as results.
 pub fn hidden_failure(repairs: &RepairCounts, writes_clean_pairs: bool) -> Option<&'static str> {
+    // A full disk leaves empty files behind, and many scripts exit with 0 all the same.
     if repairs.contains_key(&Repair::EmptyFile) {
         Some("the detector's XML file for this pair is empty; is the disk of TMPDIR full?")
     } else if writes_clean_pairs && repairs.contains_key(&Repair::MissingFile) {

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use plagbench_corpora::ErrorKind;
 use plagbench_corpora::detections::{self, Repair};
-use plagbench_corpora::run::{Failure, Found};
+use plagbench_corpora::run::{self, Failure, Found};
 use tokio::task::spawn_blocking;
 
 use crate::Error;
@@ -61,11 +61,10 @@ impl Runner {
             let probe = self.start(probe, true, setting, timeout).await?;
             self.writes_clean_pairs = Some(probe.iter().flatten().any(is_written_clean));
         }
-        for outcome in outcomes.iter_mut().filter(|_| self.writes_clean_pairs == Some(true)) {
+        for outcome in &mut outcomes {
             if let Ok(found) = outcome
-                && is_missing(found)
+                && let Some(cause) = run::hidden_failure(&found.repairs, self.writes_clean_pairs == Some(true))
             {
-                let cause = "the detector wrote no XML file for this pair, though it does for pairs without detections";
                 *outcome = Err(Output(found.output.clone()).explain(Failure::conclusive(cause)));
             }
         }
@@ -142,12 +141,12 @@ fn outcome(
     output: &Output,
 ) -> Result<Found, Failure> {
     match file {
-        // A full disk leaves such a file behind, and many scripts exit with 0 all the same.
-        Ok(file) if file.repairs.count(Repair::EmptyFile) > 0 => Err(output.explain(Failure::conclusive(
-            "the detector's XML file for this pair is empty; is the disk of TMPDIR full?",
-        ))),
         Ok(file) => {
-            Ok(Found { detections: file.detections, seconds, repairs: file.repairs.counts(), output: String::new() })
+            let repairs = file.repairs.counts();
+            match run::hidden_failure(&repairs, false) {
+                Some(cause) => Err(output.explain(Failure::conclusive(cause))),
+                None => Ok(Found { detections: file.detections, seconds, repairs, output: String::new() }),
+            }
         }
         Err(error) if error.kind == ErrorKind::NotWritten => {
             let repairs = [(Repair::MissingFile, 1)].into();
@@ -165,7 +164,6 @@ fn is_missing(found: &Found) -> bool {
     found.repairs.contains_key(&Repair::MissingFile)
 }
 
-/// A file whose detections were all unusable does not count: the detector meant to report something.
 fn is_written_clean(found: &Found) -> bool {
-    found.detections.is_empty() && found.repairs.is_empty()
+    run::is_written_clean(found.detections.len(), &found.repairs)
 }
