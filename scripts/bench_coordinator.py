@@ -50,7 +50,9 @@ def coordinate(binary: Path, corpus: Path, work: Path, workers: Sequence[Sequenc
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pair-bytes", type=int, default=PAIR_BYTES, help="the size of a pair's two texts")
+    parser.add_argument("--binary", type=Path, default=BINARY, help="examples/idle_workers must be beside it")
     args = parser.parse_args()
+    binary = args.binary.resolve()
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     print("| pairs | workers | leases | CPU ms per pair | against HyperQueue's 0.1 ms | pairs per second | peak MB |")
@@ -60,8 +62,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as work:
         for index, (pairs, workers, seconds) in enumerate(cases):
             corpus = write_corpus(Path(work, f"corpus-{index}"), pairs, args.pair_bytes)
-            idle: list[str | Path] = [BINARY.parent / "examples/idle_workers", "join", str(workers), str(seconds)]
-            cost = coordinate(BINARY, corpus, Path(work, f"run-{index}"), [idle])
+            idle: list[str | Path] = [binary.parent / "examples/idle_workers", "join", str(workers), str(seconds)]
+            cost = coordinate(binary, corpus, Path(work, f"run-{index}"), [idle])
             each = cost.cpu / pairs * 1000
             leases = "one pair each" if seconds else "batches"
             costs = f"{each:.3f} | {each / HYPERQUEUE_MS:.2f} | {pairs / cost.wall:,.0f} | {cost.peak_mb:.0f}"

@@ -90,7 +90,7 @@ def main() -> None:
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         for name in [args.only] if args.only else parts:
-            parts[name](args.binary, args.corpus, Path(work))
+            parts[name](args.binary.resolve(), args.corpus, Path(work))
 
 
 if __name__ == "__main__":

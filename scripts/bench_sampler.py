@@ -64,7 +64,7 @@ def main() -> None:
     print("| topics | tomotopy, ns per draw | ours, ns per draw | times tomotopy's speed |")
     print("| --: | --: | --: | --: |")
     for topics in 10, 30:
-        draw = time_draw(args.binary, args.susp, args.src, topics, args.repeats)
+        draw = time_draw(args.binary.resolve(), args.susp, args.src, topics, args.repeats)
         print(f"| {topics} | {draw.tomotopy:.1f} | {draw.ours:.2f} | {draw.tomotopy / draw.ours:.1f} |", flush=True)
 
 
