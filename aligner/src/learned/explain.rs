@@ -1,57 +1,51 @@
-//! Shows the model's answers, for `align --explain`.
+//! Shows the forests' answers, to explain why something was found or not.
 
-use std::collections::BTreeMap;
-
-use serde::Serialize;
-
-use super::forest::Model;
-use super::runs::SUSPECT;
-use super::table::{Judge, Question, Table, probability};
-use crate::span::to_passages;
+use super::links::SUSPECT;
+use super::model::Forests;
+use super::scorer::{ModelStage, Scorer, Table, probability};
 use crate::{Alignment, ByteSpan, Passage, Stage, Text};
 
-/// In characters.
+/// The number of characters that are quoted of each passage.
 const EXCERPT: usize = 50;
 
-/// Passes each question to the model, and keeps the answers that tell a user why something was found or not.
-pub(super) struct Witness<'a> {
-    model: &'a Model,
-    sentences: BTreeMap<Alignment, f32>,
-    candidates: BTreeMap<Alignment, f32>,
+/// Passes each table to the forests, and keeps the probabilities of the suspect sentences and of the candidates.
+pub(super) struct RecordingScorer<'a> {
+    forests: &'a Forests,
+    sentences: Vec<(Alignment, f32)>,
+    candidates: Vec<(Alignment, f32)>,
 }
 
-/// In characters, named as in PAN's XML.
-#[derive(Serialize)]
+#[derive(serde::Serialize)]
 struct Answer {
-    this_offset: usize,
-    this_length: usize,
-    source_offset: usize,
-    source_length: usize,
+    #[serde(flatten)]
+    passage: Passage,
     probability: f32,
 }
 
-impl Judge for Witness<'_> {
+impl Scorer for RecordingScorer<'_> {
     fn scores(&mut self, table: &Table) -> Vec<f32> {
-        let scores = self.model.scores(table);
+        let scores = self.forests.scores(table);
         let answers = table.subjects.iter().copied().zip(scores.iter().copied().map(probability));
-        match table.question {
-            Question::Reuse => self.sentences.extend(answers.filter(|&(_, reuse)| reuse >= SUSPECT)),
-            Question::Verdict => self.candidates.extend(answers),
+        match table.stage {
+            ModelStage::Sentence => self.sentences.extend(answers.filter(|&(_, reuse)| reuse >= SUSPECT)),
+            ModelStage::Verdict => self.candidates.extend(answers),
             _ => {}
         }
         scores
     }
 }
 
-impl<'a> Witness<'a> {
-    pub fn new(model: &'a Model) -> Self {
-        Self { model, sentences: BTreeMap::new(), candidates: BTreeMap::new() }
+impl<'a> RecordingScorer<'a> {
+    pub fn new(forests: &'a Forests) -> Self {
+        Self { forests, sentences: Vec::new(), candidates: Vec::new() }
     }
 
     pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> [Stage; 2] {
-        let sentences =
-            format!("have a probability of reuse of {SUSPECT} or more; each with its nearest source sentence");
-        let candidates = format!("grew from those sentences; a verdict of {threshold} is needed");
+        let sentences = format!("have a probability of reuse of {SUSPECT} or more; each with its best source sentence");
+        let candidates = format!(
+            "come from those sentences, from near-copies and from paragraphs; \
+             all but long near-copies need a verdict of {threshold}"
+        );
         [
             stage("sentences", &sentences, &self.sentences, susp, src),
             stage("candidates", &candidates, &self.candidates, susp, src),
@@ -59,19 +53,17 @@ impl<'a> Witness<'a> {
     }
 }
 
-fn stage(name: &'static str, about: &str, answers: &BTreeMap<Alignment, f32>, susp: &Text, src: &Text) -> Stage {
-    let passages = to_passages(susp, src, answers.keys().copied());
+fn stage(name: &'static str, about: &str, answers: &[(Alignment, f32)], susp: &Text, src: &Text) -> Stage {
     let mut lines = vec![format!("{} {about}", answers.len())];
     let mut data = Vec::new();
-    for ((subject, &probability), Passage { susp: this, src: source, .. }) in answers.iter().zip(passages) {
+    for &(subject, probability) in answers {
+        let passage = Passage::new(susp, src, subject);
         let (from, to) = (excerpt(susp, subject.susp), excerpt(src, subject.src));
         lines.push(format!(
             "{probability:.2}  {}+{} {from}  <-  {}+{} {to}",
-            this.offset, this.length, source.offset, source.length
+            passage.susp.offset, passage.susp.length, passage.src.offset, passage.src.length
         ));
-        let (this_offset, this_length, source_offset, source_length) =
-            (this.offset, this.length, source.offset, source.length);
-        data.push(Answer { this_offset, this_length, source_offset, source_length, probability });
+        data.push(Answer { passage, probability });
     }
     Stage { name, data: serde_json::json!(data), lines }
 }

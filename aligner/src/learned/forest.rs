@@ -1,16 +1,33 @@
-//! Gradient-boosted trees, as `scripts/learned/train.py` writes them.
-//!
-//! A model file is a forest per question, in order. A forest is its number of features and of trees, each a
-//! little-endian `u16`, and then the trees in pre-order. A node is a feature's number in one byte and an `f32`: rows
-//! whose value is above it go right. In a leaf the byte is 255 and the `f32` is the score.
+//! A forest of gradient-boosted trees: its stored form, and how it scores a row.
 
-use super::table::{Judge, Table};
+use serde::{Deserialize, Serialize};
 
-const DEPTH: usize = 6;
-const LEAVES: usize = 1 << DEPTH;
-const LEAF: u8 = u8::MAX;
-/// So many trees are walked side by side, which hides the latency of each step.
+/// The most splits between a tree's root and a leaf.
+pub const MAX_DEPTH: usize = 6;
+const LEAVES: usize = 1 << MAX_DEPTH;
+/// This many trees are walked side by side, which hides the latency of each step.
 const ABREAST: usize = 8;
+
+/// A row whose log odds are this far behind after a quarter of the trees is not shown to the others.
+const HOPELESS: f32 = 4.0;
+
+/// What a row's score is compared with.
+#[derive(Clone, Copy, Debug)]
+pub enum Contest {
+    /// Each row is judged by itself, against log odds of 0.
+    Independent,
+    /// One of the rows is to be chosen, so each is judged against the best.
+    Rivals,
+}
+
+/// A stored forest lists the nodes of each tree in pre-order, one tree after another.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Node {
+    /// Rows whose value is above the threshold go to the second subtree.
+    Split { feature: u8, threshold: f32 },
+    /// A row's score is the sum of the leaves that it reaches.
+    Leaf(f32),
+}
 
 /// A tree filled up to its full depth, so that walking it takes no branch. The root is node 1.
 #[derive(Clone)]
@@ -20,113 +37,105 @@ struct Tree {
     scores: [f32; LEAVES],
 }
 
-struct Forest {
-    width: usize,
-    trees: Vec<[Tree; ABREAST]>,
-}
-
-/// The forests of a model file.
-pub struct Model(Vec<Forest>);
-
-impl Model {
-    /// `None` where the bytes are not whole forests.
-    pub fn parse(mut bytes: &[u8]) -> Option<Self> {
-        let mut forests = Vec::new();
-        while !bytes.is_empty() {
-            forests.push(Forest::parse(&mut bytes)?);
-        }
-        Some(Self(forests))
-    }
-}
-
-impl Judge for &Model {
-    fn scores(&mut self, table: &Table) -> Vec<f32> {
-        let forest = &self.0[table.question as usize];
-        assert_eq!(table.values.len(), table.subjects.len() * forest.width, "the model was trained on other features");
-        // A byte cannot index past this row, which spares the bounds checks.
-        let mut row = [0.0; 256];
-        let score = |values: &[f32]| {
-            row[..values.len()].copy_from_slice(values);
-            forest.score(&row)
-        };
-        table.values.chunks_exact(forest.width).map(score).collect()
-    }
-}
+/// A forest that is ready to score rows.
+pub struct Forest(Vec<[Tree; ABREAST]>);
 
 impl Forest {
-    fn parse(bytes: &mut &[u8]) -> Option<Self> {
-        let width = usize::from(u16::from_le_bytes(take(bytes)?));
-        let count = usize::from(u16::from_le_bytes(take(bytes)?));
-        let mut trees = vec![[Tree::SILENT; ABREAST]; count.div_ceil(ABREAST)];
-        for tree in &mut trees.as_flattened_mut()[..count] {
-            tree.parse_node(bytes, 1)?;
-        }
-        Some(Self { width, trees })
-    }
-
-    fn score(&self, row: &[f32; 256]) -> f32 {
-        let mut sums = [0.0; ABREAST];
-        for trees in &self.trees {
-            let mut nodes = [1; ABREAST];
-            for _ in 0..DEPTH {
-                for (node, tree) in nodes.iter_mut().zip(trees) {
-                    let at = *node % LEAVES;
-                    *node = 2 * at + usize::from(row[usize::from(tree.features[at])] > tree.thresholds[at]);
+    /// Gives `None` where the nodes are not whole trees of at most [`MAX_DEPTH`].
+    pub fn new(nodes: &[Node]) -> Option<Self> {
+        let (mut groups, mut rest) = (Vec::new(), nodes.iter());
+        while rest.len() > 0 {
+            let mut group = [Tree::EMPTY; ABREAST];
+            for tree in &mut group {
+                if rest.len() > 0 {
+                    tree.fill(&mut rest, 1)?;
                 }
             }
-            for ((sum, node), tree) in sums.iter_mut().zip(nodes).zip(trees) {
-                *sum += tree.scores[node % LEAVES];
+            groups.push(group);
+        }
+        Some(Self(groups))
+    }
+
+    /// The log odds of each row.
+    pub fn scores<'a>(&self, rows: impl Iterator<Item = &'a [f32]> + Clone, contest: Contest) -> Vec<f32> {
+        // A byte cannot index past this row, which spares the bounds checks.
+        let mut padded = [0.0; 256];
+        let mut score = |trees: &[[Tree; ABREAST]], row: &[f32]| {
+            padded[..row.len()].copy_from_slice(row);
+            sum_of_leaves(trees, &padded)
+        };
+        let (first_trees, later_trees) = self.0.split_at(self.0.len().div_ceil(4));
+        let mut scores: Vec<f32> = rows.clone().map(|row| score(first_trees, row)).collect();
+        let (hopeless, dropped) = match contest {
+            Contest::Independent => (-HOPELESS, 0.0),
+            Contest::Rivals => (scores.iter().copied().fold(f32::MIN, f32::max) - HOPELESS, f32::NEG_INFINITY),
+        };
+        for (sum, row) in scores.iter_mut().zip(rows) {
+            *sum += if *sum > hopeless { score(later_trees, row) } else { dropped };
+        }
+        scores
+    }
+}
+
+fn sum_of_leaves(groups: &[[Tree; ABREAST]], row: &[f32; 256]) -> f32 {
+    let mut sums = [0.0; ABREAST];
+    for trees in groups {
+        let mut nodes = [1; ABREAST];
+        for _ in 0..MAX_DEPTH {
+            for (node, tree) in nodes.iter_mut().zip(trees) {
+                let at = *node % LEAVES;
+                *node = 2 * at + usize::from(row[usize::from(tree.features[at])] > tree.thresholds[at]);
             }
         }
-        sums.iter().sum()
+        for ((sum, node), tree) in sums.iter_mut().zip(nodes).zip(trees) {
+            *sum += tree.scores[node % LEAVES];
+        }
     }
+    sums.iter().sum()
 }
 
 impl Tree {
-    const SILENT: Self = Self { features: [0; LEAVES], thresholds: [0.0; LEAVES], scores: [0.0; LEAVES] };
+    const EMPTY: Self = Self { features: [0; LEAVES], thresholds: [0.0; LEAVES], scores: [0.0; LEAVES] };
 
-    fn parse_node(&mut self, bytes: &mut &[u8], node: usize) -> Option<()> {
-        let [feature] = take(bytes)?;
-        let value = f32::from_le_bytes(take(bytes)?);
-        if feature == LEAF {
-            let levels_left = DEPTH - node.ilog2() as usize;
-            self.scores[(node << levels_left) - LEAVES..][..1 << levels_left].fill(value);
-            return Some(());
+    /// Takes the subtree at `node` from the front of `nodes`.
+    fn fill(&mut self, nodes: &mut std::slice::Iter<Node>, node: usize) -> Option<()> {
+        match *nodes.next()? {
+            Node::Leaf(score) => {
+                let levels_left = MAX_DEPTH - node.ilog2() as usize;
+                self.scores[(node << levels_left) - LEAVES..][..1 << levels_left].fill(score);
+                score.is_finite().then_some(())
+            }
+            Node::Split { feature, threshold } => {
+                *self.features.get_mut(node)? = feature;
+                self.thresholds[node] = threshold;
+                self.fill(nodes, 2 * node)?;
+                self.fill(nodes, 2 * node + 1)
+            }
         }
-        *self.features.get_mut(node)? = feature;
-        self.thresholds[node] = value;
-        self.parse_node(bytes, 2 * node)?;
-        self.parse_node(bytes, 2 * node + 1)
     }
-}
-
-fn take<const N: usize>(bytes: &mut &[u8]) -> Option<[u8; N]> {
-    let (first, rest) = bytes.split_first_chunk()?;
-    *bytes = rest;
-    Some(*first)
 }
 
 #[cfg(test)]
 mod tests {
+    use super::Node::{Leaf, Split};
     use super::*;
 
-    fn one_tree() -> Vec<u8> {
-        let nodes: [(u8, f32); 5] = [(1, 0.5), (LEAF, -1.0), (0, 2.0), (LEAF, 3.0), (LEAF, 7.0)];
-        let nodes = nodes.into_iter().flat_map(|(feature, value)| [feature].into_iter().chain(value.to_le_bytes()));
-        [2, 0, 1, 0].into_iter().chain(nodes).collect()
+    const TREE: [Node; 5] =
+        [Split { feature: 1, threshold: 0.5 }, Leaf(-1.0), Split { feature: 0, threshold: 2.0 }, Leaf(3.0), Leaf(7.0)];
+
+    #[test]
+    fn only_values_above_a_threshold_go_right_and_trees_add_up() {
+        let rows = [&[9.0, 0.5][..], &[2.0, 0.6], &[2.1, 0.6]];
+        assert_eq!(
+            Forest::new(&TREE.repeat(3)).unwrap().scores(rows.into_iter(), Contest::Independent),
+            [-3.0, 9.0, 21.0]
+        );
     }
 
     #[test]
-    fn only_values_above_a_threshold_go_right() {
-        let forest = Forest::parse(&mut &one_tree()[..]).unwrap();
-        for (values, score) in [([9.0, 0.5], -1.0), ([2.0, 0.6], 3.0), ([2.1, 0.6], 7.0)] {
-            assert_eq!(forest.score(&std::array::from_fn(|at| values[at % 2])), score);
-        }
-    }
-
-    #[test]
-    fn a_model_that_is_cut_short_is_refused() {
-        let bytes = one_tree();
-        assert!((1..bytes.len()).all(|len| Model::parse(&bytes[..len]).is_none()));
+    fn a_tree_that_is_cut_short_or_too_deep_is_refused() {
+        assert!((1..TREE.len()).all(|len| Forest::new(&TREE[..len]).is_none()));
+        let chain = |depth: usize| [vec![TREE[0]; depth], vec![Leaf(0.0); depth + 1]].concat();
+        assert_eq!([MAX_DEPTH, MAX_DEPTH + 1].map(|depth| Forest::new(&chain(depth)).is_some()), [true, false]);
     }
 }

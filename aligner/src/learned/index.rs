@@ -1,30 +1,28 @@
 //! Where in a text each term occurs.
 
-use super::pair::Text;
-use super::terms::NO_TERM;
+use super::pair::{NO_TERM, Terms};
 
 pub(super) struct Index {
-    /// By term, where its places start in `places`.
+    /// Where the places of each term start in `places`.
     starts: Vec<u32>,
     places: Vec<u32>,
 }
 
 impl Index {
-    pub fn new(text: &Text, term_count: usize) -> Self {
-        let occurrences = || {
-            let words = text.terms.iter().enumerate().rev();
-            words.flat_map(|(at, word)| word.numbers.map(|term| (term, at))).filter(|&(term, _)| term != NO_TERM)
-        };
+    pub fn new(words: &[Terms], term_count: usize) -> Self {
         let mut starts = vec![0; term_count + 1];
-        occurrences().for_each(|(term, _)| starts[term as usize] += 1);
+        words.iter().flat_map(|word| word.numbers).for_each(|term| starts[term as usize] += 1);
+        starts[NO_TERM as usize] = 0;
         for term in 1..=term_count {
             starts[term] += starts[term - 1];
         }
         let mut places = vec![0; starts[term_count] as usize];
-        occurrences().for_each(|(term, at)| {
-            starts[term as usize] -= 1;
-            places[starts[term as usize] as usize] = at as u32;
-        });
+        for (at, word) in words.iter().enumerate().rev() {
+            for term in word.numbers.into_iter().filter(|&term| term != NO_TERM) {
+                starts[term as usize] -= 1;
+                places[starts[term as usize] as usize] = at as u32;
+            }
+        }
         Self { starts, places }
     }
 

@@ -1,72 +1,101 @@
-//! The `learned` method: small boosted-tree models find reused sentences, join them, place the borders on both sides
-//! and judge the result. `docs/methods.md` describes it.
+//! The `learned` method: gradient-boosted trees find reused sentences, link them into passages, place the borders in
+//! both texts and judge the result. A letter-by-letter search finds near-copies, and long ones need no verdict.
+//!
+//! `pipeline.rs` lists the steps, and `docs/methods.md` describes them. The public items are for the trainer.
 //!
 //! Only integer arithmetic, IEEE operations in a fixed order and `libm` are used, so every processor gives the same
 //! detections.
 
+mod bag;
+mod best_sources;
 mod borders;
-mod copies;
-mod echoes;
 mod evidence;
 mod explain;
+mod features;
 mod forest;
 mod index;
 mod join;
-mod leads;
+mod letter_grams;
+mod links;
+mod model;
+mod near_copies;
+mod overlaps;
 mod pair;
 mod pipeline;
-mod reuse;
-mod runs;
-mod seams;
+mod prepared;
+mod ranges;
+mod scorer;
+mod segments;
 mod select;
-mod sums;
-mod survey;
-mod table;
-mod terms;
-mod units;
+mod sentence_reuse;
+mod swaps;
 mod verdict;
-mod walk;
 
-use std::sync::LazyLock;
+use std::borrow::Cow;
 
-use crate::{Alignment, Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Stage, Text};
+use sha2::{Digest, Sha256};
 
-pub use forest::Model;
-pub use pipeline::align;
-pub use table::{End, Judge, Question, Table};
+use self::explain::RecordingScorer;
+use crate::{Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Settings, Stage, Text};
+
+pub use features::{Feature, Trend};
+pub use forest::{Contest, Forest, MAX_DEPTH, Node};
+pub use model::{Forests, Model, ModelFile, ModelFileError};
+pub use pipeline::{align, features_of};
+pub use prepared::PreparedText;
+pub use scorer::{End, ModelStage, Scorer, Table, probability};
+
+/// The value of the `model` parameter that names no file.
+const BUILT_IN: &str = "built-in";
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "learned",
-    about: "Boosted trees over word and phrase overlap, with exact matching; the most accurate",
-    parameters: &[Parameter {
-        name: "threshold",
-        kind: Kind::Real { min: 0.0, max: 1.0 },
-        default: "0.4",
-        about: "the share of a passage that the model must expect to be right; lower gives more detections",
-    }],
+    about: "Boosted trees over word overlap, with letter-by-letter matching of near-copies; the most accurate",
+    parameters: &[
+        Parameter {
+            name: "threshold",
+            kind: Kind::Real { min: 0.0, max: 1.0 },
+            default: "0.5",
+            about: "the share of a passage that the model must expect to be right; lower gives more detections",
+        },
+        Parameter {
+            name: "model",
+            kind: Kind::Model { is_path: |model| model != BUILT_IN },
+            default: BUILT_IN,
+            about: "a model file that the trainer wrote",
+        },
+    ],
     presets: &[],
     max_text_mib: 32,
     check: |_| Ok(()),
-    model_digest: None,
-    load: |settings, _seed| Ok(Box::new(Learned { threshold: settings.real("threshold") as f32 })),
+    model_digest: Some(|settings| Ok(hex::encode(Sha256::digest(model_bytes(settings)?)))),
+    load: |settings, _seed| {
+        let model = Model::parse(&model_bytes(settings)?)?;
+        Ok(Box::new(Learned { model, threshold: settings.real("threshold") as f32 }))
+    },
 };
 
-static MODEL: LazyLock<Model> =
-    LazyLock::new(|| Model::parse(include_bytes!("model.bin")).expect("the built-in model is whole"));
+fn model_bytes(settings: &Settings) -> Result<Cow<'static, [u8]>, ModelFileError> {
+    match settings.text("model") {
+        BUILT_IN => Ok(Cow::Borrowed(include_bytes!("model.bin"))),
+        path => model::read(path.as_ref()).map(Cow::Owned),
+    }
+}
 
 struct Learned {
+    model: Model,
     threshold: f32,
 }
 
 impl Method for Learned {
-    type Prepared = ();
+    type Prepared = PreparedText;
 
-    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
-        Ok(())
+    fn prepare(&self, text: &Text) -> Result<PreparedText, Refusal> {
+        PreparedText::new(text.clone())
     }
 
-    fn size_in_bytes(_: &()) -> usize {
-        0
+    fn size_in_bytes(prepared: &PreparedText) -> usize {
+        prepared.size_in_bytes()
     }
 
     fn preparation_key(&self) -> String {
@@ -75,20 +104,16 @@ impl Method for Learned {
 
     fn align(
         &self,
-        susp: &Document<()>,
-        src: &Document<()>,
+        susp: &Document<PreparedText>,
+        src: &Document<PreparedText>,
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
-        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
-    }
-}
-
-impl Learned {
-    fn find(&self, susp: &Text, src: &Text, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
-        let Some(stages) = stages else { return Ok(align(susp, src, self.threshold, &mut &*MODEL)) };
-        let mut witness = explain::Witness::new(&MODEL);
-        let found = align(susp, src, self.threshold, &mut witness);
-        stages.extend(witness.stages(susp, src, self.threshold));
+        let (susp, src) = (&susp.prepared, &src.prepared);
+        let mut forests = self.model.forests_for(src);
+        let Some(stages) = stages else { return Ok(align(susp, src, self.threshold, &mut forests)) };
+        let mut recorder = RecordingScorer::new(forests);
+        let found = align(susp, src, self.threshold, &mut recorder);
+        stages.extend(recorder.stages(susp.text(), src.text(), self.threshold));
         Ok(found)
     }
 }

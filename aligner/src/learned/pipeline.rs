@@ -2,61 +2,135 @@
 
 use std::ops::Range;
 
-use super::borders::adjust;
+use super::borders::{self, BorderFeatures, ProfileBags};
 use super::evidence::Evidence;
-use super::join::join;
-use super::pair::{Match, Pair};
-use super::runs::{SUSPECT, runs};
-use super::seams::unpick;
-use super::select::{Candidate, select};
-use super::table::{Judge, Question};
-use super::verdict;
-use super::walk::Scratch;
-use crate::Alignment;
+use super::features::{Feature, Features};
+use super::join::{JoinFeatures, join};
+use super::links::{LinkFeatures, SUSPECT, runs};
+use super::overlaps::Scratch;
+use super::pair::Pair;
+use super::prepared::PreparedText;
+use super::scorer::{ModelStage, Scorer};
+use super::select::{Judged, SHORT_EVIDENCE, select};
+use super::sentence_reuse::{SentenceFeatures, classify};
+use super::swaps;
+use super::verdict::{Origin, VerdictFeatures, verdicts};
+use crate::Detection;
+use crate::text::refine_to_characters;
+use crate::text::words::Match;
 
-/// How often the rest of a run is tried again after the borders have cut a passage out of it.
+/// The rest of a run is tried again at most this often, after the borders have cut a passage out of it.
 const RETRIES: usize = 3;
+/// A paragraph and its best source are a candidate from this Dice coefficient, if a sentence has this probability.
+const PARAGRAPH_DICE: f32 = 0.12;
+const PARAGRAPH_REUSE: f32 = 0.02;
 
-/// The reused passages whose verdict reaches `threshold`.
-pub fn align(susp: &str, src: &str, threshold: f32, judge: &mut dyn Judge) -> Vec<Alignment> {
-    let pair = Pair::new(susp, src);
-    if pair.susp.len() == 0 || pair.src.len() == 0 {
+/// The reused passages whose verdict reaches `threshold`, and the near-copies that need no verdict.
+pub fn align(susp: &PreparedText, src: &PreparedText, threshold: f32, scorer: &mut dyn Scorer) -> Vec<Detection> {
+    if susp.words.is_empty() || src.words.is_empty() {
         return Vec::new();
     }
-    let mut scratch = Scratch::new(pair.term_count);
-    let evidence = Evidence::gather(&pair, &mut scratch.bag, judge);
-    let mut matches = Vec::new();
-    for run in runs(&evidence, &mut scratch.bag, judge) {
-        follow(&evidence, run, RETRIES, &mut scratch, judge, &mut matches);
+    let pair = Pair::new(susp, src);
+    let mut scratch = Scratch::new(&pair);
+    let mut evidence = Evidence::gather(&pair, &mut scratch);
+    classify(&mut evidence, &mut scratch.bag, scorer);
+    if scorer.last_stage() < ModelStage::Link {
+        return Vec::new();
     }
-    let verdicts = verdict::table(&evidence, &matches, &mut scratch.bag).probabilities(judge);
-    let candidates: Vec<_> =
-        matches.into_iter().zip(verdicts).map(|(found, verdict)| Candidate { found, verdict }).collect();
-    join(&pair, select(&evidence, &candidates, threshold), &mut scratch.bag)
-        .iter()
-        .map(|found| unpick(&pair, &evidence.copies, found, [susp, src]))
-        .collect()
+    let runs = runs(&evidence, &mut scratch.bag, scorer);
+    let passages = place_borders(&evidence, runs, &mut scratch, scorer);
+    if scorer.last_stage() < ModelStage::Verdict {
+        return Vec::new();
+    }
+    let candidates = candidates(&evidence, passages);
+    let verdicts = verdicts(&evidence, &candidates, &mut scratch, scorer);
+    if scorer.last_stage() < ModelStage::Join {
+        return Vec::new();
+    }
+    let judged = candidates.into_iter().zip(verdicts).map(|((found, _), confidence)| Judged { found, confidence });
+    let pieces = select(&evidence, judged.collect(), threshold);
+    let passages = join(&evidence, pieces, &mut scratch.bag, scorer);
+    detections(&pair, passages.into_iter().flat_map(|passage| swaps::separate(&evidence, passage)))
 }
 
-/// Finds the passages in a run of units.
-fn follow(
-    evidence: &Evidence,
-    run: Range<usize>,
-    retries: usize,
-    scratch: &mut Scratch,
-    judge: &mut dyn Judge,
-    matches: &mut Vec<Match>,
-) {
-    let Some(first) = run.clone().find(|&unit| evidence.reuse[unit] >= SUSPECT) else { return };
-    let last = run.clone().rfind(|&unit| evidence.reuse[unit] >= SUSPECT).unwrap_or(first);
-    let found = [Question::Extent, Question::SuspBorder, Question::SrcBorder]
-        .into_iter()
-        .fold(evidence.locate(first..last + 1), |found, question| adjust(evidence, &found, question, scratch, judge));
-    let covered = evidence.pair.susp.units_of(&found.susp);
-    matches.push(found);
-    for rest in [first..covered.start, covered.end..last + 1] {
-        if retries > 0 && rest.clone().any(|unit| evidence.reuse[unit] > 0.5) {
-            follow(evidence, rest, retries - 1, scratch, judge, matches);
-        }
+/// The columns of a stage's rows.
+pub fn features_of(stage: ModelStage) -> Vec<Feature> {
+    match stage {
+        ModelStage::Sentence => SentenceFeatures::columns(),
+        ModelStage::Link => LinkFeatures::columns(),
+        ModelStage::Extent | ModelStage::SuspBorder | ModelStage::SrcBorder => BorderFeatures::columns(),
+        ModelStage::Verdict => VerdictFeatures::columns(),
+        ModelStage::Join => JoinFeatures::columns(),
     }
+}
+
+/// Finds the passages in runs of sentences.
+fn place_borders(
+    evidence: &Evidence,
+    runs: Vec<Range<usize>>,
+    scratch: &mut Scratch,
+    scorer: &mut dyn Scorer,
+) -> Vec<Match> {
+    let last_stage = scorer.last_stage();
+    let (mut bags, mut passages) = (None, Vec::new());
+    let mut pending: Vec<_> = runs.into_iter().map(|run| (run, RETRIES)).collect();
+    while let Some((run, retries)) = pending.pop() {
+        let mut suspects = run.filter(|&sentence| evidence.sentences[sentence].reuse >= SUSPECT);
+        let Some(first) = suspects.next() else { continue };
+        let run = first..suspects.next_back().unwrap_or(first) + 1;
+        let bags = bags.get_or_insert_with(|| ProfileBags::new(evidence.pair));
+        let stages = ModelStage::BORDERS.into_iter().filter(|&stage| stage <= last_stage);
+        let found = stages.fold(evidence.locate(run.clone()), |found, stage| {
+            borders::place(evidence, &found, stage, (scratch, bags), scorer)
+        });
+        let covered = evidence.pair.susp.sentences.covering(&found.susp);
+        for rest in [run.start..covered.start, covered.end..run.end] {
+            if retries > 0 && rest.clone().any(|sentence| evidence.sentences[sentence].reuse > 0.5) {
+                pending.push((rest, retries - 1));
+            }
+        }
+        passages.push(found);
+    }
+    passages
+}
+
+/// Adds the near-copies and the matching paragraphs to the passages that grew from runs.
+fn candidates(evidence: &Evidence, passages: Vec<Match>) -> Vec<(Match, Origin)> {
+    let susp = &evidence.pair.susp;
+    let copies = evidence.copies.all.iter().filter(|copy| copy.evidence >= SHORT_EVIDENCE);
+    let paragraphs = evidence.paragraphs.iter().enumerate().filter(|(paragraph, best)| {
+        let mut sentences = evidence.sentences[susp.paragraphs.get(*paragraph)].iter();
+        best.overlap.whole
+            && best.overlap.dice >= PARAGRAPH_DICE
+            && sentences.any(|sentence| sentence.reuse >= PARAGRAPH_REUSE)
+    });
+    let paragraphs = paragraphs.map(|(at, best)| Match { susp: susp.paragraph_words(at), src: best.src_words.clone() });
+    let mut candidates: Vec<_> = (passages.into_iter().map(|found| (found, Origin { run: true, ..Origin::default() })))
+        .chain(copies.map(|copy| (copy.found.clone(), Origin { near_copy: true, ..Origin::default() })))
+        .chain(paragraphs.map(|found| (found, Origin { paragraph: true, ..Origin::default() })))
+        .collect();
+    candidates.sort_by_key(|(found, _)| [found.susp.start, found.susp.end, found.src.start, found.src.end]);
+    candidates.dedup_by(|(found, origin), (kept, kept_origin)| {
+        if found == kept {
+            kept_origin.near_copy |= origin.near_copy;
+            kept_origin.paragraph |= origin.paragraph;
+        }
+        found == kept
+    });
+    candidates
+}
+
+fn detections(pair: &Pair, passages: impl Iterator<Item = Judged>) -> Vec<Detection> {
+    let mut taken = 0;
+    let detection = |Judged { found, confidence }| {
+        let mut alignment =
+            refine_to_characters([pair.susp.text(), pair.src.text()], [&pair.susp.words, &pair.src.words], &found);
+        // Passages share no word, but a border may have moved into the neighbour's.
+        alignment.susp.start = alignment.susp.start.max(taken);
+        taken = alignment.susp.end.max(taken);
+        alignment.susp.end = taken;
+        // Further digits would only make the output longer.
+        Detection { alignment, confidence: Some((f64::from(confidence) * 1e4).round() / 1e4) }
+    };
+    passages.map(detection).collect()
 }

@@ -1,88 +1,113 @@
-//! Chooses the alignments to report, so that no suspicious word is in two.
+//! Chooses the candidates to report, so that no suspicious word is in two of them.
 
 use std::collections::BTreeMap;
 
 use super::evidence::Evidence;
-use super::pair::Match;
-use super::sums::{hull, overlap};
+use super::near_copies::NearCopy;
+use super::ranges::{hull, overlap};
+use crate::text::words::Match;
 
-/// A copy of so many words is reported whatever the model says.
-const SURE_COPY: usize = 60;
-/// The model has seen few passages shorter than this, and takes headings and stock phrases for reuse. So they must
-/// hold a copy of [`SHORT_COPY`] words.
-const SHORT: usize = 12;
-const SHORT_COPY: usize = 7;
+/// A near-copy with this much evidence, about 50 words, is reported whatever its verdict.
+const SURE_EVIDENCE: usize = 220;
+/// A passage of fewer letters than this, about 12 words, may be a heading or a stock phrase. It is reported only if it
+/// holds a near-copy with [`SHORT_EVIDENCE`].
+const SHORT: usize = 50;
+pub(super) const SHORT_EVIDENCE: usize = 36;
+/// This many of a near-copy's outermost words may agree by chance, and are no reason to move a border.
+const CHANCE_WORDS: usize = 8;
 
-pub(super) struct Candidate {
+/// A match, and the share of it that is expected to be right.
+#[derive(Clone)]
+pub(super) struct Judged {
     pub found: Match,
-    /// The share of the alignment that is expected to be right.
-    pub verdict: f32,
+    pub confidence: f32,
 }
 
-pub(super) fn select(evidence: &Evidence, candidates: &[Candidate], threshold: f32) -> Vec<Match> {
-    let is_accepted = |candidate: &&Candidate| candidate.verdict >= threshold && !is_scrap(evidence, &candidate.found);
-    let mut accepted: Vec<&Candidate> = candidates.iter().filter(is_accepted).collect();
-    let worth =
-        |candidate: &Candidate| candidate.verdict * candidate.verdict * (candidate.found.susp.len() as f32).sqrt();
-    accepted.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
+impl Judged {
+    /// The least match that holds both. Its confidence is the mean over their words.
+    pub fn merged(&self, other: &Self) -> Self {
+        let found =
+            Match { susp: hull(&self.found.susp, &other.found.susp), src: hull(&self.found.src, &other.found.src) };
+        let words = self.found.susp.len() + other.found.susp.len();
+        Self { found, confidence: (self.right_words() + other.right_words()) / words as f32 }
+    }
+
+    fn right_words(&self) -> f32 {
+        self.confidence * self.found.susp.len() as f32
+    }
+}
+
+/// The accepted candidates and the sure near-copies, in the order of the suspicious text.
+pub(super) fn select(evidence: &Evidence, mut candidates: Vec<Judged>, threshold: f32) -> Vec<Judged> {
+    candidates.retain(|candidate| candidate.confidence >= threshold && !is_too_short(evidence, &candidate.found));
+    let worth = |candidate: &Judged| {
+        candidate.confidence
+            * candidate.confidence
+            * (candidate.found.susp.len() as f32 + 0.1 * candidate.found.src.len() as f32).sqrt()
+    };
+    candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut chosen = Chosen::default();
-    for Candidate { found, .. } in accepted {
-        let taken: usize = chosen.rivals(found).iter().map(|rival| overlap(&rival.susp, &found.susp)).sum();
-        if 2 * taken < found.susp.len() {
-            chosen.add(found.clone(), 0);
+    for candidate in candidates {
+        let len = candidate.found.susp.len();
+        let taken: usize =
+            chosen.rivals(&candidate.found).map(|rival| overlap(&rival.found.susp, &candidate.found.susp)).sum();
+        // The words that it adds must reach the threshold by themselves.
+        if 2 * taken < len && candidate.right_words() - taken as f32 >= threshold * (len - taken) as f32 {
+            chosen.add(candidate, 0);
         }
     }
     let pair = evidence.pair;
-    for copy in &evidence.copies {
-        let whole = copy.susp.len() == pair.susp.len() || copy.src.len() == pair.src.len();
-        if whole || copy.susp.len() >= SURE_COPY {
-            // Elsewhere, a copy's outermost words may agree by chance.
-            chosen.add(copy.clone(), if whole { 0 } else { 8 });
+    for NearCopy { found, evidence, identity } in &evidence.copies.all {
+        let is_whole_text =
+            *identity == 1.0 && (found.susp.len() == pair.susp.len() || found.src.len() == pair.src.len());
+        if is_whole_text || *evidence >= SURE_EVIDENCE {
+            chosen.add(Judged { found: found.clone(), confidence: 1.0 }, if is_whole_text { 0 } else { CHANCE_WORDS });
         }
     }
     chosen.0.into_values().collect()
 }
 
-fn is_scrap(evidence: &Evidence, found: &Match) -> bool {
-    let first = evidence.copies.partition_point(|copy| copy.susp.end <= found.susp.start);
-    let mut copies = evidence.copies[first..].iter().take_while(|copy| copy.susp.start < found.susp.end);
-    found.susp.len() < SHORT && !copies.any(|copy| overlap(&copy.susp, &found.susp) >= SHORT_COPY)
+fn is_too_short(evidence: &Evidence, found: &Match) -> bool {
+    let holds = |copy: &NearCopy| {
+        copy.evidence >= SHORT_EVIDENCE && 2 * overlap(&copy.found.susp, &found.susp) > copy.found.susp.len()
+    };
+    evidence.pair.susp.letters_of(&found.susp).len() < SHORT && !evidence.copies.touching(&found.susp).iter().any(holds)
 }
 
-/// By first suspicious word.
+/// The matches chosen so far, by their first suspicious word.
 #[derive(Default)]
-struct Chosen(BTreeMap<usize, Match>);
+struct Chosen(BTreeMap<usize, Judged>);
 
 impl Chosen {
-    /// The alignments that overlap `found` in the suspicious text.
-    fn rivals(&self, found: &Match) -> Vec<Match> {
+    /// The matches that overlap `found` in the suspicious text.
+    fn rivals(&self, found: &Match) -> impl Iterator<Item = &Judged> {
         let before = self.0.range(..found.susp.end).rev().map(|(_, rival)| rival);
-        before.take_while(|rival| rival.susp.end > found.susp.start).cloned().collect()
+        before.take_while(|rival| rival.found.susp.end > found.susp.start)
     }
 
-    /// Joins `found` to the alignments that it overlaps in both texts, and cuts it back from those that it overlaps
-    /// in the suspicious text alone. It is dropped if it adds no more than `slack` words to any one of them.
-    fn add(&mut self, mut found: Match, slack: usize) {
-        let rivals = self.rivals(&found);
-        if rivals.iter().any(|rival| overlap(&rival.susp, &found.susp) + slack >= found.susp.len()) {
+    /// Merges `new` with the matches that it overlaps in both texts, and cuts it back from those that it overlaps in
+    /// the suspicious text alone. It is dropped if it adds no more than `slack` words to any one of them.
+    fn add(&mut self, mut new: Judged, slack: usize) {
+        let own = new.found.clone();
+        let rivals: Vec<Judged> = self.rivals(&own).cloned().collect();
+        if rivals.iter().any(|rival| overlap(&rival.found.susp, &own.susp) + slack >= own.susp.len()) {
             return;
         }
-        let own = found.clone();
         for rival in rivals {
-            let inside = own.susp.start <= rival.susp.start && rival.susp.end <= own.susp.end;
-            if overlap(&rival.src, &own.src) > 0 {
-                self.0.remove(&rival.susp.start);
-                found = Match { susp: hull(&found.susp, &rival.susp), src: hull(&found.src, &rival.src) };
-            } else if inside {
-                self.0.remove(&rival.susp.start);
-            } else if rival.susp.start > own.susp.start {
-                found.susp.end = rival.susp.start;
+            let Match { susp, src } = &rival.found;
+            if overlap(src, &own.src) > 0 {
+                self.0.remove(&susp.start);
+                new = new.merged(&rival);
+            } else if overlap(susp, &own.susp) == susp.len() {
+                self.0.remove(&susp.start);
+            } else if susp.start > own.susp.start {
+                new.found.susp.end = susp.start;
             } else {
-                found.susp.start = rival.susp.end;
+                new.found.susp.start = susp.end;
             }
         }
-        if !found.susp.is_empty() {
-            self.0.insert(found.susp.start, found);
+        if !new.found.susp.is_empty() {
+            self.0.insert(new.found.susp.start, new);
         }
     }
 }

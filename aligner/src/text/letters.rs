@@ -4,6 +4,8 @@ use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 use unicode_security::skeleton;
 
+use super::sentence_ends::is_sentence_end;
+
 /// How firmly a punctuation mark divides the words around it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Stop {
@@ -18,9 +20,9 @@ pub(crate) enum Stop {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Script {
     Spaced,
-    /// Chinese characters.
+    /// Chinese characters, which are written without spaces.
     Ideographs,
-    /// Kana, Thai, Lao, Myanmar and Khmer.
+    /// The alphabets and syllabaries without spaces: kana, Thai, Lao, Myanmar and Khmer.
     Unspaced,
 }
 
@@ -48,16 +50,19 @@ pub(crate) enum Class {
 
 /// The classes of the characters that `c` stands for: one, except for ligatures and the like.
 pub(crate) fn classify(c: char) -> Vec<Class> {
-    // Hangul syllables would fall apart into letters, and make Korean words seem three times as long.
-    if ('\u{ac00}'..='\u{d7a3}').contains(&c) { vec![class_of(c)] } else { c.nfkd().map(class_of).collect() }
+    match c {
+        // Hangul syllables would fall apart into letters, and make Korean words seem three times as long.
+        '\u{ac00}'..='\u{d7a3}' => vec![class_of(c)],
+        // In capitals, this letter is written SS.
+        'ß' => vec![class_of('s'); 2],
+        _ => c.nfkd().map(class_of).collect(),
+    }
 }
 
 fn class_of(c: char) -> Class {
     match c {
         '\n' | '\r' | '\u{c}' | '\u{85}' | '\u{2028}' | '\u{2029}' => Class::LineBreak,
-        '.' | '!' | '?' | '。' | '؟' | '۔' | '।' | '॥' | '։' | '።' | '។' | '။' => {
-            Class::Punctuation(Stop::Sentence)
-        }
+        _ if is_sentence_end(c) => Class::Punctuation(Stop::Sentence),
         ';' | ':' | '؛' => Class::Punctuation(Stop::Clause),
         ',' | '،' | '、' => Class::Punctuation(Stop::Comma),
         // The Arabic tatweel only stretches a word.
@@ -76,17 +81,17 @@ fn prototype(c: char) -> Vec<char> {
     skeleton(c.encode_utf8(&mut [0; 4])).collect()
 }
 
+/// Both cases of a letter fold alike, even where they resemble different Latin letters, as Greek Ν and ν do.
 fn fold(c: char) -> char {
-    let lower = c.to_lowercase().next().unwrap_or(c);
     let upper = c.to_uppercase().next().unwrap_or(c);
+    let lower = upper.to_lowercase().next().unwrap_or(upper);
     let latin = |c: char| match prototype(c)[..] {
         // The list gives a small L for everything that looks like a capital I.
         ['l'] if c.is_uppercase() => Some('i'),
         [twin] if twin.is_ascii_alphabetic() => Some(twin.to_ascii_lowercase()),
         _ => None,
     };
-    // Trying both cases keeps Н and н together, though only the first looks Latin.
-    if c.is_ascii() { lower } else { [c, lower, upper].into_iter().find_map(latin).unwrap_or(lower) }
+    if upper.is_ascii() { lower } else { [upper, lower].into_iter().find_map(latin).unwrap_or(lower) }
 }
 
 fn case(c: char) -> Case {

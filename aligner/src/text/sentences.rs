@@ -1,6 +1,7 @@
 //! Splits a text into sentences, by the rules of Punkt (Kiss and Strunk, 2006) with short fixed word lists in place of
 //! its trained ones. One pass, linear in the text's length.
 
+use super::sentence_ends::{is_common_sentence_end as is_mark, is_ideographic_sentence_end as is_ideographic_mark};
 use crate::ByteSpan;
 
 /// Longer than any word that is looked up, so that a text without spaces is never scanned twice.
@@ -97,15 +98,6 @@ fn usually_opens_sentence(text: &str) -> bool {
     OPENERS.binary_search(&&text[..length]).is_ok() && !text[length..].starts_with('.')
 }
 
-fn is_mark(c: char) -> bool {
-    matches!(c, '.' | '?' | '!' | '؟' | '۔' | '।') || is_ideographic_mark(c)
-}
-
-/// Scripts that use these put no space after them.
-fn is_ideographic_mark(c: char) -> bool {
-    matches!(c, '。' | '？' | '！')
-}
-
 fn is_closer(c: char) -> bool {
     matches!(c, '"' | '\'' | ')' | ']' | '}' | '”' | '’' | '»' | '」' | '』' | '）')
 }
@@ -114,7 +106,7 @@ fn is_space(c: char) -> bool {
     c.is_whitespace() || matches!(c, '\0' | '\u{feff}')
 }
 
-/// Sorted.
+/// The words whose full stop ends no sentence, sorted for binary search.
 const ABBREVIATIONS: &[&str] = &[
     "adm", "ala", "ariz", "aug", "ave", "bros", "calif", "capt", "cf", "co", "col", "colo", "conn", "corp", "dec",
     "dr", "feb", "fla", "ft", "ga", "gen", "gov", "inc", "jan", "jr", "kan", "ky", "lt", "ltd", "maj", "messrs",
@@ -122,7 +114,7 @@ const ABBREVIATIONS: &[&str] = &[
     "sep", "sept", "sgt", "sr", "st", "tenn", "va", "vs", "vt", "wis",
 ];
 
-/// Sorted.
+/// The words that have a capital only at the start of a sentence, sorted for binary search.
 #[rustfmt::skip]
 const OPENERS: &[&str] = &[
     "According", "After", "Although", "Among", "And", "As", "At", "Both", "But", "Despite", "Even", "For", "He",

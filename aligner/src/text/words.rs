@@ -1,29 +1,35 @@
 //! Cuts a text into words, and notes what lies between them.
 
+use std::ops::{Deref, Range};
 use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 use unicode_normalization::char::compose;
 
 use super::letters::{Case, Class, Script, Stop, classify};
+use crate::{ByteSpan, Refusal};
+
+/// A longer run of letters has probably lost its spaces, and is cut.
+const LONGEST_WORD: usize = 24;
 
 /// A word, and the gap before it.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Word {
-    /// In bytes, with opening punctuation: where a passage starts that starts with this word.
-    pub start: usize,
-    /// In bytes, with closing punctuation.
-    pub end: usize,
-    /// The folded spelling's number in the [`Vocabulary`].
-    pub form: u32,
+    /// The byte at which the word starts, with its opening punctuation.
+    pub start: u32,
+    /// The byte at which the word ends, with its closing punctuation.
+    end: u32,
+    /// Where the word starts in [`Words::spellings`].
+    spelling_start: u32,
     pub capital: bool,
     pub gap: Gap,
 }
 
+/// The punctuation and white space between two words.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Gap {
     pub stop: Stop,
-    /// 2 stands for a blank line or more.
+    /// The number of line breaks, where 2 stands for a blank line or more.
     pub line_breaks: u8,
     /// Whether white space would be expected here and there is none.
     pub glued: bool,
@@ -31,124 +37,171 @@ pub(crate) struct Gap {
 
 impl Gap {
     /// What precedes the first word and follows the last.
-    pub const EDGE: Self = Self { stop: Stop::Sentence, line_breaks: 2, glued: false };
+    const EDGE: Self = Self { stop: Stop::Sentence, line_breaks: 2, glued: false };
 }
 
-/// Numbers the folded spellings of a pair in order of appearance.
+/// A passage of each text, in words. Neither is empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Match {
+    pub susp: Range<usize>,
+    pub src: Range<usize>,
+}
+
+/// The words of a text, in order. A *cut* is the place before a word, or after the last one.
 #[derive(Default)]
-pub(crate) struct Vocabulary {
-    numbers: FxHashMap<Box<str>, u32>,
-    classes: FxHashMap<char, Vec<Class>>,
+pub(crate) struct Words {
+    words: Vec<Word>,
+    /// The folded spellings, one after another.
+    spellings: String,
 }
 
 static ASCII: LazyLock<Vec<Class>> = LazyLock::new(|| ('\0'..='\x7f').flat_map(classify).collect());
 
-impl Vocabulary {
-    /// The spellings, by number.
-    pub fn forms(&self) -> Vec<&str> {
-        let mut forms = vec![""; self.numbers.len()];
-        for (form, &number) in &self.numbers {
-            forms[number as usize] = form;
-        }
-        forms
-    }
-
-    pub fn words(&mut self, text: &str) -> Vec<Word> {
-        let ascii = &*ASCII;
-        let mut scanner = Scanner::new(&mut self.numbers);
-        let mut chars = text.char_indices();
-        while let Some((at, mut c)) = chars.next() {
+impl Words {
+    /// Refuses a text as soon as it is seen to have more than `most_words`.
+    pub fn new(text: &str, most_words: usize) -> Result<Self, Refusal> {
+        let (ascii, mut classes) = (&*ASCII, FxHashMap::default());
+        let mut scanner = Scanner::new(text.len());
+        let mut rest = text.chars();
+        let mut end = 0;
+        while let Some(mut c) = rest.next() {
             // Decomposed Hangul is put back into syllables.
             if ('\u{1100}'..='\u{1112}').contains(&c) {
-                while let Some(syllable) = chars.clone().next().and_then(|(_, jamo)| compose(c, jamo)) {
+                while let Some(syllable) = rest.clone().next().and_then(|jamo| compose(c, jamo)) {
                     c = syllable;
-                    chars.next();
+                    rest.next();
                 }
             }
-            let end = chars.offset();
+            let start = std::mem::replace(&mut end, text.len() - rest.as_str().len());
+            if !c.is_ascii_alphabetic()
+                && let Some(skipped) = scanner.skips(c, rest.as_str())
+            {
+                end += skipped;
+                rest = text[end..].chars();
+                continue;
+            }
+            let bytes = start as u32..end as u32;
             match ascii.get(c as usize) {
-                Some(_) if c == '\r' && text[end..].starts_with('\n') => {}
-                Some(&class) => scanner.take(class, at, end),
+                Some(&class) => scanner.take(class, bytes),
                 None => {
-                    for &class in self.classes.entry(c).or_insert_with(|| classify(c)).iter() {
-                        scanner.take(class, at, end);
+                    for &class in classes.entry(c).or_insert_with(|| classify(c)).iter() {
+                        scanner.take(class, bytes.clone());
                     }
                 }
             }
+            if scanner.found.words.len() > most_words {
+                return Err(Refusal(format!("a text has more than {most_words} words, which is this method's limit")));
+            }
         }
-        scanner.close_word();
-        scanner.words
+        scanner.found.words.shrink_to_fit();
+        Ok(scanner.found)
+    }
+
+    /// A word's letters and digits, with case, accents and look-alikes folded.
+    pub fn spelling(&self, word: usize) -> &str {
+        let end = self.words.get(word + 1).map_or(self.spellings.len(), |next| next.spelling_start as usize);
+        &self.spellings[self.words[word].spelling_start as usize..end]
+    }
+
+    pub fn bytes(&self, words: &Range<usize>) -> ByteSpan {
+        ByteSpan::new(self.words[words.start].start as usize, self.words[words.end - 1].end as usize)
+    }
+
+    pub fn gap(&self, cut: usize) -> Gap {
+        self.words.get(cut).map_or(Gap::EDGE, |word| word.gap)
+    }
+
+    pub fn size_in_bytes(&self) -> usize {
+        size_of_val(&self.words[..]) + self.spellings.capacity()
     }
 }
 
-struct Scanner<'a> {
-    numbers: &'a mut FxHashMap<Box<str>, u32>,
-    words: Vec<Word>,
-    spelling: String,
+impl Deref for Words {
+    type Target = [Word];
+
+    fn deref(&self) -> &[Word] {
+        &self.words
+    }
+}
+
+struct Scanner {
+    found: Words,
+    /// The number of letters in the word that is being read, or 0 between words.
+    letters: usize,
     previous: (char, Case, Script),
     gap: Gap,
     /// Where the punctuation starts that has come since the last white space.
-    opening: Option<usize>,
+    opening: Option<u32>,
 }
 
-impl<'a> Scanner<'a> {
-    fn new(numbers: &'a mut FxHashMap<Box<str>, u32>) -> Self {
-        let previous = (' ', Case::None, Script::Spaced);
-        Self { numbers, words: Vec::new(), spelling: String::new(), previous, gap: Gap::EDGE, opening: None }
+impl Scanner {
+    fn new(bytes: usize) -> Self {
+        let found = Words { words: Vec::with_capacity(bytes / 6), spellings: String::with_capacity(bytes) };
+        Self { found, letters: 0, previous: (' ', Case::None, Script::Spaced), gap: Gap::EDGE, opening: None }
+    }
+
+    /// If `c` is to be passed over, the number of bytes of `rest` that are passed over with it.
+    ///
+    /// That joins the parts of a decimal number, and those of a word that was hyphenated at the end of a line.
+    fn skips(&self, c: char, rest: &str) -> Option<usize> {
+        match c {
+            '\r' => rest.starts_with('\n').then_some(0),
+            '.' | ',' if self.letters > 0 && self.previous.0.is_ascii_digit() => {
+                rest.starts_with(|next: char| next.is_ascii_digit()).then_some(0)
+            }
+            '-' | '\u{ad}' | '\u{2010}' | '¬' if self.letters > 0 && self.previous.1 == Case::Lower => {
+                let next_word = rest.trim_start();
+                let space = &rest[..rest.len() - next_word.len()];
+                (space.contains(['\n', '\r']) && next_word.starts_with(char::is_lowercase)).then_some(space.len())
+            }
+            _ => None,
+        }
     }
 
     #[inline]
-    fn take(&mut self, class: Class, at: usize, end: usize) {
+    fn take(&mut self, class: Class, bytes: Range<u32>) {
         match class {
             Class::Letter { folded, case, script } => {
                 let letter = (folded, case, script);
-                if self.spelling.is_empty() || starts_word(self.previous, letter) {
-                    self.close_word();
+                if self.letters == 0 || self.letters == LONGEST_WORD || starts_word(self.previous, letter) {
                     self.gap.glued &= script == Script::Spaced && self.previous.2 == Script::Spaced;
-                    let start = self.opening.take().unwrap_or(at);
-                    self.words.push(Word { start, end, form: 0, capital: case == Case::Upper, gap: self.gap });
-                    self.gap = Gap { glued: true, ..Gap::default() };
+                    self.found.words.push(Word {
+                        start: self.opening.take().unwrap_or(bytes.start),
+                        end: bytes.end,
+                        spelling_start: self.found.spellings.len() as u32,
+                        capital: case == Case::Upper,
+                        gap: self.gap,
+                    });
+                    (self.letters, self.gap) = (0, Gap { glued: true, ..Gap::default() });
                 }
-                self.spelling.push(folded);
-                self.previous = letter;
-                self.stretch_word(end);
+                self.found.spellings.push(folded);
+                (self.letters, self.previous) = (self.letters + 1, letter);
+                self.stretch_word(bytes.end);
             }
-            Class::Ignored if self.gap.glued => self.stretch_word(end),
+            Class::Ignored if self.gap.glued => self.stretch_word(bytes.end),
             Class::Ignored => {}
             Class::Space | Class::LineBreak => {
-                self.close_word();
-                self.gap.glued = false;
+                (self.letters, self.gap.glued, self.opening) = (0, false, None);
                 self.gap.line_breaks = (self.gap.line_breaks + u8::from(class == Class::LineBreak)).min(2);
-                self.opening = None;
             }
             Class::Punctuation(stop) => {
-                self.close_word();
+                self.letters = 0;
                 self.gap.stop = self.gap.stop.max(stop);
                 // French and tokenised text set a space before a closing mark.
                 if self.gap.glued || (stop > Stop::None && self.gap.line_breaks == 0) {
-                    self.stretch_word(end);
+                    self.stretch_word(bytes.end);
                     self.opening = None;
                 } else {
-                    self.opening.get_or_insert(at);
+                    self.opening.get_or_insert(bytes.start);
                 }
             }
         }
     }
 
-    fn stretch_word(&mut self, end: usize) {
-        if let Some(word) = self.words.last_mut() {
+    fn stretch_word(&mut self, end: u32) {
+        if let Some(word) = self.found.words.last_mut() {
             word.end = end;
         }
-    }
-
-    fn close_word(&mut self) {
-        let Some(word) = self.words.last_mut().filter(|_| !self.spelling.is_empty()) else { return };
-        word.form = self.numbers.get(self.spelling.as_str()).copied().unwrap_or_else(|| {
-            let number = self.numbers.len() as u32;
-            self.numbers.insert(self.spelling.as_str().into(), number);
-            number
-        });
-        self.spelling.clear();
     }
 }
 
@@ -166,10 +219,37 @@ fn starts_word(before: (char, Case, Script), after: (char, Case, Script)) -> boo
     }
 }
 
-/// Cutting words short joins inflected forms in most languages. Short English words also lose their ending.
+/// A word's first five letters, which joins inflected forms in most languages. English endings are removed first.
 pub(crate) fn stem(spelling: &str) -> &str {
     let endings = ["ing", "ies", "ied", "ed", "es", "s", "e", "y"];
     let root = endings.iter().filter_map(|ending| spelling.strip_suffix(ending)).find(|root| root.len() >= 3);
     let root = root.unwrap_or(spelling);
     root.char_indices().nth(5).map_or(root, |(at, _)| &root[..at])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn spellings(text: &str) -> Vec<String> {
+        let words = Words::new(text, 100).unwrap();
+        (0..words.len()).map(|word| words.spelling(word).to_owned()).collect()
+    }
+
+    #[test]
+    fn decimals_and_words_hyphenated_at_a_line_end_are_whole() {
+        assert_eq!(spellings("Kra-\r\n  gen, well-known 13.4 5. 6"), ["kragen", "well", "known", "134", "5", "6"]);
+    }
+
+    #[test]
+    fn capitals_spell_the_same_words() {
+        for text in ["ἡ γυνὴ νῦν ὕμνους ᾄδει", "Straße", "журнал новый"] {
+            assert_eq!(spellings(&text.replace('ᾄ', "ά").to_uppercase()), spellings(text));
+        }
+    }
+
+    #[test]
+    fn a_text_past_the_limit_is_refused() {
+        assert_eq!([2, 3].map(|most| Words::new("one two three", most).is_ok()), [false, true]);
+    }
 }

@@ -1,16 +1,25 @@
 //! What `learned` must cope with, tried with the built-in model.
 
+mod damage;
+mod model;
 mod texts;
 
-use plagbench_aligner::{Aligner, CharSpan, Setup};
+use std::sync::LazyLock;
+
+use plagbench_aligner::{Aligner, CharSpan, Setup, SetupError};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::texts::{HONEST, OTHER_LANGUAGES, OWN, PARAPHRASE, SOURCES};
 
-fn aligner() -> Aligner {
-    Setup::new("learned", None, &[], 0).unwrap().load().unwrap()
+fn aligner() -> &'static Aligner {
+    static ALIGNER: LazyLock<Aligner> = LazyLock::new(|| Setup::new("learned", None, &[], 0).unwrap().load().unwrap());
+    &ALIGNER
+}
+
+fn aligner_with(parameter: &str, value: &str) -> Result<Aligner, SetupError> {
+    Setup::new("learned", None, &[(parameter.to_owned(), value.to_owned())], 0)?.load()
 }
 
 /// Each detection's text on both sides.

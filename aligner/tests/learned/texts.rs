@@ -75,3 +75,25 @@ pub const OTHER_LANGUAGES: [[&str; 5]; 3] = [
         "明天可能会下大雪。请大家出门时注意交通安全。",
     ],
 ];
+
+/// A sentence with many of the letters whose two cases resemble different Latin letters.
+pub const GREEK: &str = "Οι νέοι του νησιού ανεβαίνουν την άνοιξη στον παλιό μύλο, καθαρίζουν τις μυλόπετρες και \
+    τραγουδούν ύμνους μέχρι να γυρίσουν οι ψαράδες με την αυγή στο μικρό λιμάνι.";
+
+/// Two lists of made-up works on one subject, with the same publishers and no common entry.
+pub const REFERENCES: [&str; 2] = [
+    "\n\nReferences\n\n\
+     Abbot, R. (1961). The Principles of Coastal Navigation. Leeds: Harbour Press.\n\
+     Crane, M. (1974). A History of the Northern Fishing Fleet. Bristol: Marine Society Publications.\n\
+     Ellis, T. J. (1958). An Essay on Tides and Currents. Leeds: Harbour Press.\n\
+     Gould, P. (1982). The Economy of Small Ports. Dublin: Quay and Sons.\n\
+     Irwin, S. (1969). On the Design of Wooden Boats. Bristol: Marine Society Publications.\n\
+     Kemp, L. (1977). Studies in the Law of Salvage. Dublin: Quay and Sons.",
+    "\n\nReferences\n\n\
+     Baird, H. (1966). The Principles of Sail Making. Bristol: Marine Society Publications.\n\
+     Doyle, A. (1979). A History of Coastal Trade. Leeds: Harbour Press.\n\
+     Finch, W. E. (1953). An Essay on the Weather at Sea. Dublin: Quay and Sons.\n\
+     Hale, C. (1985). The Economy of the Fishing Village. Leeds: Harbour Press.\n\
+     Joyce, N. (1971). On the Law of Ports and Rivers. Dublin: Quay and Sons.\n\
+     Lowe, D. (1963). Studies in Northern Navigation. Bristol: Marine Society Publications.",
+];

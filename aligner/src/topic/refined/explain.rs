@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::Candidate;
+use super::candidate::Candidate;
 use crate::topic::explain::or_else;
 use crate::{Stage, Text};
 
@@ -19,7 +19,7 @@ pub(super) fn candidates(susp: &Text, src: &Text, candidates: &[Candidate]) -> S
             if candidate.kept { "kept" } else { "rejected" },
             susp.offset,
             src.offset,
-            row["manner"].as_str().unwrap_or_default(),
+            row["kind"].as_str().unwrap_or_default(),
             candidate.words,
             candidate.evidence,
             if candidate.aligned_by_topics { "aligned" } else { "not aligned" },
@@ -27,5 +27,5 @@ pub(super) fn candidates(susp: &Text, src: &Text, candidates: &[Candidate]) -> S
         data.push(row);
     }
     let lines = or_else(lines, "the texts share too few words in any one place".to_owned());
-    Stage { name: "trails", data: data.into(), lines }
+    Stage { name: "chains", data: data.into(), lines }
 }

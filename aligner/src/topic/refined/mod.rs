@@ -1,24 +1,28 @@
 //! The `topic-refined` method: the paper's pipeline, then its future work. `docs/methods.md` describes it.
 //!
-//! The pipeline says where the texts treat one subject. Trails of shared words say whether that is reuse, and where.
+//! The pipeline says where the texts treat one subject. Chains of shared words say whether that is reuse, and where.
 
 mod borders;
+mod candidate;
+mod chain;
 mod explain;
 mod extent;
 mod joins;
-mod manners;
+mod kinds;
 mod parameters;
+mod search;
 #[cfg(test)]
 mod tests;
 mod texts;
-mod trails;
 
-use manners::Manner;
-use texts::Texts;
+use candidate::Candidate;
+use chain::Chain;
+use texts::{Texts, content_stem};
 
 use super::Topic;
 use super::parameters::PRESETS;
 use super::windows::{Sentences, Windows};
+use crate::text::words::Words;
 use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
@@ -26,33 +30,25 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     about: "`topic`, with its alignments checked against the words, overlaps resolved and borders moved",
     parameters: &parameters::PARAMETERS,
     presets: PRESETS,
-    max_text_mib: 32,
+    max_text_mib: 16,
     check: Topic::check,
     model_digest: None,
     load: |settings, seed| Ok(Box::new(Refined::new(settings, seed))),
 };
 
-/// In the suspicious text. The search for trails keeps several links for each word.
-const MAX_WORDS: usize = 2_000_000;
+/// The most words in one text. The search for chains keeps several links for each word, which this holds within 4 GB.
+const MAX_WORDS: usize = 1_000_000;
+
+struct PreparedText {
+    words: Words,
+    sentences: Sentences,
+}
 
 struct Refined {
     topic: Topic,
     min_words: usize,
     min_evidence: f64,
     min_evidence_unaligned: f64,
-}
-
-/// A passage that shared words point to.
-#[derive(serde::Serialize)]
-struct Candidate {
-    #[serde(skip)]
-    alignment: Alignment,
-    manner: Manner,
-    words: usize,
-    evidence: f32,
-    /// Whether it overlaps one of the pipeline's alignments, in both texts.
-    aligned_by_topics: bool,
-    kept: bool,
 }
 
 impl Refined {
@@ -68,31 +64,38 @@ impl Refined {
     fn candidates(&self, raw: [&str; 2], texts: &Texts, by_topics: &[Alignment]) -> Vec<Candidate> {
         let overlap = |a: ByteSpan, b: ByteSpan| a.start < b.end && b.start < a.end;
         let mut taken = 0;
-        let judge = |trail: trails::Trail| {
-            let mut alignment = borders::to_letters(raw, texts, &trail, &extent::source_words(texts, &trail));
-            // Trails share no word, but a border may have moved into the neighbour's.
+        let judge = |chain: Chain| {
+            let mut alignment = borders::to_bytes(raw, texts, &chain, extent::source_words(texts, &chain));
+            // Chains share no word, but a border may have moved into the neighbour's.
             alignment.susp = ByteSpan::new(alignment.susp.start.max(taken), alignment.susp.end.max(taken));
             taken = alignment.susp.end;
             let aligned_by_topics =
                 by_topics.iter().any(|other| overlap(other.susp, alignment.susp) && overlap(other.src, alignment.src));
             let needed = if aligned_by_topics { self.min_evidence } else { self.min_evidence_unaligned };
-            let (words, evidence) = (trail.susp.len(), trail.evidence);
+            let (words, evidence) = (chain.susp.len(), chain.evidence);
             let kept = words >= self.min_words && f64::from(evidence) >= needed;
-            Candidate { alignment, manner: trail.manner, words, evidence, aligned_by_topics, kept }
+            Candidate { alignment, kind: chain.kind, words, evidence, aligned_by_topics, kept }
         };
-        joins::join(&texts.susp, &trails::trails(texts)).into_iter().map(judge).collect()
+        joins::join(&texts.susp, &search::chains(texts)).into_iter().map(judge).collect()
     }
 }
 
 impl Method for Refined {
-    type Prepared = ();
+    type Prepared = PreparedText;
 
-    fn prepare(&self, _: &Text) -> Result<(), Refusal> {
-        Ok(())
+    fn prepare(&self, text: &Text) -> Result<PreparedText, Refusal> {
+        let words = Words::new(text, MAX_WORDS)?;
+        // Folded stems let the topics see through inflection and look-alike letters.
+        let sentences = Sentences::of_words(text, |span| {
+            let [start, end] =
+                [span.start, span.end].map(|byte| words.partition_point(|word| (word.start as usize) < byte));
+            (start..end).filter_map(|word| content_stem(words.spelling(word))).map(str::to_owned)
+        });
+        Ok(PreparedText { words, sentences })
     }
 
-    fn size_in_bytes(_: &()) -> usize {
-        0
+    fn size_in_bytes(prepared: &PreparedText) -> usize {
+        prepared.words.size_in_bytes() + prepared.sentences.size_in_bytes()
     }
 
     fn preparation_key(&self) -> String {
@@ -101,30 +104,17 @@ impl Method for Refined {
 
     fn align(
         &self,
-        susp: &Document<()>,
-        src: &Document<()>,
-        stages: Option<&mut Vec<Stage>>,
+        susp: &Document<PreparedText>,
+        src: &Document<PreparedText>,
+        mut stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
-        Ok(self.find(&susp.text, &src.text, stages)?.into_iter().map(Detection::from).collect())
-    }
-}
-
-impl Refined {
-    fn find(&self, susp: &Text, src: &Text, mut stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
-        let texts = Texts::new(susp, src);
-        if texts.susp.len() > MAX_WORDS {
-            let count = texts.susp.len();
-            return Err(Refusal(format!("the suspicious text has {count} words, and the limit is {MAX_WORDS}")));
-        }
-        // Folded stems let the topics see through inflection and look-alike letters.
-        let stems = |text, sentence| texts.content_stems(text, sentence).map(str::to_owned);
-        let sentences = [(0, susp), (1, src)].map(|(side, text)| Sentences::of_words(text, |span| stems(side, span)));
-        let windows = Windows::new(&sentences[0], &sentences[1], self.topic.extension.window);
+        let windows = Windows::new(&susp.prepared.sentences, &src.prepared.sentences, self.topic.extension.window);
         let by_topics = self.topic.align_windows(&windows, stages.as_deref_mut())?;
-        let candidates = self.candidates([susp, src], &texts, &by_topics);
+        let texts = Texts::new(&susp.prepared.words, &src.prepared.words);
+        let candidates = self.candidates([&susp.text, &src.text], &texts, &by_topics);
         if let Some(stages) = stages {
-            stages.push(explain::candidates(susp, src, &candidates));
+            stages.push(explain::candidates(&susp.text, &src.text, &candidates));
         }
-        Ok(candidates.iter().filter(|candidate| candidate.kept).map(|candidate| candidate.alignment).collect())
+        Ok(candidates.iter().filter(|candidate| candidate.kept).map(|candidate| candidate.alignment.into()).collect())
     }
 }

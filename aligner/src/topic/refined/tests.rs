@@ -44,7 +44,7 @@ fn a_copy_that_was_pasted_into_a_word_is_found_to_the_letter() {
 }
 
 #[test]
-fn look_alike_letters_and_invisible_characters_hide_nothing_from_the_topics_or_the_trails() {
+fn look_alike_letters_and_invisible_characters_hide_nothing_from_the_topics_or_the_chains() {
     let original = format!("{KILN}.");
     let disguised = original.replace('o', "о").replace('e', "е\u{200b}");
     let susp = format!("{} {disguised} {}", filler('a'), filler('b'));
@@ -56,7 +56,7 @@ fn look_alike_letters_and_invisible_characters_hide_nothing_from_the_topics_or_t
 fn honest_text_on_the_same_subject_is_aligned_by_topics_and_then_rejected() {
     let [susp, src] = [1, 2].map(|telling| prose('a', telling, 40).join(" "));
     let (passages, stages) = refined(&[]).explain_texts(&susp, &src).unwrap();
-    assert_eq!((stages[3].name, stages[4].name), ("merges", "trails"));
+    assert_eq!((stages[3].name, stages[4].name), ("merges", "chains"));
     assert_ne!(stages[3].data, serde_json::json!([]));
     assert_eq!(passages, []);
 }
@@ -79,7 +79,7 @@ fn a_summary_stands_for_its_subject_and_not_for_the_rest_of_the_source() {
 }
 
 #[test]
-fn a_rejected_trail_is_explained() {
+fn a_rejected_chain_is_explained() {
     let text = format!("{KILN}.");
     let (passages, stages) = refined(&[("min_words", "40")]).explain_texts(&text, &text).unwrap();
     assert_eq!(passages, []);

@@ -1,12 +1,9 @@
 //! The two texts as stems, and how surprising it is that they share one.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
-use crate::ByteSpan;
 use crate::text::is_stop_word;
-use crate::text::words::{Vocabulary, Word, stem};
+use crate::text::words::{Words, stem};
 
 /// Words added to the texts' own when a frequency is estimated, since two short texts cannot show that a word is rare.
 const UNSEEN_WORDS: f32 = 2000.0;
@@ -21,21 +18,17 @@ const RARE: f32 = 0.001;
 const BORROWING_ODDS: f32 = 0.5;
 /// Keeps a very short source from making each of its words look frequent.
 const SOURCE_PADDING: f32 = 300.0;
-/// The stems by which the source is indexed.
+/// The source is indexed by phrases of this many stems.
 pub(super) const PHRASE: usize = 3;
 
-pub(super) struct Text {
-    pub words: Vec<Word>,
+pub(super) struct Text<'a> {
+    pub words: &'a Words,
     pub stems: Vec<u32>,
 }
 
-impl Text {
+impl Text<'_> {
     pub fn len(&self) -> usize {
         self.words.len()
-    }
-
-    pub fn bytes(&self, words: &Range<usize>) -> ByteSpan {
-        ByteSpan::new(self.words[words.start].start, self.words[words.end - 1].end)
     }
 
     fn phrase(&self, start: usize) -> &[u32] {
@@ -44,9 +37,8 @@ impl Text {
 }
 
 pub(super) struct Stem {
-    spelling: String,
     pub is_content: bool,
-    /// In the suspicious text and in the source.
+    /// How often it occurs in the suspicious text and in the source.
     pub counts: [f32; 2],
 }
 
@@ -56,9 +48,9 @@ impl Stem {
     }
 }
 
-pub(super) struct Texts {
-    pub susp: Text,
-    pub src: Text,
+pub(super) struct Texts<'a> {
+    pub susp: Text<'a>,
+    pub src: Text<'a>,
     pub stems: Vec<Stem>,
     /// How often both texts have one stem followed by another.
     bigrams: FxHashMap<[u32; 2], f32>,
@@ -66,22 +58,24 @@ pub(super) struct Texts {
     by_phrase: Vec<usize>,
 }
 
-impl Texts {
-    pub fn new(susp: &str, src: &str) -> Self {
-        let mut vocabulary = Vocabulary::default();
-        let words = [susp, src].map(|text| vocabulary.words(text));
+/// The stem of a content word, or `None` for a function word.
+pub(super) fn content_stem(spelling: &str) -> Option<&str> {
+    let is_content = !is_stop_word(spelling) && (spelling.len() > 2 || spelling.starts_with(char::is_numeric));
+    is_content.then(|| stem(spelling))
+}
+
+impl<'a> Texts<'a> {
+    pub fn new(susp: &'a Words, src: &'a Words) -> Self {
         let (mut numbers, mut stems) = (FxHashMap::default(), Vec::new());
-        let number = |form| {
-            let is_content = !is_stop_word(form) && (form.len() > 2 || form.starts_with(char::is_numeric));
-            let spelling = if is_content { stem(form) } else { form };
-            *numbers.entry((spelling, is_content)).or_insert_with(|| {
-                stems.push(Stem { spelling: spelling.to_owned(), is_content, counts: [0.0; 2] });
+        let mut number = |spelling: &'a str| {
+            let stem = content_stem(spelling);
+            *numbers.entry(stem.ok_or(spelling)).or_insert_with(|| {
+                stems.push(Stem { is_content: stem.is_some(), counts: [0.0; 2] });
                 stems.len() as u32 - 1
             })
         };
-        let stem_of: Vec<u32> = vocabulary.forms().into_iter().map(number).collect();
-        let [susp, src] =
-            words.map(|words| Text { stems: words.iter().map(|word| stem_of[word.form as usize]).collect(), words });
+        let [susp, src] = [susp, src]
+            .map(|words| Text { stems: (0..words.len()).map(|word| number(words.spelling(word))).collect(), words });
         let mut bigrams = FxHashMap::default();
         for (index, text) in [&susp, &src].into_iter().enumerate() {
             text.stems.iter().for_each(|&stem| stems[stem as usize].counts[index] += 1.0);
@@ -92,19 +86,11 @@ impl Texts {
         Self { susp, src, stems, bigrams, by_phrase }
     }
 
-    /// The content stems of the words that start in a span of the suspicious text (0) or the source (1).
-    pub fn content_stems(&self, text: usize, span: ByteSpan) -> impl Iterator<Item = &str> {
-        let text = [&self.susp, &self.src][text];
-        let [start, end] = [span.start, span.end].map(|byte| text.words.partition_point(|word| word.start < byte));
-        let stems = text.stems[start..end].iter().map(|&stem| &self.stems[stem as usize]);
-        stems.filter(|stem| stem.is_content).map(|stem| stem.spelling.as_str())
-    }
-
     pub fn is_content(&self, stem: u32) -> bool {
         self.stems[stem as usize].is_content
     }
 
-    /// In nats, how unlikely a suspicious word is in honest text: alone, and given the word before it.
+    /// How unlikely a suspicious word is in honest text, in nats: alone, and given the word before it.
     pub fn surprise(&self, word: usize) -> [f32; 2] {
         let stem = &self.stems[self.susp.stems[word] as usize];
         let frequency = stem.count() / ((self.susp.len() + self.src.len()) as f32 + UNSEEN_WORDS);
@@ -117,7 +103,7 @@ impl Texts {
         [alone, alone + habit].map(|chance| -libm::logf(chance))
     }
 
-    /// In nats, how much more a suspicious word is at home in the source than in the rest of its own text.
+    /// By how many nats a suspicious word is likelier in the source than in the rest of its own text.
     pub fn affinity(&self, word: usize) -> f32 {
         let Stem { is_content, counts: [in_susp, in_src], .. } = self.stems[self.susp.stems[word] as usize];
         let own = RARE + (in_susp - 1.0) / self.susp.len() as f32;

@@ -1,0 +1,116 @@
+//! The model file, and the choice of the forests that have not seen a pair's source.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::forest::{Contest, Forest, Node};
+use super::pipeline::features_of;
+use super::prepared::PreparedText;
+use super::scorer::{ModelStage, Scorer, Table};
+
+/// The first line of a model file. The rest is a [`ModelFile`] in the postcard encoding.
+const HEADER: &[u8] = b"plagbench learned model, format 1\n";
+/// A model with ten folds takes about a tenth of this.
+const MAX_FILE_MIB: u64 = 64;
+
+/// Why a model file cannot be used.
+#[derive(Debug, thiserror::Error)]
+pub enum ModelFileError {
+    #[error("cannot read {}: {error}", path.display())]
+    Unreadable { path: PathBuf, error: std::io::Error },
+    #[error("the file is not a model that this version's trainer wrote")]
+    NotAModel,
+    #[error("the model file is cut short or damaged")]
+    Damaged,
+    #[error("the model was trained on other features than this version computes, from `{0}` on; train it again")]
+    OtherFeatures(String),
+}
+
+/// A model as it is stored. It holds no words, only trees and digests.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct ModelFile {
+    /// The names of each stage's features.
+    features: Vec<Vec<String>>,
+    /// The fold of each source that was trained on, by [`PreparedText::digest`].
+    pub folds: BTreeMap<u64, u8>,
+    /// For each fold, the forest of each stage that was trained without it. Last come those trained on all folds.
+    pub forests: Vec<Vec<Vec<Node>>>,
+}
+
+impl ModelFile {
+    /// A model for the features of this version.
+    pub fn new(folds: BTreeMap<u64, u8>, forests: Vec<Vec<Vec<Node>>>) -> Self {
+        Self { features: feature_names(), folds, forests }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        postcard::to_extend(self, HEADER.to_vec()).expect("a vector takes any number of bytes")
+    }
+
+    pub fn parse(bytes: &[u8]) -> Result<Self, ModelFileError> {
+        let body = bytes.strip_prefix(HEADER).ok_or(ModelFileError::NotAModel)?;
+        match postcard::take_from_bytes(body) {
+            Ok((file, [])) => Ok(file),
+            _ => Err(ModelFileError::Damaged),
+        }
+    }
+}
+
+fn feature_names() -> Vec<Vec<String>> {
+    ModelStage::ALL.map(|stage| features_of(stage).into_iter().map(|feature| feature.name).collect()).into()
+}
+
+/// Reads no more of a file than a model can take, since a wrong path may name a huge one.
+pub(super) fn read(path: &Path) -> Result<Vec<u8>, ModelFileError> {
+    let mut bytes = Vec::new();
+    let outcome = File::open(path).and_then(|file| file.take(MAX_FILE_MIB << 20).read_to_end(&mut bytes));
+    outcome.map_err(|error| ModelFileError::Unreadable { path: path.to_owned(), error })?;
+    if bytes.starts_with(HEADER) { Ok(bytes) } else { Err(ModelFileError::NotAModel) }
+}
+
+/// The forests of successive stages, from the first on.
+#[derive(Default)]
+pub struct Forests(pub Vec<Forest>);
+
+impl Scorer for &Forests {
+    fn scores(&mut self, table: &Table) -> Vec<f32> {
+        self.0[table.stage as usize]
+            .scores(table.rows(), if table.end.is_some() { Contest::Rivals } else { Contest::Independent })
+    }
+}
+
+/// A model that is ready to score.
+pub struct Model {
+    folds: BTreeMap<u64, u8>,
+    forests: Vec<Forests>,
+}
+
+impl Model {
+    pub fn parse(bytes: &[u8]) -> Result<Self, ModelFileError> {
+        let ModelFile { features, folds, forests } = ModelFile::parse(bytes)?;
+        let expected = feature_names();
+        if features != expected {
+            let mut stored = features.iter().flatten();
+            let differing = expected.iter().flatten().find(|&name| stored.next() != Some(name));
+            return Err(ModelFileError::OtherFeatures(differing.or(stored.next()).cloned().unwrap_or_default()));
+        }
+        let load = |stages: &Vec<Vec<Node>>| {
+            let loaded: Vec<Forest> = stages.iter().map(|nodes| Forest::new(nodes)).collect::<Option<_>>()?;
+            (loaded.len() == ModelStage::ALL.len()).then_some(Forests(loaded))
+        };
+        let forests: Vec<Forests> = forests.iter().map(load).collect::<Option<_>>().ok_or(ModelFileError::Damaged)?;
+        let fold_count = forests.len().checked_sub(1).ok_or(ModelFileError::Damaged)?;
+        let is_whole = folds.values().all(|&fold| usize::from(fold) < fold_count);
+        if is_whole { Ok(Self { folds, forests }) } else { Err(ModelFileError::Damaged) }
+    }
+
+    /// The forests that were trained on the most data without this source.
+    pub fn forests_for(&self, src: &PreparedText) -> &Forests {
+        let fold = self.folds.get(&src.digest());
+        &self.forests[fold.map_or(self.forests.len() - 1, |&fold| fold.into())]
+    }
+}

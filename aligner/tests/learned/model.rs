@@ -1,0 +1,66 @@
+//! Model files, folds and limits.
+
+use std::collections::BTreeMap;
+
+use plagbench_aligner::learned::{ModelFile, ModelStage, Node, PreparedText};
+use plagbench_aligner::{Setup, Text};
+use unicode_normalization::UnicodeNormalization;
+
+use crate::texts::{PARAPHRASE, SOURCES};
+use crate::{aligner, aligner_with, embed, source};
+
+const BUILT_IN: &[u8] = include_bytes!("../../src/learned/model.bin");
+
+fn file_of(bytes: &[u8]) -> tempfile::TempPath {
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    std::fs::write(&path, bytes).unwrap();
+    path
+}
+
+#[test]
+fn a_source_that_was_trained_on_is_aligned_by_the_model_of_its_fold_however_it_is_saved() {
+    let src = source() + " Café.\n";
+    let rejects_all = vec![vec![Node::Leaf(-20.0)]; ModelStage::ALL.len()];
+    let whole = ModelFile::parse(BUILT_IN).unwrap().forests.pop().unwrap();
+    let folds = BTreeMap::from([(PreparedText::new(Text::new(&*src)).unwrap().digest(), 0)]);
+    let file = file_of(&ModelFile::new(folds, vec![rejects_all, whole]).to_bytes());
+    let aligner = aligner_with("model", file.to_str().unwrap()).unwrap();
+    let count = |src: &str| aligner.align_texts(&embed(&[PARAPHRASE]), src).unwrap().len();
+    let forms = [src.clone(), src.replace(". ", ".\r\n"), src.nfd().collect(), format!("\u{feff}{}", src.trim_end())];
+    assert_eq!(forms.map(|src| count(&src)), [0; 4]);
+    assert_eq!(count(&source()), 1);
+}
+
+#[test]
+fn a_model_is_identified_by_its_bytes_and_not_by_its_path() {
+    let setup = |model: &str| Setup::new("learned", None, &[("model".into(), model.into())], 0).unwrap();
+    let (same, other) = (file_of(BUILT_IN), file_of(&ModelFile::new(BTreeMap::new(), Vec::new()).to_bytes()));
+    let [built_in, same, other] = ["built-in", same.to_str().unwrap(), other.to_str().unwrap()].map(setup);
+    assert_eq!(built_in.model_digest().unwrap(), same.model_digest().unwrap());
+    assert_ne!(built_in.model_digest().unwrap(), other.model_digest().unwrap());
+    assert!(!same.shareable_settings().contains_key("model"));
+}
+
+#[test]
+fn a_file_that_is_no_usable_model_is_refused_with_the_cause() {
+    let at = BUILT_IN.windows(12).position(|name| name == b"source_words").unwrap();
+    let renamed = [&BUILT_IN[..at], b"x", &BUILT_IN[at + 1..]].concat();
+    for (bytes, cause) in [
+        (SOURCES[0].as_bytes(), "not a model"),
+        (b"", "not a model"),
+        (&BUILT_IN[..BUILT_IN.len() / 2], "cut short"),
+        (&ModelFile::new(BTreeMap::new(), Vec::new()).to_bytes(), "damaged"),
+        (&renamed, "other features than this version computes, from `source_words` on"),
+    ] {
+        let error = aligner_with("model", file_of(bytes).to_str().unwrap()).err().unwrap().to_string();
+        assert!(error.contains(cause), "{error}");
+    }
+    assert!(aligner_with("model", "no-such.model").err().unwrap().to_string().contains("cannot read no-such.model"));
+}
+
+#[test]
+fn a_text_past_the_limits_is_refused() {
+    for (text, limit) in [("7 ".repeat(6_000_001), "6000000 words"), ("7\n\n".repeat(1_000_001), "1000001 sentences")] {
+        assert!(aligner().prepare(text.into()).err().unwrap().to_string().contains(limit));
+    }
+}

@@ -1,0 +1,133 @@
+//! Folds that share no reused text, whatever the files are called.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::hash::BuildHasher;
+
+use plagbench_aligner::Text;
+use plagbench_aligner::learned::PreparedText;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use crate::Error;
+use crate::example::{Document, Example};
+
+/// Sources are compared by their runs of this many bytes of folded letters, about eight words.
+const SHINGLE: usize = 40;
+/// One shingle in this many is compared.
+const SAMPLE: u64 = 16;
+/// Sources are related from this many shared samples, about 45 words, which is less than nearly any case.
+const RELATED: usize = 10;
+/// A shingle that more sources than this hold is boilerplate, such as a licence, and relates none of them.
+const MOST_HOLDERS: usize = 200;
+
+/// Deals whole groups of examples into folds. Two sources are in one group, across corpora too, if one holds a passage
+/// that is reused from the other.
+pub fn assign(corpora: &mut [Vec<Example>], fold_count: u8) -> Result<(), Error> {
+    let (mut numbers, mut sources) = (FxHashMap::default(), Vec::<Document>::new());
+    let mut number = |source: &Document| {
+        let number = *numbers.entry(source.text.clone()).or_insert(sources.len());
+        match sources.get_mut(number) {
+            Some(known) => known.spans.extend(&source.spans),
+            None => sources.push(source.clone()),
+        }
+        number
+    };
+    let numbers: Vec<usize> = corpora.iter().flatten().map(|example| number(&example.src)).collect();
+    let fingerprints: Vec<_> = sources.par_iter().map(Fingerprint::of).collect::<Result<_, _>>()?;
+    let (families, groups) = (groups(&fingerprints, |text| &text.whole), groups(&fingerprints, |text| &text.reused));
+    // For each group, the share of each corpus's examples that it holds.
+    let mut sizes: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
+    let portions =
+        corpora.iter().enumerate().flat_map(|(corpus, all)| vec![(corpus, 1.0 / all.len() as f64); all.len()]);
+    for ((corpus, portion), &source) in portions.zip(&numbers) {
+        sizes.entry(groups[source]).or_insert_with(|| vec![0.0; corpora.len()])[corpus] += portion;
+    }
+    let with_cases: BTreeSet<_> =
+        sources.iter().zip(&groups).filter(|(source, _)| !source.spans.is_empty()).map(|(_, group)| group).collect();
+    if with_cases.len() < fold_count.into() {
+        return Err(Error::TooFewSources { folds: fold_count, groups: with_cases.len() });
+    }
+    let mut sizes: Vec<_> = sizes.into_iter().collect();
+    sizes.sort_by(|a, b| b.1.iter().sum::<f64>().total_cmp(&a.1.iter().sum()));
+    let mut loads = vec![vec![0.0; corpora.len()]; fold_count.into()];
+    let mut fold_of = BTreeMap::new();
+    for (group, size) in sizes {
+        let crowding =
+            |fold: u8| loads[usize::from(fold)].iter().zip(&size).map(|(load, size)| load * size).sum::<f64>();
+        let fold = (0..fold_count).min_by(|&a, &b| crowding(a).total_cmp(&crowding(b))).expect("there is a fold");
+        loads[usize::from(fold)].iter_mut().zip(&size).for_each(|(load, size)| *load += size);
+        fold_of.insert(group, fold);
+    }
+    for (example, source) in corpora.iter_mut().flatten().zip(numbers) {
+        (example.fold, example.family) = (fold_of[&groups[source]], families[source]);
+    }
+    Ok(())
+}
+
+/// A sample of the shingles of a source, and of those of its reused passages.
+struct Fingerprint {
+    /// The method takes texts with one digest for the same text, so they must be in one fold however short they are.
+    digest: u64,
+    whole: BTreeSet<u64>,
+    reused: BTreeSet<u64>,
+}
+
+impl Fingerprint {
+    fn of(source: &Document) -> Result<Self, Error> {
+        let shingles = |text: &PreparedText| {
+            let hashes =
+                text.folded_letters().array_windows::<SHINGLE>().map(|shingle| FxBuildHasher.hash_one(shingle));
+            hashes.filter(|hash| hash % SAMPLE == 0).collect::<Vec<_>>()
+        };
+        let (text, mut reused) = (PreparedText::new(Text::new(source.text.clone()))?, BTreeSet::new());
+        for span in &source.spans {
+            reused.extend(shingles(&PreparedText::new(Text::new(&source.text[span.range()]))?));
+        }
+        Ok(Self { digest: text.digest(), whole: shingles(&text).into_iter().collect(), reused })
+    }
+}
+
+/// For each text, the first text of its group. A text joins those that hold enough of the shingles that `part` gives.
+fn groups(texts: &[Fingerprint], part: fn(&Fingerprint) -> &BTreeSet<u64>) -> Vec<usize> {
+    let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
+    for (at, text) in texts.iter().enumerate() {
+        text.whole.iter().for_each(|&shingle| holders.entry(shingle).or_default().push(at));
+    }
+    let mut parents: Vec<usize> = (0..texts.len()).collect();
+    let root = |parents: &[usize], mut at: usize| {
+        while parents[at] != at {
+            at = parents[at];
+        }
+        at
+    };
+    let mut first_with_digest = FxHashMap::default();
+    for (at, text) in texts.iter().enumerate() {
+        let mut shared = BTreeMap::from([(*first_with_digest.entry(text.digest).or_insert(at), RELATED)]);
+        let holders =
+            part(text).iter().filter_map(|shingle| holders.get(shingle)).filter(|all| all.len() <= MOST_HOLDERS);
+        holders.flatten().for_each(|&other| *shared.entry(other).or_default() += 1);
+        for (other, _) in shared.into_iter().filter(|&(_, count)| count >= RELATED) {
+            let (one, other) = (root(&parents, at), root(&parents, other));
+            parents[one.max(other)] = one.min(other);
+        }
+    }
+    (0..texts.len()).map(|at| root(&parents, at)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use plagbench_aligner::ByteSpan;
+
+    use super::*;
+
+    #[test]
+    fn sources_that_share_a_reused_passage_or_differ_in_form_alone_are_in_one_group() {
+        let prose = |subject: usize| (0..150).map(|word| format!("word{} ", subject * 1000 + word)).collect::<String>();
+        let texts = [prose(1) + &prose(2), prose(2), prose(1).to_uppercase(), "So\r\nshort".into(), "so short".into()];
+        let mut sources = texts.map(|text| Document { text: text.into(), spans: Vec::new() });
+        sources[0].spans.push(ByteSpan::new(0, prose(1).len()));
+        let fingerprints = sources.map(|source| Fingerprint::of(&source).unwrap());
+        assert_eq!(groups(&fingerprints, |text| &text.reused), [0, 1, 0, 3, 3]);
+        assert_eq!(groups(&fingerprints, |text| &text.whole), [0, 0, 0, 3, 3]);
+    }
+}

@@ -1,0 +1,132 @@
+//! Seeded variants of the examples, so that the model cannot lean on how any one corpus was built.
+//!
+//! A variant gets one [`Treatment`], and then changes of surface. All added text comes from the example's own fold.
+
+mod lists;
+mod maker;
+mod many_cases;
+mod one_case;
+mod surface;
+mod wording;
+
+use rand::rngs::ChaCha8Rng;
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+
+use self::maker::Maker;
+use crate::example::Example;
+
+/// A corpus gets about this many variants, or [`MOST_PER_PAIR`] for each pair if that is fewer, or [`LEAST_PER_PAIR`].
+const VARIANTS: f64 = 500.0;
+const MOST_PER_PAIR: f64 = 8.0;
+const LEAST_PER_PAIR: f64 = 0.7;
+/// Summaries are few and the hardest to delimit, so each gets at least this many.
+const PER_SUMMARY: f64 = 4.0;
+/// A variant of a long pair keeps this many bytes on either side of one case, which keeps training quick.
+const MARGIN: usize = 15_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Treatment {
+    /// Only the surface changes.
+    Resurfaced,
+    /// Unrelated text is put before and after the source.
+    Padded,
+    /// One case is dropped anywhere into unrelated texts, even inside a word.
+    Transplanted,
+    /// The same is done with a new case: some of the sentences of a stretch of the source, perhaps reworded.
+    Abridged,
+    /// An essay on a stretch of the source is spliced into unrelated text. Only some of its sentences are reused, or none.
+    Essay,
+    /// Little or nothing is left but one case.
+    Cropped,
+    /// Many passages of the source are put in any order, some reworded and some repeated.
+    Scattered,
+    /// The same is done among text that is cut off the source, and so is honest but on its subject.
+    Blended,
+    /// Copies of a dozen or two words are put anywhere.
+    Quoted,
+    /// A copy of a few paragraphs is made, and its letters are misread.
+    Misread,
+    /// Pages of the source are copied, and then shuffled, reworded or abridged.
+    Long,
+    /// Neighbouring paragraphs are copied in another order.
+    Swapped,
+    /// Both texts get a table of numbers or a reference list.
+    Listed,
+}
+
+/// The treatments, and how often each is chosen, for a clean pair, for a summary and for any other case.
+#[rustfmt::skip]
+const TREATMENTS: [(Treatment, [u32; 3]); 13] = [
+    (Treatment::Resurfaced,   [4, 2, 4]),
+    (Treatment::Padded,       [1, 7, 1]),
+    (Treatment::Transplanted, [0, 2, 4]),
+    (Treatment::Abridged,     [0, 0, 2]),
+    (Treatment::Essay,        [2, 0, 3]),
+    (Treatment::Cropped,      [3, 0, 2]),
+    (Treatment::Scattered,    [0, 0, 2]),
+    (Treatment::Blended,      [3, 0, 4]),
+    (Treatment::Quoted,       [1, 0, 1]),
+    (Treatment::Misread,      [1, 0, 1]),
+    (Treatment::Long,         [1, 0, 2]),
+    (Treatment::Swapped,      [0, 0, 1]),
+    (Treatment::Listed,       [3, 0, 1]),
+];
+
+/// The variants of one of the corpora.
+pub fn of_corpus(corpora: &[Vec<Example>], corpus: usize, seed: u64) -> Vec<Example> {
+    let examples = &corpora[corpus];
+    let mut random = ChaCha8Rng::seed_from_u64(seed);
+    random.set_stream(u64::MAX - corpus as u64);
+    let mut maker = Maker { corpora, corpus, random };
+    let per_pair = (VARIANTS / examples.len() as f64).clamp(LEAST_PER_PAIR, MOST_PER_PAIR);
+    let mut variants = Vec::new();
+    for example in examples {
+        let count = if example.is_summary() { per_pair.max(PER_SUMMARY) } else { per_pair };
+        for _ in 0..(count + maker.random.random::<f64>()) as usize {
+            variants.push(vary(&mut maker, example.clone()));
+        }
+    }
+    // A corpus that lists only its true pairs shows no unrelated ones, which are most of what a search sends.
+    if examples.iter().all(|example| !example.susp.spans.is_empty()) {
+        variants.extend(examples.iter().filter_map(|example| maker.mismatch(example)));
+    }
+    variants
+}
+
+fn vary(maker: &mut Maker, mut example: Example) -> Example {
+    let (susp, src) = match example.cases().choose(&mut maker.random) {
+        Some(case) => (case.susp.start, case.src.start),
+        None => (0, 0),
+    };
+    example.crop(susp.saturating_sub(MARGIN)..susp + MARGIN, src.saturating_sub(MARGIN)..src + MARGIN);
+    let mut cases = example.cases();
+    cases.retain(|case| case.susp.len().min(case.src.len()) > 100);
+    let case = cases.choose(&mut maker.random).copied();
+    let kind = case.map_or(0, |_| if example.is_summary() { 1 } else { 2 });
+    let (treatment, _) =
+        *TREATMENTS.choose_weighted(&mut maker.random, |(_, odds)| odds[kind]).expect("some odds are not 0");
+    match (treatment, case) {
+        (Treatment::Padded, _) => maker.pad(&mut example),
+        (Treatment::Transplanted, Some(case)) => maker.transplant(&mut example, case),
+        (Treatment::Abridged, _) => maker.abridge(&mut example),
+        (Treatment::Essay, _) => maker.essay(&mut example),
+        (Treatment::Cropped, _) => maker.crop(&mut example, case),
+        (Treatment::Scattered, _) => maker.scatter(&mut example, None),
+        (Treatment::Blended, _) => maker.blend(&mut example),
+        (Treatment::Quoted, _) => maker.quote(&mut example),
+        (Treatment::Misread, _) => maker.copy(&mut example),
+        (Treatment::Long, _) => maker.copy_pages(&mut example),
+        (Treatment::Swapped, _) => maker.swap(&mut example),
+        (Treatment::Listed, _) => maker.add_lists(&mut example),
+        (Treatment::Resurfaced | Treatment::Transplanted, _) => {}
+    }
+    let damage = match treatment {
+        Treatment::Misread => 1.0,
+        Treatment::Long => 0.25,
+        _ if case.is_none() && example.susp.spans.is_empty() => 0.15,
+        _ => 0.0,
+    };
+    maker.resurface(&mut example, damage);
+    example
+}
