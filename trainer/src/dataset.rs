@@ -16,9 +16,9 @@ use crate::{Error, folds, variants};
 const MOST_WEIGHT: f32 = 4.0;
 
 /// A variant counts for less than a real pair.
-const VARIANT_WEIGHT: f32 = 0.7;
+const VARIANT_WEIGHT: f32 = 0.5;
 /// Summaries are few, and the hardest cases to delimit.
-const SUMMARY_WEIGHT: f32 = 2.0;
+const SUMMARY_WEIGHT: f32 = 3.5;
 
 /// The pairs of some corpora.
 pub struct Dataset {

@@ -77,9 +77,9 @@ fn size(stage: ModelStage) -> Size {
     let (trees, depth, learning_rate, feature_share) = match stage {
         ModelStage::Sentence => (192, 6, 0.11, 0.3),
         ModelStage::Link => (128, 6, 0.12, 0.35),
-        ModelStage::Extent => (128, 6, 0.14, 0.35),
-        ModelStage::SuspBorder => (128, 6, 0.16, 0.35),
-        ModelStage::SrcBorder => (160, 6, 0.14, 0.35),
+        ModelStage::Extent => (144, 6, 0.15, 0.35),
+        ModelStage::SuspBorder => (160, 6, 0.15, 0.35),
+        ModelStage::SrcBorder => (192, 6, 0.14, 0.35),
         ModelStage::Verdict => (320, 6, 0.055, 0.2),
         ModelStage::Join => (160, 4, 0.07, 0.35),
     };

@@ -14,7 +14,7 @@ use super::verdict::diagonal_weight;
 use crate::text::words::Match;
 
 /// Two pieces are joined from these log odds. A passage in pieces costs more than two neighbours taken for one.
-const JOINED: f32 = -0.3;
+const JOINED: f32 = -1.0;
 /// Joined pieces are judged again with their neighbours, for at most this many rounds.
 const ROUNDS: usize = 6;
 /// The words that may lie between two pieces in the suspicious text and in the source, beside twice their own length.
@@ -42,6 +42,9 @@ features! {
         gap_votes: f32 = Rising,
         /// Whether a piece that points elsewhere lies between the two.
         passes_over: bool,
+        /// How many of the four borders lie at a splice once joined, and how many of those that joining removes.
+        outer_splices: usize = Rising,
+        inner_splices: usize = Falling,
         /// How many of the four nearest other pieces lie close to these in both texts.
         close_pieces: usize = Rising,
     }
@@ -161,6 +164,10 @@ fn describe(evidence: &Evidence, pieces: &[Judged], [first, second]: [usize; 2],
         between(&other.found.susp, &whole.susp).len().max(between(&other.found.src, &whole.src).len()) <= 100
     };
     let dice = share(2.0 * shared, weight(&whole));
+    let splices = |found: &Match| {
+        let cuts = [(susp, found.susp.start), (susp, found.susp.end), (src, found.src.start), (src, found.src.end)];
+        cuts.into_iter().filter(|(text, cut)| text.is_splice(*cut)).count()
+    };
     JoinFeatures {
         shorter: both[0],
         longer: both[1],
@@ -174,6 +181,8 @@ fn describe(evidence: &Evidence, pieces: &[Judged], [first, second]: [usize; 2],
         dice_gain: dice - share(2.0 * (shared_a + shared_b), weight(a) + weight(b)),
         gap_reuse: evidence.mean(gap_sentences.clone(), |sentence| sentence.reuse),
         gap_votes: evidence.votes_for(gap_sentences, &whole.src),
+        outer_splices: splices(&whole),
+        inner_splices: (splices(a) + splices(b)).saturating_sub(splices(&whole)),
         passes_over: second > first + 1,
         close_pieces: others.filter(is_close).count(),
     }

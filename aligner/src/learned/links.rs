@@ -12,7 +12,7 @@ use crate::text::letters::Stop;
 use crate::text::words::Match;
 
 /// A sentence is followed up from this probability of reuse. It is low because the verdict comes later.
-pub(super) const SUSPECT: f32 = 0.15;
+pub(super) const SUSPECT: f32 = 0.12;
 /// Two sentences are linked from these log odds. A passage in pieces costs more than two neighbours taken for one.
 const LINKED: f32 = -0.5;
 /// A link can bridge this many sentences.

@@ -55,7 +55,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
         Parameter {
             name: "threshold",
             kind: Kind::Real { min: 0.0, max: 1.0 },
-            default: "0.5",
+            default: "0.55",
             about: "the share of a passage that the model must expect to be right; lower gives more detections",
         },
         Parameter {

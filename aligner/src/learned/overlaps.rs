@@ -147,9 +147,9 @@ fn best_paragraph(
     compared.iter().for_each(|&(other, dice)| records[other] = records[other].max(dice));
     let &(best, single_dice) = compared.first()?;
     let whole = susp.whole_paragraphs[paragraph] && src.whole_paragraphs[best];
-    // A formula or a list often breaks up in one text what is a single paragraph in the other.
+    // A formula or a list often breaks up in one text what is one paragraph in the other, and pieces end anywhere.
     let (mut paragraphs, mut dice) = (best..best + 1, single_dice);
-    for [back, forth] in [[0, 1], [1, 0]].into_iter().filter(|_| whole) {
+    for [back, forth] in [[0, 1], [1, 0]] {
         for _ in 0..MOST_ADDED {
             let wider = paragraphs.start.saturating_sub(back)..(paragraphs.end + forth).min(src.paragraphs.len());
             let Some(better) = Some(dice_of(&wider)).filter(|&other| other > dice) else { break };

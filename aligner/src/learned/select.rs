@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::evidence::Evidence;
 use super::near_copies::NearCopy;
+use super::prepared::Makeup;
 use super::ranges::{hull, overlap};
 use crate::text::words::Match;
 
@@ -15,6 +16,9 @@ const SHORT: usize = 50;
 pub(super) const SHORT_EVIDENCE: usize = 36;
 /// This many of a near-copy's outermost words may agree by chance, and are no reason to move a border.
 const CHANCE_WORDS: usize = 8;
+
+/// A table of numbers or a reference list is reported only if near-copies pair this share of its words.
+const COPIED_LIST: f32 = 0.8;
 
 /// A match, and the share of it that is expected to be right.
 #[derive(Clone)]
@@ -39,7 +43,11 @@ impl Judged {
 
 /// The accepted candidates and the sure near-copies, in the order of the suspicious text.
 pub(super) fn select(evidence: &Evidence, mut candidates: Vec<Judged>, threshold: f32) -> Vec<Judged> {
-    candidates.retain(|candidate| candidate.confidence >= threshold && !is_too_short(evidence, &candidate.found));
+    candidates.retain(|candidate| {
+        candidate.confidence >= threshold
+            && !is_too_short(evidence, &candidate.found)
+            && !is_lookalike_list(evidence, &candidate.found)
+    });
     let worth = |candidate: &Judged| {
         candidate.confidence
             * candidate.confidence
@@ -57,10 +65,10 @@ pub(super) fn select(evidence: &Evidence, mut candidates: Vec<Judged>, threshold
         }
     }
     let pair = evidence.pair;
-    for NearCopy { found, evidence, identity } in &evidence.copies.all {
+    for NearCopy { found, evidence: letters, identity } in &evidence.copies.all {
         let is_whole_text =
             *identity == 1.0 && (found.susp.len() == pair.susp.len() || found.src.len() == pair.src.len());
-        if is_whole_text || *evidence >= SURE_EVIDENCE {
+        if is_whole_text || (*letters >= SURE_EVIDENCE && !is_lookalike_list(evidence, found)) {
             chosen.add(Judged { found: found.clone(), confidence: 1.0 }, if is_whole_text { 0 } else { CHANCE_WORDS });
         }
     }
@@ -72,6 +80,14 @@ fn is_too_short(evidence: &Evidence, found: &Match) -> bool {
         copy.evidence >= SHORT_EVIDENCE && 2 * overlap(&copy.found.susp, &found.susp) > copy.found.susp.len()
     };
     evidence.pair.susp.letters_of(&found.susp).len() < SHORT && !evidence.copies.touching(&found.susp).iter().any(holds)
+}
+
+/// Lists of one kind share most of their words without sharing an entry, so shared words say nothing about them.
+fn is_lookalike_list(evidence: &Evidence, found: &Match) -> bool {
+    let is_list = |makeup: Makeup| {
+        makeup.numbers > 0.7 || (makeup.initials > 0.05 && makeup.numbers > 0.03 && makeup.capitals > 0.25)
+    };
+    is_list(evidence.pair.susp.makeup(found.susp.clone())) && evidence.copies.share_of(found) < COPIED_LIST
 }
 
 /// The matches chosen so far, by their first suspicious word.

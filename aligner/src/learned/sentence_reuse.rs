@@ -34,6 +34,9 @@ features! {
         paragraph: ParagraphOverlap,
         /// Whether the best source sentence lies in the paragraph's best source.
         agrees_with_paragraph: bool = Rising,
+        /// The share of the stems of this sentence and its neighbours that lie within a paragraph's length of the best
+        /// source. It stays high where words were shuffled across sentences.
+        in_region: f32 = Rising,
         around: Stretch = Rising,
         whole_paragraph: Stretch = Rising,
         before: Neighbours,
@@ -124,6 +127,8 @@ impl<'a> Describer<'a> {
         let (best, overlap) = (sentences[sentence].best, sentences[sentence].overlap);
         let (words, paragraph) = (susp.sentences.get(sentence), susp.paragraphs.of(sentence));
         let weight = susp.weight(words.clone());
+        let (wide, region) =
+            (widen(words.clone(), 20, susp.len()), widen(src.sentences.get(best.sentence), 60, src.len()));
         let own = self.stretch(sentence..sentence + 1);
         let around = self.stretch(widen(sentence..sentence + 1, 1, sentences.len()));
         let whole_paragraph = self.stretch(susp.paragraphs.get(paragraph));
@@ -145,6 +150,7 @@ impl<'a> Describer<'a> {
             mutual: best.mutual,
             paragraph: paragraphs[paragraph].overlap,
             agrees_with_paragraph: paragraphs[paragraph].src_words.contains(&src.sentences.get(best.sentence).start),
+            in_region: share(bag.shared_stems(&susp.terms[wide.clone()], &src.terms[region]), susp.weight(wide)),
             around,
             whole_paragraph,
             before: self.neighbours(sentence, -1, words.start, sentence.saturating_sub(3)..sentence, bag),

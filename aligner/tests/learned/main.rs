@@ -172,8 +172,9 @@ fn explaining_shows_the_verdict_and_changes_nothing() {
     let (passages, stages) = aligner().explain_texts(&susp, &src).unwrap();
     assert_eq!(passages, aligner().align_texts(&susp, &src).unwrap());
     let candidates = &stages.iter().find(|stage| stage.name == "candidates").unwrap().data;
-    assert_eq!(candidates[0]["this_offset"], passages[0].susp.offset);
-    assert!(candidates[0]["probability"].as_f64().unwrap() > 0.9);
+    let reported = candidates.as_array().unwrap().iter().find(|one| one["this_offset"] == passages[0].susp.offset);
+    let verdict = reported.unwrap()["probability"].as_f64().unwrap();
+    assert!(verdict > 0.9 && (verdict - passages[0].confidence.unwrap()).abs() < 1e-4);
 }
 
 proptest! {

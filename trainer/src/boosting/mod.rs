@@ -187,10 +187,7 @@ mod tests {
 
     #[test]
     fn no_split_goes_against_a_trend() {
-        assert_near(
-            fitted([0.9, 0.7, 0.5], Trend::Rising, vec![]).into_iter().map(|score| probability(score) - 0.5),
-            [0.0; 3],
-        );
+        assert_near(fitted([0.9, 0.7, 0.5], Trend::Rising, vec![]).into_iter().map(probability), [0.7; 3]);
         assert_near(fitted([0.9, 0.7, 0.5], Trend::Falling, vec![]).into_iter().map(probability), [0.9, 0.7, 0.5]);
     }
 

@@ -13,8 +13,8 @@ use super::prepared::PreparedText;
 use super::ranges::ratio;
 use crate::text::words::Match;
 
-/// The letters that a chain may skip in either text: a fixed number and half of the shorter part, up to a limit.
-const CHAIN_GAPS: Range<usize> = 30..200;
+/// The letters that a chain may skip in either text: a fixed number and a quarter of the shorter part, up to a limit.
+const CHAIN_GAPS: Range<usize> = 40..150;
 /// A chain may pass over this many extensions that point elsewhere.
 const MOST_PASSED_OVER: usize = 3;
 /// Below this identity digits are no evidence, because unrelated tables agree in many of them.
@@ -94,7 +94,7 @@ impl NearCopies {
 /// Joins the extensions that follow each other closely in both texts, as they do around a page header.
 fn chains(extensions: Vec<Extension>) -> Vec<Extension> {
     let continues = |first: &Extension, second: &Extension| {
-        let allowed = (CHAIN_GAPS.start + first.susp().len().min(second.susp().len()) / 2).min(CHAIN_GAPS.end);
+        let allowed = (CHAIN_GAPS.start + first.susp().len().min(second.susp().len()) / 4).min(CHAIN_GAPS.end);
         let src_gap = second.src().start.checked_sub(first.src().end - first.runs[first.runs.len() - 1].len.min(8));
         second.susp().start - first.susp().end <= allowed && src_gap.is_some_and(|gap| gap <= allowed)
     };
