@@ -24,6 +24,7 @@ mod pan_baseline;
 mod parameter;
 mod registry;
 mod sanchez_perez;
+pub mod semantic;
 mod setup;
 mod span;
 pub mod text;

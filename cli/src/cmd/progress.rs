@@ -16,6 +16,13 @@ const LOG_INTERVAL: Duration = Duration::from_secs(60);
 /// Failures often come by the thousand. Each is told once, and only so many are.
 const MOST_FAILURES: usize = 20;
 
+/// A bar that counts the bytes of a download, and disappears when it is dropped.
+pub fn download_bar(length: Option<u64>) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {eta} left");
+    let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
+    bar.with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear)
+}
+
 pub struct Progress {
     /// With a join file, workers come and go by themselves, which is then worth telling.
     join_file: Option<PathBuf>,

@@ -7,7 +7,6 @@ use std::time::{Duration, SystemTime};
 use std::{env, fs};
 
 use anyhow::{Context, bail, ensure};
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sha2::{Digest, Sha256};
 use ureq::config::ConfigBuilder;
 use ureq::http::{Response, StatusCode};
@@ -15,7 +14,7 @@ use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::typestate::AgentScope;
 use ureq::{Agent, Body, Proxy};
 
-use crate::cmd::output;
+use crate::cmd::{output, progress};
 
 /// Well above any archive that we know, which is held in memory until it is checked.
 const MAX_BYTES: u64 = 256 << 20;
@@ -79,9 +78,7 @@ fn get(agent: &Agent, url: &str) -> anyhow::Result<Vec<u8>> {
     let body = request(agent, url)?;
     let length = body.content_length();
     ensure!(length.unwrap_or(0) <= MAX_BYTES, "the server offers more than the limit of {} MiB", MAX_BYTES >> 20);
-    let style = ProgressStyle::with_template("{wide_bar} {bytes} of {total_bytes}, {eta} left")?;
-    let bar = length.map_or_else(ProgressBar::no_length, ProgressBar::new);
-    let bar = bar.with_style(style).with_finish(ProgressFinish::AndClear);
+    let bar = progress::download_bar(length);
     let mut bytes = Vec::new();
     let received = bar.wrap_read(body.into_with_config().limit(MAX_BYTES).reader()).read_to_end(&mut bytes);
     received.with_context(|| format!("the download broke off after {} bytes", bytes.len()))?;

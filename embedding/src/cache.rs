@@ -1,0 +1,118 @@
+//! One copy of a model for the whole process, which embeds a sentence once however many threads ask for it.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
+
+use rayon::prelude::*;
+
+use crate::{Embedding, Error, Model, ModelFiles};
+
+/// The sentences that one thread embeds at a time.
+const BATCH_SENTENCES: usize = 32;
+
+/// The cache holds between one and two generations of this many sentences.
+const GENERATION_SENTENCES: usize = 100_000;
+
+/// A model with a bounded cache of its latest embeddings.
+pub struct CachedModel {
+    model: Model,
+    cache: Mutex<Cache>,
+}
+
+impl CachedModel {
+    /// Loads the model, unless this process already holds one with the same digest.
+    pub fn shared(files: &ModelFiles) -> Result<Arc<Self>, Error> {
+        static LOADED: Mutex<BTreeMap<String, Weak<CachedModel>>> = Mutex::new(BTreeMap::new());
+
+        let mut loaded = LOADED.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(model) = loaded.get(files.digest()).and_then(Weak::upgrade) {
+            return Ok(model);
+        }
+        let model = Arc::new(Self { model: Model::load(files)?, cache: Mutex::new(Cache::new(GENERATION_SENTENCES)) });
+        loaded.insert(files.digest().to_owned(), Arc::downgrade(&model));
+        Ok(model)
+    }
+
+    /// What [`Model::embed`] gives. New sentences are shared out among the threads of the current rayon pool.
+    pub fn embed(&self, sentences: &[&str]) -> Result<Vec<Embedding>, Error> {
+        let slots = self.cache.lock().unwrap_or_else(PoisonError::into_inner).slots(sentences);
+        // A thread first does the batches that no other has started, and only then waits for the rest.
+        slots.par_iter().filter(|slot| !slot.batch.is_started.swap(true, Ordering::Relaxed)).for_each(|slot| {
+            self.embeddings(&slot.batch);
+        });
+        let embedding =
+            |slot: &Slot| Ok(self.embeddings(&slot.batch).as_ref().map_err(Error::clone)?[slot.index].clone());
+        slots.iter().map(embedding).collect()
+    }
+
+    fn embeddings<'a>(&self, batch: &'a Batch) -> &'a Result<Vec<Embedding>, Error> {
+        batch.embeddings.get_or_init(|| self.model.embed(&batch.sentences))
+    }
+}
+
+/// Sentences that are embedded together by the first thread that comes to them.
+struct Batch {
+    sentences: Vec<Arc<str>>,
+    is_started: AtomicBool,
+    embeddings: OnceLock<Result<Vec<Embedding>, Error>>,
+}
+
+/// Where a sentence's embedding is, or will be.
+#[derive(Clone)]
+struct Slot {
+    batch: Arc<Batch>,
+    index: usize,
+}
+
+/// When the recent generation is full, it replaces the older one.
+struct Cache {
+    generation: usize,
+    recent: HashMap<Arc<str>, Slot>,
+    older: HashMap<Arc<str>, Slot>,
+}
+
+impl Cache {
+    fn new(generation: usize) -> Self {
+        Self { generation, recent: HashMap::new(), older: HashMap::new() }
+    }
+
+    fn slots(&mut self, sentences: &[&str]) -> Vec<Slot> {
+        if self.recent.len() >= self.generation {
+            self.older = std::mem::take(&mut self.recent);
+        }
+        let (mut new, mut seen) = (Vec::new(), HashSet::new());
+        for &sentence in sentences {
+            if let Some((sentence, slot)) = self.older.remove_entry(sentence) {
+                self.recent.insert(sentence, slot);
+            } else if !self.recent.contains_key(sentence) && seen.insert(sentence) {
+                new.push(Arc::<str>::from(sentence));
+            }
+        }
+        for sentences in new.chunks(BATCH_SENTENCES) {
+            let batch = Batch { sentences: sentences.to_vec(), is_started: false.into(), embeddings: OnceLock::new() };
+            let batch = Arc::new(batch);
+            for (index, sentence) in sentences.iter().enumerate() {
+                self.recent.insert(sentence.clone(), Slot { batch: batch.clone(), index });
+            }
+        }
+        sentences.iter().map(|&sentence| self.recent[sentence].clone()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sentence_keeps_its_slot_while_it_is_used_and_loses_it_after_two_generations() {
+        let mut cache = Cache::new(2);
+        let first = cache.slots(&["kept", "dropped", "kept"]);
+        assert_eq!(first[0].batch.sentences, ["kept".into(), "dropped".into()]);
+        assert_eq!(first.iter().map(|slot| slot.index).collect::<Vec<_>>(), [0, 1, 0]);
+        cache.slots(&["kept", "other"]);
+        let last = cache.slots(&["kept", "dropped"]);
+        assert!(Arc::ptr_eq(&last[0].batch, &first[0].batch));
+        assert!(!Arc::ptr_eq(&last[1].batch, &first[1].batch));
+    }
+}
