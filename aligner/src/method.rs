@@ -86,6 +86,8 @@ pub struct MethodSpec {
     pub presets: &'static [Preset],
     /// The longest text that the method accepts, in MiB of UTF-8. Two such texts are aligned within 4 GB of memory.
     pub max_text_mib: usize,
+    /// A release that changes the method's detections raises this, so that no run mixes the old ones with the new.
+    pub revision: u32,
     /// Says which settings contradict each other. It must be cheap, and it reads no model.
     pub(crate) check: fn(&Settings) -> Result<(), String>,
     /// `None` for a method without a model.

@@ -21,6 +21,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     }],
     presets: &[],
     max_text_mib: 32,
+    revision: 0,
     check: |_| Ok(()),
     model_digest: None,
     load: |settings, _| Ok(Box::new(Baseline { window: settings.count("window") })),

@@ -57,6 +57,10 @@ impl Setup {
         self.spec.name
     }
 
+    pub fn revision(&self) -> u32 {
+        self.spec.revision
+    }
+
     /// The value of every parameter, which is what a worker needs to make the same setup.
     pub fn settings(&self) -> &Settings {
         &self.settings

@@ -68,12 +68,11 @@ fn of_detectors(there: &Detector, here: &Detector) -> Vec<String> {
     if there.command_digest != here.command_digest {
         differences.push("its command line is another".to_owned());
     }
-    let model = |detector: &Detector| {
-        detector
-            .model_digest
-            .as_ref()
-            .map_or_else(|| "that of an earlier version".to_owned(), |digest| format!("{digest:.8}"))
-    };
+    if there.revision != here.revision {
+        differences.push(format!("its `{}` is that of another version, which finds other passages", there.method));
+        return differences;
+    }
+    let model = |detector: &Detector| or_none(detector.model_digest.as_ref().map(|digest| format!("{digest:.8}")));
     differences.extend(difference("model", model(there), model(here)));
     let (there, here): (BTreeMap<_, _>, BTreeMap<_, _>) = (there.settings().collect(), here.settings().collect());
     for name in there.keys().chain(here.keys()).collect::<BTreeSet<_>>() {

@@ -22,7 +22,12 @@ for package in "$CARGO_TARGET_DIR"/package/*.crate; do
     # Stands in for the registry.
     [ "$name" = plagbench ] || patches+=(--config "patch.crates-io.$name.path='$work/$name'")
 done
-cargo install --quiet "${patches[@]}" --path plagbench --root packaged
+# This install checks only that the packages are whole. It reuses the compiled dependencies, and optimises nothing of ours.
+{
+    sed -n '/^\[profile.release.package\]/,/^$/p' "$repository/Cargo.toml"
+    printf '%s.opt-level = 0\n' plagbench*
+} >profile.toml
+cargo install --quiet "${patches[@]}" --config profile.toml --path plagbench --root packaged
 rm -r plagbench*
 packaged/bin/plagbench run sample --out from-packages >/dev/null
 diff -r from-git/detections from-packages/detections

@@ -52,6 +52,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     ],
     presets: &[],
     max_text_mib: 4,
+    revision: 0,
     check: |_| Ok(()),
     model_digest: Some(model_digest),
     load: |settings, _seed| {

@@ -28,6 +28,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     parameters: &PARAMETERS,
     presets: PRESETS,
     max_text_mib: 16,
+    revision: 0,
     check: Topic::check,
     model_digest: None,
     load: |settings, seed| Ok(Box::new(Topic::new(settings, seed))),

@@ -116,9 +116,9 @@ impl DetectorSpec {
             name: Some(self.name.clone().unwrap_or(identity.name)),
             command_digest: Some(Detector::digest_of(line)),
             files,
-            model_digest: None,
             parameters: setting.parameters.iter().map(|(name, value)| (name.clone(), value.as_str().into())).collect(),
             seed: setting.seed,
+            ..Detector::default()
         });
         checked.message.files.extend(identity.files);
         checked.message.settings.push(proto::Setting {
@@ -144,5 +144,12 @@ impl Checked {
 /// A built-in method's identity. It spells out every parameter, so that a run records more than what was typed.
 pub fn identity_of(setup: &Setup, seed: u64) -> Result<Detector, Error> {
     let (method, parameters) = (setup.name().to_owned(), setup.shareable_settings());
-    Ok(Detector { method, model_digest: setup.model_digest()?, parameters, seed, ..Detector::default() })
+    Ok(Detector {
+        method,
+        model_digest: setup.model_digest()?,
+        revision: setup.revision(),
+        parameters,
+        seed,
+        ..Detector::default()
+    })
 }

@@ -74,7 +74,7 @@ fn a_run_of_format_1_is_not_resumed_with_an_edited_detector() {
 #[test]
 fn a_run_of_the_first_learned_is_scored_but_not_resumed() {
     let desk = desk();
-    desk.run("run corpus --out format-1-learned").expect(1, &["its model is that of an earlier version"]);
+    desk.run("run corpus --out format-1-learned").expect(1, &["its `learned` is that of another version"]);
     let scores = desk.run("eval corpus format-1-learned --format json").expect(0, &[]).json();
     assert!(scores["all"]["macro"]["recall"].as_f64().unwrap() > 0.9);
 }

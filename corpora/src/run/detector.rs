@@ -25,6 +25,8 @@ pub struct Detector {
     /// The digest of a built-in method's model.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model_digest: Option<String>,
+    /// How often a built-in method's detections have changed since the first release.
+    pub revision: u32,
     pub parameters: BTreeMap<String, Value>,
     pub seed: u64,
 }
@@ -84,13 +86,16 @@ struct StoredDetector {
     #[serde(default)]
     files: BTreeMap<String, String>,
     model_digest: Option<String>,
+    #[serde(default)]
+    revision: u32,
     parameters: BTreeMap<String, Value>,
     seed: u64,
 }
 
 impl From<StoredDetector> for Detector {
     fn from(stored: StoredDetector) -> Self {
-        let StoredDetector { method, command, name, command_digest, files, model_digest, parameters, seed } = stored;
+        let StoredDetector { method, command, name, command_digest, files, model_digest, revision, parameters, seed } =
+            stored;
         // Any word after the program may be a secret.
         let program = |line: &str| Some(line.split_whitespace().next()?.rsplit('/').next()?.to_owned());
         Self {
@@ -99,6 +104,7 @@ impl From<StoredDetector> for Detector {
             command_digest: command_digest.or_else(|| command.as_deref().map(Self::digest_of)),
             files,
             model_digest,
+            revision,
             parameters,
             seed,
         }

@@ -31,6 +31,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     parameters: &parameters::PARAMETERS,
     presets: PRESETS,
     max_text_mib: 16,
+    revision: 1,
     check: Topic::check,
     model_digest: None,
     load: |settings, seed| Ok(Box::new(Refined::new(settings, seed))),
