@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Measures the coordinator's CPU time and memory under simulated workers whose method does nothing.
 
-    cargo build --release --bins --example idle_workers && scripts/bench_coordinator.py
+    cargo build --release --workspace --bin plagbench --example idle_workers && scripts/bench_coordinator.py
 
 It counts the whole process: reading the corpus, sending the texts, the journal and the detection files.
 """
