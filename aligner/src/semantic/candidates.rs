@@ -8,24 +8,22 @@ use super::similarity::{Cell, Side, Similarity};
 use crate::{Alignment, ByteSpan};
 
 /// The names of a candidate's features, in order.
-pub const FEATURES: [&str; 19] = [
+pub const FEATURES: [&str; 17] = [
     "strength",
-    "susp_meaning",
+    "density",
     "src_meaning",
-    "susp_words",
-    "src_words",
     "susp_better_elsewhere",
     "src_better_elsewhere",
     "near_copy",
     "shared_vocabulary",
     "length",
-    "shortness",
     "expansion",
-    "imbalance",
     "symbols",
     "capitals",
     "heading",
     "ends_within_paragraphs",
+    "ends_within_unbroken_text",
+    "strength_within_unbroken_text",
     "confirmed",
     "exceeded",
 ];
@@ -78,36 +76,37 @@ fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]
         return None;
     }
     let [of_susp, of_src] = best_matches(similarity, &rows, &columns);
-    let (length, src_length) = (susp.length_of(&rows), src.length_of(&columns));
-    let expansion = libm::logf(length / src_length);
+    let length = susp.length_of(&rows);
     let passage = susp.text[alignment.susp.range()].trim();
     let spelling = Spelling::of(passage);
     let ends = [susp.borders[rows.start], susp.borders[rows.end], src.borders[columns.start], src.borders[columns.end]];
     let (confirmed, exceeded) = agreement(alignment, others);
-    let strength = match candidate.origin {
-        Origin::Words => libm::logf((candidate.strength + 0.02) / (1.02 - candidate.strength)),
+    let share_of_ends = |kind: Border| ends.iter().filter(|&&border| border == kind).count() as f32 / 4.0;
+    let (strength, density) = match candidate.origin {
+        Origin::Words => (libm::logf((candidate.strength + 0.02) / (1.02 - candidate.strength)), 0.0),
         // A higher score says no more about the share of a chain that is right.
-        Origin::Embeddings => libm::logf(candidate.strength.min(8.0) + 0.1),
+        Origin::Embeddings => {
+            (libm::logf(candidate.strength.min(8.0) + 0.1), (candidate.strength * 100.0 / length).min(1.0))
+        }
     };
     Some([
         strength,
-        of_susp.meaning,
+        density,
         of_src.meaning,
-        of_susp.words,
-        of_src.words,
         of_susp.better_elsewhere,
         of_src.better_elsewhere,
         (of_susp.words - 0.7).max(0.0),
         similarity.overlap.of_texts.min(0.5),
         libm::logf(length.min(3000.0) / 100.0),
-        libm::logf(150.0 / length).max(0.0),
-        expansion.clamp(-1.0, 1.0),
-        expansion.abs().min(1.0),
+        libm::logf(length / src.length_of(&columns)).clamp(-1.0, 1.0),
         // The whole text's shares are subtracted, since languages differ in both.
         (spelling.symbols - susp.spelling.symbols).clamp(-0.1, 0.3),
         (spelling.capitals - susp.spelling.capitals).clamp(-0.1, 0.4),
         f32::from(length < 120.0 && passage.ends_with(char::is_alphanumeric)),
-        ends.iter().filter(|&&border| border == Border::WithinParagraph).count() as f32 / 4.0,
+        share_of_ends(Border::WithinParagraph),
+        share_of_ends(Border::WithinUnbrokenText),
+        // Without paragraphs to bear a passage out, its own strength counts for more.
+        share_of_ends(Border::WithinUnbrokenText) * strength,
         confirmed,
         exceeded,
     ])

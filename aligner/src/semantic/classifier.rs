@@ -9,7 +9,7 @@ pub(super) const BUILT_IN: &str = include_str!("classifier.json");
 
 /// A passage of `learned` loses at most this much confidence, so one of which the words are sure is never dropped for
 /// lack of a model that understands it.
-const MOST_DOUBT: f32 = 0.4;
+const MOST_DOUBT: f32 = 0.5;
 
 /// One regression for each [`Origin`]. Its answer is the F-measure that a candidate is expected to have with the truth.
 #[derive(Clone, Debug, serde::Serialize, serde::Deserialize)]

@@ -3,7 +3,7 @@
 use plagbench_aligner::semantic::{FEATURES, Regression};
 
 /// The penalty on the square of a standardised weight, in units of one row's weight.
-const RIDGE: f64 = 10.0;
+const RIDGE: f64 = 2.0;
 
 const SWEEPS: usize = 300;
 
