@@ -8,7 +8,7 @@ use super::similarity::{Cell, Side, Similarity};
 use crate::{Alignment, ByteSpan};
 
 /// The names of a candidate's features, in order.
-pub const FEATURES: [&str; 17] = [
+pub const FEATURES: [&str; 18] = [
     "strength",
     "density",
     "src_meaning",
@@ -17,6 +17,7 @@ pub const FEATURES: [&str; 17] = [
     "near_copy",
     "shared_vocabulary",
     "length",
+    "shortness",
     "expansion",
     "symbols",
     "capitals",
@@ -98,6 +99,7 @@ fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]
         (of_susp.words - 0.7).max(0.0),
         similarity.overlap.of_texts.min(0.5),
         libm::logf(length.min(3000.0) / 100.0),
+        libm::logf(150.0 / length).max(0.0),
         libm::logf(length / src.length_of(&columns)).clamp(-1.0, 1.0),
         // The whole text's shares are subtracted, since languages differ in both.
         (spelling.symbols - susp.spelling.symbols).clamp(-0.1, 0.3),
@@ -114,14 +116,14 @@ fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]
 
 /// How well the segments of one side of a passage are matched on its other side, as means weighted by length.
 #[derive(Default)]
-struct Matched {
-    meaning: f32,
+pub(super) struct Matched {
+    pub meaning: f32,
     words: f32,
     /// By how much a segment's best match in the whole other text is better.
     better_elsewhere: f32,
 }
 
-fn best_matches(similarity: &Similarity, rows: &Range<usize>, columns: &Range<usize>) -> [Matched; 2] {
+pub(super) fn best_matches(similarity: &Similarity, rows: &Range<usize>, columns: &Range<usize>) -> [Matched; 2] {
     let mut best = [rows, columns].map(|segments| vec![(Cell::default(), 0.0_f32); segments.len()]);
     let [of_rows, of_columns] = &mut best;
     similarity.for_each_row(rows.clone(), columns.clone(), |row, cells| {

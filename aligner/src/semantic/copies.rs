@@ -1,14 +1,20 @@
 //! What shared words settle without the model: which segments are copies, and where a copy starts and ends.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashSet;
 
-use super::candidates::overlapping;
+use super::candidates::{best_matches, overlapping};
 use super::prepared::stems;
+use super::similarity::Similarity;
 use super::{Candidate, PreparedText};
-use crate::{Alignment, ByteSpan};
+use crate::Alignment;
 
 /// The words that both texts must share at a border of `learned` for it to count as exact.
 const BORDER_WORDS: usize = 3;
+
+/// The similarity in meaning that segments need to carry a chain beyond an exact border.
+const LEAST_MATCH: f32 = 0.5;
 
 /// For each text, which segments lie in a passage of `learned` and have the same stems as one on its other side.
 pub(super) fn settled_segments(susp: &PreparedText, src: &PreparedText, words: &[Candidate]) -> [Vec<bool>; 2] {
@@ -26,30 +32,36 @@ pub(super) fn settled_segments(susp: &PreparedText, src: &PreparedText, words: &
     settled
 }
 
-/// Moves each end of a chain to that of a passage of `learned` which ends in the same segments with the same words.
-pub(super) fn with_exact_borders(
-    susp: &PreparedText,
-    src: &PreparedText,
-    chain: Alignment,
-    words: &[Candidate],
-) -> Alignment {
-    let describe = |text: &PreparedText, span: ByteSpan| {
-        let (segments, stems) = (text.segments_in(span), Vec::from_iter(stems(&text.text[span.range()])));
-        (segments, stems.first_chunk::<BORDER_WORDS>().copied(), stems.last_chunk::<BORDER_WORDS>().copied())
+/// Moves each end of a chain to that of a passage of `learned` which has the same words there in both texts, unless the
+/// chain's segments beyond it match each other too.
+pub(super) fn with_exact_borders(similarity: &Similarity, chain: Alignment, words: &[Candidate]) -> Alignment {
+    let (susp, src) = (similarity.susp.text, similarity.src.text);
+    let segments = |passage: Alignment| (susp.segments_in(passage.susp), src.segments_in(passage.src));
+    let stems_of = |passage: Alignment| {
+        [&susp.text[passage.susp.range()], &src.text[passage.src.range()]].map(|text| Vec::from_iter(stems(text)))
     };
-    let (rows, columns) = (susp.segments_in(chain.susp), src.segments_in(chain.src));
-    let mut exact = chain;
-    for other in overlapping(words, chain) {
-        let (other_rows, susp_first, susp_last) = describe(susp, other.susp);
-        let (other_columns, src_first, src_last) = describe(src, other.src);
-        let starts_alike = susp_first.is_some() && susp_first == src_first;
-        if starts_alike && (other_rows.start, other_columns.start) == (rows.start, columns.start) && exact == chain {
-            (exact.susp.start, exact.src.start) = (other.susp.start, other.src.start);
+    let is_matched = |rows: Range<usize>, columns: Range<usize>| {
+        !rows.is_empty()
+            && !columns.is_empty()
+            && best_matches(similarity, &rows, &columns).iter().all(|side| side.meaning >= LEAST_MATCH)
+    };
+    let ((rows, columns), mut exact) = (segments(chain), chain);
+    if let Some(first) = overlapping(words, chain).next() {
+        let ((other_rows, other_columns), [this, source]) = (segments(first), stems_of(first));
+        if this.first_chunk::<BORDER_WORDS>().is_some_and(|words| source.starts_with(words))
+            && other_rows.start >= rows.start
+            && !is_matched(rows.start..other_rows.start, columns.start..other_columns.start)
+        {
+            (exact.susp.start, exact.src.start) = (first.susp.start, first.src.start);
         }
-        let ends_alike = susp_last.is_some() && susp_last == src_last;
-        let is_ordered = other.susp.end > exact.susp.start && other.src.end > exact.src.start;
-        if ends_alike && (other_rows.end, other_columns.end) == (rows.end, columns.end) && is_ordered {
-            (exact.susp.end, exact.src.end) = (other.susp.end, other.src.end);
+    }
+    if let Some(last) = overlapping(words, exact).last() {
+        let ((other_rows, other_columns), [this, source]) = (segments(last), stems_of(last));
+        if this.last_chunk::<BORDER_WORDS>().is_some_and(|words| source.ends_with(words))
+            && other_rows.end <= rows.end
+            && !is_matched(other_rows.end..rows.end, other_columns.end..columns.end)
+        {
+            (exact.susp.end, exact.src.end) = (last.susp.end, last.src.end);
         }
     }
     exact

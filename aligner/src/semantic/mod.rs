@@ -116,7 +116,7 @@ impl Semantic {
         let mut chains: Vec<Candidate> =
             chains::chains(&similarity).iter().map(|chain| Candidate::of_chain(&similarity, chain)).collect();
         for chain in &mut chains {
-            chain.alignment = copies::with_exact_borders(susp, src, chain.alignment, &words);
+            chain.alignment = copies::with_exact_borders(&similarity, chain.alignment, &words);
         }
         Ok(candidates::describe(&similarity, words, chains))
     }
