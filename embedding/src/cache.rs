@@ -81,14 +81,9 @@ impl Cache {
         if self.recent.len() >= self.generation {
             self.older = std::mem::take(&mut self.recent);
         }
-        let (mut new, mut seen) = (Vec::new(), HashSet::new());
-        for &sentence in sentences {
-            if let Some((sentence, slot)) = self.older.remove_entry(sentence) {
-                self.recent.insert(sentence, slot);
-            } else if !self.recent.contains_key(sentence) && seen.insert(sentence) {
-                new.push(Arc::<str>::from(sentence));
-            }
-        }
+        let mut seen = HashSet::new();
+        let new = sentences.iter().filter(|&&sentence| self.get(sentence).is_none() && seen.insert(sentence));
+        let new: Vec<Arc<str>> = new.map(|&sentence| sentence.into()).collect();
         for sentences in new.chunks(BATCH_SENTENCES) {
             let batch = Batch { sentences: sentences.to_vec(), is_started: false.into(), embeddings: OnceLock::new() };
             let batch = Arc::new(batch);
@@ -96,7 +91,11 @@ impl Cache {
                 self.recent.insert(sentence.clone(), Slot { batch: batch.clone(), index });
             }
         }
-        sentences.iter().map(|&sentence| self.recent[sentence].clone()).collect()
+        sentences.iter().map(|&sentence| self.get(sentence).expect("it has a slot now").clone()).collect()
+    }
+
+    fn get(&self, sentence: &str) -> Option<&Slot> {
+        self.recent.get(sentence).or_else(|| self.older.get(sentence))
     }
 }
 
@@ -105,14 +104,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_sentence_keeps_its_slot_while_it_is_used_and_loses_it_after_two_generations() {
+    fn a_sentence_keeps_its_slot_for_two_generations() {
         let mut cache = Cache::new(2);
-        let first = cache.slots(&["kept", "dropped", "kept"]);
-        assert_eq!(first[0].batch.sentences, ["kept".into(), "dropped".into()]);
+        let first = cache.slots(&["a", "b", "a"]);
+        assert_eq!(first[0].batch.sentences, ["a".into(), "b".into()]);
         assert_eq!(first.iter().map(|slot| slot.index).collect::<Vec<_>>(), [0, 1, 0]);
-        cache.slots(&["kept", "other"]);
-        let last = cache.slots(&["kept", "dropped"]);
-        assert!(Arc::ptr_eq(&last[0].batch, &first[0].batch));
-        assert!(!Arc::ptr_eq(&last[1].batch, &first[1].batch));
+        assert!(Arc::ptr_eq(&cache.slots(&["a", "c", "d"])[0].batch, &first[0].batch));
+        assert!(!Arc::ptr_eq(&cache.slots(&["a"])[0].batch, &first[0].batch));
     }
 }

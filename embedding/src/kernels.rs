@@ -32,6 +32,9 @@ pub fn cosines(rows: &[Embedding], columns: &[Embedding]) -> Vec<f32> {
 /// RTen would otherwise spread each small product over the caller's rayon pool. That is slower than a batch for each
 /// thread, and a thread that waits for its parts could start another job that needs the very batch that it holds.
 pub(crate) fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    if rayon::current_num_threads() == 1 {
+        return work();
+    }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().expect("a thread can be started");
     let outcome = std::thread::scope(|scope| scope.spawn(|| pool.install(work)).join());
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))

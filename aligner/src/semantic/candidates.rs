@@ -3,31 +3,12 @@
 use std::ops::Range;
 
 use super::chains::Chain;
-use super::prepared::{Border, Spelling};
+use super::prepared::{Border, NonProseShares};
 use super::similarity::{Cell, Side, Similarity};
 use crate::{Alignment, ByteSpan};
 
-/// The names of a candidate's features, in order.
-pub const FEATURES: [&str; 18] = [
-    "strength",
-    "density",
-    "src_meaning",
-    "susp_better_elsewhere",
-    "src_better_elsewhere",
-    "near_copy",
-    "shared_vocabulary",
-    "length",
-    "shortness",
-    "expansion",
-    "symbols",
-    "capitals",
-    "heading",
-    "ends_within_paragraphs",
-    "ends_within_unbroken_text",
-    "strength_within_unbroken_text",
-    "confirmed",
-    "exceeded",
-];
+/// The name and the value of each of a candidate's features.
+pub type Features = [(&'static str, f32); 18];
 
 /// Which evidence proposed a candidate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
@@ -45,7 +26,7 @@ pub struct Candidate {
     /// The confidence of `learned`, or the chain's score.
     pub strength: f32,
     /// `None` if the words left nothing to embed, so that their confidence stands.
-    pub features: Option<[f32; FEATURES.len()]>,
+    pub features: Option<Features>,
 }
 
 impl Candidate {
@@ -70,7 +51,7 @@ pub(super) fn describe(
     [words, chains].concat()
 }
 
-fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]) -> Option<[f32; FEATURES.len()]> {
+fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]) -> Option<Features> {
     let (susp, src, alignment) = (similarity.susp.text, similarity.src.text, candidate.alignment);
     let (rows, columns) = (susp.segments_in(alignment.susp), src.segments_in(alignment.src));
     if rows.is_empty() || columns.is_empty() {
@@ -79,7 +60,7 @@ fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]
     let [of_susp, of_src] = best_matches(similarity, &rows, &columns);
     let length = susp.length_of(&rows);
     let passage = susp.text[alignment.susp.range()].trim();
-    let spelling = Spelling::of(passage);
+    let shares = NonProseShares::of(passage);
     let ends = [susp.borders[rows.start], susp.borders[rows.end], src.borders[columns.start], src.borders[columns.end]];
     let (confirmed, exceeded) = agreement(alignment, others);
     let share_of_ends = |kind: Border| ends.iter().filter(|&&border| border == kind).count() as f32 / 4.0;
@@ -91,26 +72,31 @@ fn features(similarity: &Similarity, candidate: &Candidate, others: &[Candidate]
         }
     };
     Some([
-        strength,
-        density,
-        of_src.meaning,
-        of_susp.better_elsewhere,
-        of_src.better_elsewhere,
-        (of_susp.words - 0.7).max(0.0),
-        similarity.overlap.of_texts.min(0.5),
-        libm::logf(length.min(3000.0) / 100.0),
-        libm::logf(150.0 / length).max(0.0),
-        libm::logf(length / src.length_of(&columns)).clamp(-1.0, 1.0),
-        // The whole text's shares are subtracted, since languages differ in both.
-        (spelling.symbols - susp.spelling.symbols).clamp(-0.1, 0.3),
-        (spelling.capitals - susp.spelling.capitals).clamp(-0.1, 0.4),
-        f32::from(length < 120.0 && passage.ends_with(char::is_alphanumeric)),
-        share_of_ends(Border::WithinParagraph),
-        share_of_ends(Border::WithinUnbrokenText),
-        // Without paragraphs to bear a passage out, its own strength counts for more.
-        share_of_ends(Border::WithinUnbrokenText) * strength,
-        confirmed,
-        exceeded,
+        // How sure is the evidence that proposed it, in all and for its length?
+        ("strength", strength),
+        ("density", density),
+        // Is all of the source passage used, and does either side match something else better?
+        ("src_meaning", of_src.meaning),
+        ("susp_better_elsewhere", of_susp.better_elsewhere),
+        ("src_better_elsewhere", of_src.better_elsewhere),
+        // Where the words are nearly the same, or the texts share their vocabulary, reuse shows in words too.
+        ("near_copy", (of_susp.words - 0.7).max(0.0)),
+        ("shared_vocabulary", similarity.overlap.of_texts.min(0.5)),
+        // How long is it, by itself and beside its source?
+        ("length", libm::logf(length.min(3000.0) / 100.0)),
+        ("shortness", libm::logf(150.0 / length).max(0.0)),
+        ("expansion", libm::logf(length / src.length_of(&columns)).clamp(-1.0, 1.0)),
+        // Is it a formula, a reference or a heading? The whole text's shares are subtracted, as languages differ.
+        ("symbols", (shares.symbols - susp.shares.symbols).clamp(-0.1, 0.3)),
+        ("capitals", (shares.capitals - susp.shares.capitals).clamp(-0.1, 0.4)),
+        ("heading", f32::from(length < 120.0 && passage.ends_with(char::is_alphanumeric))),
+        // Do paragraphs bear it out? Where there are none, its own strength counts for more.
+        ("ends_within_paragraphs", share_of_ends(Border::WithinParagraph)),
+        ("ends_within_unbroken_text", share_of_ends(Border::WithinUnbrokenText)),
+        ("strength_within_unbroken_text", share_of_ends(Border::WithinUnbrokenText) * strength),
+        // Does the other kind of evidence agree?
+        ("confirmed", confirmed),
+        ("exceeded", exceeded),
     ])
 }
 

@@ -28,8 +28,8 @@ use crate::{
     SetupError, Stage, Text,
 };
 
-pub use candidates::{Candidate, FEATURES, Origin, shared_bytes};
-pub use classifier::{Classifier, Regression};
+pub use candidates::{Candidate, Features, Origin, shared_bytes};
+pub use classifier::{Classifier, Classifiers, Regression, source_key};
 pub use prepared::PreparedText;
 pub use select::select;
 
@@ -89,14 +89,20 @@ pub struct Semantic {
     words: Aligner,
     embedder: Arc<dyn Embedder>,
     calibration: Calibration,
-    classifier: Classifier,
+    classifiers: Classifiers,
     threshold: f32,
 }
 
 impl Semantic {
     pub fn new(embedder: Arc<dyn Embedder>, threshold: f32) -> Result<Self, ModelError> {
         let calibration = Calibration::measure(&*embedder)?;
-        Ok(Self { words: words_setup()?.load()?, embedder, calibration, classifier: Classifier::built_in(), threshold })
+        Ok(Self {
+            words: words_setup()?.load()?,
+            embedder,
+            calibration,
+            classifiers: Classifiers::built_in(),
+            threshold,
+        })
     }
 
     pub fn prepare_text(&self, text: &Text) -> Result<PreparedText, Refusal> {
@@ -154,10 +160,11 @@ impl Method for Semantic {
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
         let candidates = self.candidates(&susp.prepared, &src.prepared)?;
+        let classifier = self.classifiers.for_source(&src.text);
         if let Some(stages) = stages {
-            stages.push(explain::stage(&susp.prepared, &src.prepared, &candidates, &self.classifier));
+            stages.push(explain::stage(&susp.prepared, &src.prepared, &candidates, classifier));
         }
-        Ok(select(&candidates, &self.classifier, self.threshold))
+        Ok(select(&candidates, classifier, self.threshold))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct PreparedText {
     pub(super) stems: Vec<Vec<u64>>,
     /// The border before each segment, and the one after the last.
     pub(super) borders: Vec<Border>,
-    pub(super) spelling: Spelling,
+    pub(super) shares: NonProseShares,
 }
 
 /// The kind of place at which two segments meet.
@@ -39,14 +39,14 @@ pub(super) enum Border {
 
 /// Two shares that are higher in formulas, tables and lists of references than in prose.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Spelling {
+pub(super) struct NonProseShares {
     /// The share of characters that are no letters.
     pub symbols: f32,
     /// The share of words that start with a capital or a digit.
     pub capitals: f32,
 }
 
-impl Spelling {
+impl NonProseShares {
     pub fn of(text: &str) -> Self {
         let (mut words, mut capitals, mut characters, mut symbols) = (0, 0, 0, 0);
         for word in text.split_whitespace() {
@@ -65,7 +65,7 @@ impl PreparedText {
         Self {
             stems: segments.iter().map(|segment| stems(&text[segment.span.range()]).collect()).collect(),
             borders: borders(&segments),
-            spelling: Spelling::of(&text),
+            shares: NonProseShares::of(&text),
             segments,
             text,
             for_words,

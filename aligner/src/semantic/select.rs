@@ -6,11 +6,11 @@ use super::candidates::shared_bytes;
 use super::{Candidate, Classifier, Origin};
 use crate::{Alignment, ByteSpan, Detection};
 
-/// A candidate gives way to a better one that overlaps more than this share of the shorter of them.
+/// A candidate gives way to better ones that hold more than this share of it. Otherwise it absorbs those inside it.
 const MOST_OVERLAP: f32 = 0.2;
 
-/// Two passages are joined across a gap of this share of the shorter one, in both texts.
-const LONGEST_GAP: f32 = 0.25;
+/// Two passages are joined across a gap of this share of their total length, in both texts.
+const LONGEST_GAP: f32 = 0.125;
 
 /// The passages whose confidence reaches `threshold`. They do not overlap in the suspicious text.
 pub fn select(candidates: &[Candidate], classifier: &Classifier, threshold: f32) -> Vec<Detection> {
@@ -25,6 +25,7 @@ pub fn select(candidates: &[Candidate], classifier: &Classifier, threshold: f32)
     for mut passage in ranked {
         if let Some(span) = free_part(&chosen, passage.alignment.susp) {
             passage.alignment.susp = span;
+            chosen.extract_if(span.range(), |_, _| true).for_each(drop);
             chosen.insert(span.start, passage);
         }
     }
@@ -45,27 +46,28 @@ struct Passage {
     confidence: f32,
 }
 
-/// `span` without the ends that `chosen` passages hold, unless one of them holds too much of it.
+/// `span` without the ends that `chosen` passages hold, unless they hold too much of it.
 fn free_part(chosen: &BTreeMap<usize, Passage>, span: ByteSpan) -> Option<ByteSpan> {
-    let mut free = span;
+    let (mut free, mut held) = (span, 0);
     let before_end = chosen.range(..span.end).rev().map(|(_, other)| other.alignment.susp);
     for other in before_end.take_while(|other| other.end > span.start) {
-        if shared_bytes(span, other) as f32 > MOST_OVERLAP * span.len().min(other.len()) as f32 {
-            return None;
-        } else if other.start < span.start {
+        held += shared_bytes(span, other);
+        if other.start < span.start {
             free.start = other.end;
-        } else {
+        } else if other.end > span.end {
             free.end = other.start;
         }
     }
-    Some(free)
+    (held as f32 <= MOST_OVERLAP * span.len() as f32).then_some(free)
 }
 
 impl Passage {
     fn is_continued_by(&self, next: &Self) -> bool {
         let is_near = |first: ByteSpan, second: ByteSpan| {
             let gap = second.start.abs_diff(first.end) as f32;
-            gap <= LONGEST_GAP * first.len().min(second.len()) as f32
+            gap <= LONGEST_GAP * (first.len() + second.len()) as f32
+                && first.start < second.start
+                && first.end < second.end
         };
         // `learned` has already joined what it takes for one passage.
         (self.origin, next.origin) != (Origin::Words, Origin::Words)

@@ -64,7 +64,7 @@ fn prose(seed: u64, sentences: usize) -> String {
 
 fn detections(method: &Semantic, susp: &str, src: &str) -> Vec<Alignment> {
     let [susp, src] = [susp, src].map(|text| method.prepare_text(&Text::new(text)).unwrap());
-    let found = select(&method.candidates(&susp, &src).unwrap(), &method.classifier, method.threshold);
+    let found = select(&method.candidates(&susp, &src).unwrap(), &method.classifiers.fitted_on_all, method.threshold);
     found.into_iter().map(|found| found.alignment).collect()
 }
 
@@ -130,7 +130,11 @@ fn a_copy_keeps_its_exact_borders_and_is_not_embedded() {
     let embedder = Arc::new(BagOfWords::default());
     let (method, source) = (method(embedder.clone()), prose(5, 7));
     let copy = &source[source[40..].find(' ').unwrap() + 41..source[..source.len() - 40].rfind(' ').unwrap()];
-    let susp = format!("{} As we read, {copy} or so. {}", prose(1, 8), prose(2, 6));
+    let susp = format!(
+        "{} As we read, {copy} and here the writer goes on for a while in quite different words of her own. {}",
+        prose(1, 8),
+        prose(2, 6)
+    );
     let src = [prose(3, 12), source.clone(), prose(4, 9)].join(" ");
     assert_eq!(found(&method, &susp, &src), [[copy, copy]]);
     let asked = std::mem::take(&mut *embedder.asked.lock().unwrap());
@@ -153,10 +157,27 @@ fn a_model_that_tells_nothing_apart_is_refused() {
 }
 
 #[test]
-fn the_classifier_has_a_weight_for_each_feature_and_no_other() {
-    let (Classifier { words, embeddings }, mut names) = (Classifier::built_in(), FEATURES);
-    names.sort_unstable();
-    assert!(words.weights.keys().eq(names) && embeddings.weights.keys().eq(names));
+fn a_source_that_was_fitted_on_gets_the_classifier_of_its_fold() {
+    let mut classifiers = Classifiers::built_in();
+    assert!(std::ptr::eq(classifiers.for_source("abc"), &classifiers.fitted_on_all));
+    // The SHA-256 digest of "abc" starts with these bytes.
+    classifiers.sources.insert(u32::from_le_bytes([0xba, 0x78, 0x16, 0xbf]));
+    assert!(std::ptr::eq(classifiers.for_source("abc"), &classifiers.held_out[0xba % 4]));
+}
+
+#[test]
+fn a_long_passage_absorbs_a_short_surer_one_but_gives_way_to_one_of_its_size() {
+    let candidate = |start, end, strength| {
+        let span = crate::ByteSpan::new(start, end);
+        Candidate { alignment: Alignment { susp: span, src: span }, origin: Origin::Words, strength, features: None }
+    };
+    let kept = |candidates: &[Candidate]| {
+        let found = select(candidates, &Classifiers::built_in().fitted_on_all, 0.5);
+        Vec::from_iter(found.iter().map(|found| (found.alignment.susp.start, found.alignment.susp.end)))
+    };
+    assert_eq!(kept(&[candidate(0, 1000, 0.8), candidate(400, 500, 0.9)]), [(0, 1000)]);
+    assert_eq!(kept(&[candidate(0, 1000, 0.8), candidate(100, 900, 0.9)]), [(100, 900)]);
+    assert_eq!(kept(&[candidate(0, 1000, 0.8), candidate(900, 2000, 0.9)]), [(0, 900), (900, 2000)]);
 }
 
 #[test]

@@ -8,17 +8,16 @@ use std::sync::Arc;
 
 use anyhow::Context;
 use clap::Parser;
-use plagbench_aligner::semantic::{self, Candidate, Classifier, Origin, Semantic};
+use plagbench_aligner::semantic::{self, Candidate, Classifier, Classifiers, Origin, Semantic};
 use plagbench_aligner::{Alignment, CharSpan, Setup, Text};
 use plagbench_corpora::{Annotation, Corpus, Detection, Entry, Selection, Side, Span, write_file};
 use rayon::prelude::*;
 use serde_json::json;
-use sha2::{Digest, Sha256};
 
 use self::regression::Row;
 use self::store::StoredEmbeddings;
 
-const FOLDS: u8 = 4;
+const FOLDS: u32 = 4;
 
 /// Fits the classifier that is built into `semantic`, and writes cross-validated detections for `plagbench eval`.
 #[derive(Parser)]
@@ -44,8 +43,7 @@ struct Example {
     texts: [Text; 2],
     cases: Vec<Alignment>,
     candidates: Vec<Candidate>,
-    /// Pairs with the same source text are in the same fold.
-    fold: u8,
+    source_key: u32,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -63,13 +61,17 @@ fn main() -> anyhow::Result<()> {
         corpora.push(examples.collect::<anyhow::Result<Vec<_>>>()?);
         embeddings.save()?;
     }
-    let held_out: Vec<Classifier> = (0..FOLDS).map(|fold| fit(&corpora, |example| example.fold != fold)).collect();
+    let classifiers = Classifiers {
+        fitted_on_all: fit(&corpora, |_| true),
+        held_out: (0..FOLDS).map(|fold| fit(&corpora, |example| example.source_key % FOLDS != fold)).collect(),
+        sources: corpora.iter().flatten().map(|example| example.source_key).collect(),
+    };
     for (path, examples) in args.corpora.iter().zip(&corpora) {
-        let lines = examples.iter().map(|example| example.json_line(&held_out[usize::from(example.fold)], threshold));
+        let lines = examples.iter().map(|example| example.json_line(&classifiers, threshold));
         let name = path.file_stem().unwrap_or_default().display();
         write(&args.out.join(format!("{name}.jsonl")), lines.collect())?;
     }
-    write(&args.out.join("classifier.json"), serde_json::to_string_pretty(&fit(&corpora, |_| true))? + "\n")
+    write(&args.out.join("classifier.json"), serde_json::to_string_pretty(&classifiers)? + "\n")
 }
 
 fn write(path: &Path, contents: String) -> anyhow::Result<()> {
@@ -123,12 +125,13 @@ impl Example {
             id: entry.pair.id(),
             cases: cases.map(|case| Alignment { susp: bytes(&susp, case.susp), src: bytes(&src, case.src) }).collect(),
             candidates: method.candidates(&method.prepare_text(&susp)?, &method.prepare_text(&src)?)?,
-            fold: Sha256::digest(src.as_bytes())[0] % FOLDS,
+            source_key: semantic::source_key(&src),
             texts: [susp, src],
         })
     }
 
-    fn json_line(&self, classifier: &Classifier, threshold: f32) -> String {
+    fn json_line(&self, classifiers: &Classifiers, threshold: f32) -> String {
+        let classifier = classifiers.for_source(&self.texts[1]);
         let detections = semantic::select(&self.candidates, classifier, threshold).into_iter().map(|found| {
             let (susp, src) =
                 (self.texts[0].char_span(found.alignment.susp), self.texts[1].char_span(found.alignment.src));
