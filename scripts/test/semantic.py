@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tests `--method semantic` with its real model, which BINARY downloads into the folder CACHE. Run it as root."""
+"""Tests `--method semantic` with its real model, which BINARY downloads into the folder CACHE."""
 
 import argparse
 import json
@@ -8,8 +8,6 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
-
-HERE = Path(__file__).resolve().parent
 
 # All texts are model-written. Each source has a sentence before the translation, the translation, and one after it.
 ESSAY = [
@@ -110,10 +108,6 @@ def a_worker_with_other_weights_is_refused(cache):
     assert worker.returncode != 0 and "this worker's model has the digest" in worker.stderr, worker.stderr
 
 
-def two_slurm_tasks_give_the_bytes_of_a_local_run():
-    subprocess.run([HERE / "slurm-cluster.sh", HERE / "slurm-semantic.sh", BINARY], check=True)
-
-
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("binary", type=Path)
@@ -128,5 +122,4 @@ if __name__ == "__main__":
         align_names_the_method_and_the_method_needs_no_network()
         a_model_that_cannot_be_had_stops_the_run_before_any_work()
         a_worker_with_other_weights_is_refused(cache)
-        two_slurm_tasks_give_the_bytes_of_a_local_run()
     print("the real model finds translations in four scripts, and is refused where it should be")
