@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Context;
 use clap::Parser;
-use plagbench_aligner::learned::ModelStage;
+use plagbench_aligner::learned::{MAX_FOLDS, ModelStage};
 use plagbench_corpora::{Encoding, write_file};
 use plagbench_trainer::{Dataset, Training};
 
@@ -22,7 +22,7 @@ struct Args {
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
     /// How many folds the sources are dealt into
-    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(2..=20))]
+    #[arg(long, value_name = "N", default_value_t = 4, value_parser = clap::value_parser!(u8).range(2..=i64::from(MAX_FOLDS)))]
     folds: u8,
     /// Train on the corpora's own pairs alone, without seeded variants of them
     #[arg(long)]

@@ -97,7 +97,7 @@ impl Scorer for Recorder<'_> {
                     .zip(labels)
                     .for_each(|(row, label)| self.rows.push(row, label, self.sample.weight, self.sample.fold));
             }
-            // The outermost place leaves nothing of a run to be tried again.
+            // Choosing the outermost place covers the whole run, so that the method asks nothing more about it.
             return (0..table.rows().len()).map(|place| 10.0 * place as f32).collect();
         }
         table.rows().enumerate().map(|(at, row)| self.record(table, at, row)).collect()

@@ -33,7 +33,7 @@ pub(super) type Shortlist = [(usize, f32); SHORTLIST];
 pub(super) fn best_sources(pair: &Pair, index: &Index) -> (Vec<BestSource>, Vec<Shortlist>) {
     let Pair { susp, src, .. } = pair;
     let (mut votes, mut paragraph_votes) = (Votes::new(src.sentences.len()), Votes::new(src.paragraphs.len()));
-    let mut records = vec![0.0f32; src.sentences.len()];
+    let mut maxima = vec![0.0f32; src.sentences.len()];
     // A long paragraph gets many votes by chance.
     let scale = |paragraph| 1.0 / (src.weight(src.paragraph_words(paragraph)) + 5.0).sqrt();
     let scales: Vec<f32> = (0..src.paragraphs.len()).map(scale).collect();
@@ -48,18 +48,18 @@ pub(super) fn best_sources(pair: &Pair, index: &Index) -> (Vec<BestSource>, Vec<
                 }
             }
             shortlists.push(votes.count(|src_sentence, votes| {
-                records[src_sentence] = records[src_sentence].max(votes);
+                maxima[src_sentence] = maxima[src_sentence].max(votes);
                 paragraph_votes.add(src.paragraphs.of(src_sentence), votes);
                 votes
             }));
         }
         paragraph_shortlists.push(paragraph_votes.count(|src_paragraph, votes| votes * scales[src_paragraph]));
     }
-    ((0..shortlists.len()).map(|sentence| choose(&shortlists, sentence, &records)).collect(), paragraph_shortlists)
+    ((0..shortlists.len()).map(|sentence| choose(&shortlists, sentence, &maxima)).collect(), paragraph_shortlists)
 }
 
 /// The neighbours' support can at most double a candidate's votes, so it settles close races only.
-fn choose(shortlists: &[Shortlist], sentence: usize, records: &[f32]) -> BestSource {
+fn choose(shortlists: &[Shortlist], sentence: usize, maxima: &[f32]) -> BestSource {
     let neighbours = widen(sentence..sentence + 1, 2, shortlists.len());
     let describe = |&(src_sentence, votes): &(usize, f32)| {
         let support = |neighbour: usize| {
@@ -70,12 +70,12 @@ fn choose(shortlists: &[Shortlist], sentence: usize, records: &[f32]) -> BestSou
             votes,
             rival_votes: most_votes(&shortlists[sentence], |other| other.abs_diff(src_sentence) > 2),
             support: [neighbours.start..sentence, sentence + 1..neighbours.end].map(|side| side.map(support).sum()),
-            mutual: share(votes, records[src_sentence]),
+            mutual: share(votes, maxima[src_sentence]),
         }
     };
-    let standing = |best: &BestSource| best.votes + best.votes.min(0.3 * (best.support[0] + best.support[1]));
+    let supported_votes = |best: &BestSource| best.votes + best.votes.min(0.3 * (best.support[0] + best.support[1]));
     let contenders = shortlists[sentence].iter().rev().filter(|(_, votes)| 2.0 * votes > shortlists[sentence][0].1);
-    contenders.map(describe).max_by(|a, b| standing(a).total_cmp(&standing(b))).unwrap_or_default()
+    contenders.map(describe).max_by(|a, b| supported_votes(a).total_cmp(&supported_votes(b))).unwrap_or_default()
 }
 
 fn most_votes(shortlist: &Shortlist, qualifies: impl Fn(usize) -> bool) -> f32 {

@@ -101,16 +101,17 @@ impl<'a> Evidence<'a> {
     pub fn locate(&self, run: Range<usize>) -> Match {
         let susp = self.pair.susp.sentences.items(run.clone());
         let target = |sentence: &SentenceEvidence| {
-            let say = sentence.reuse * (sentence.best.votes + 10.0 * sentence.overlap.copied);
-            (self.pair.src.sentences.get(sentence.best.sentence), say)
+            let weight = sentence.reuse * (sentence.best.votes + 10.0 * sentence.overlap.copied);
+            (self.pair.src.sentences.get(sentence.best.sentence), weight)
         };
         let mut targets: Vec<_> = self.sentences[run].iter().map(target).collect();
         targets.sort_by_key(|(words, _)| words.start);
-        let (words, says): (Vec<_>, Vec<f32>) = targets.into_iter().unzip();
+        let (words, weights): (Vec<_>, Vec<f32>) = targets.into_iter().unzip();
         // Each source word has a price, so that a stray vote cannot stretch a long passage.
-        let price = 0.25 * says.iter().sum::<f32>() / susp.len() as f32;
-        let best =
-            densest_stretch(&says, |at| price * words[at].start.saturating_sub(words[at.saturating_sub(1)].end) as f32);
+        let price = 0.25 * weights.iter().sum::<f32>() / susp.len() as f32;
+        let best = densest_stretch(&weights, |at| {
+            price * words[at].start.saturating_sub(words[at.saturating_sub(1)].end) as f32
+        });
         Match { susp, src: words[best.start].start..words[best.end - 1].end }
     }
 }

@@ -1,6 +1,6 @@
 //! Shows the forests' answers, to explain why something was found or not.
 
-use super::links::SUSPECT;
+use super::links::CANDIDATE_SENTENCE;
 use super::model::Forests;
 use super::scorer::{ModelStage, Scorer, Table, probability};
 use crate::{Alignment, ByteSpan, Passage, Stage, Text};
@@ -8,7 +8,7 @@ use crate::{Alignment, ByteSpan, Passage, Stage, Text};
 /// The number of characters that are quoted of each passage.
 const EXCERPT: usize = 50;
 
-/// Passes each table to the forests, and keeps the probabilities of the suspect sentences and of the candidates.
+/// Passes each table to the forests, and keeps the probabilities of the candidate sentences and of the candidates.
 pub(super) struct RecordingScorer<'a> {
     forests: &'a Forests,
     sentences: Vec<(Alignment, f32)>,
@@ -27,7 +27,7 @@ impl Scorer for RecordingScorer<'_> {
         let scores = self.forests.scores(table);
         let answers = table.subjects.iter().copied().zip(scores.iter().copied().map(probability));
         match table.stage {
-            ModelStage::Sentence => self.sentences.extend(answers.filter(|&(_, reuse)| reuse >= SUSPECT)),
+            ModelStage::Sentence => self.sentences.extend(answers.filter(|&(_, reuse)| reuse >= CANDIDATE_SENTENCE)),
             ModelStage::Verdict => self.candidates.extend(answers),
             _ => {}
         }
@@ -41,7 +41,8 @@ impl<'a> RecordingScorer<'a> {
     }
 
     pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> [Stage; 2] {
-        let sentences = format!("have a probability of reuse of {SUSPECT} or more; each with its best source sentence");
+        let sentences =
+            format!("have a probability of reuse of {CANDIDATE_SENTENCE} or more; each with its best source sentence");
         let candidates = format!(
             "come from those sentences, from near-copies and from paragraphs; \
              all but long near-copies need a verdict of {threshold}"

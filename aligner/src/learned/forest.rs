@@ -4,20 +4,22 @@ use serde::{Deserialize, Serialize};
 
 /// The most splits between a tree's root and a leaf.
 pub const MAX_DEPTH: usize = 6;
+/// The most trees in a forest. It bounds the memory that a damaged file can take.
+const MAX_TREES: usize = 1024;
 const LEAVES: usize = 1 << MAX_DEPTH;
 /// This many trees are walked side by side, which hides the latency of each step.
-const ABREAST: usize = 8;
+const TREES_PER_GROUP: usize = 8;
 
 /// A row whose log odds are this far behind after a quarter of the trees is not shown to the others.
-const HOPELESS: f32 = 4.0;
+const EARLY_EXIT_MARGIN: f32 = 4.0;
 
 /// What a row's score is compared with.
 #[derive(Clone, Copy, Debug)]
-pub enum Contest {
+pub enum Scoring {
     /// Each row is judged by itself, against log odds of 0.
     Independent,
     /// One of the rows is to be chosen, so each is judged against the best.
-    Rivals,
+    BestOfRows,
 }
 
 /// A stored forest lists the nodes of each tree in pre-order, one tree after another.
@@ -38,49 +40,54 @@ struct Tree {
 }
 
 /// A forest that is ready to score rows.
-pub struct Forest(Vec<[Tree; ABREAST]>);
+pub struct Forest(Vec<[Tree; TREES_PER_GROUP]>);
 
 impl Forest {
-    /// Gives `None` where the nodes are not whole trees of at most [`MAX_DEPTH`].
+    /// Gives `None` where the nodes are not whole trees of at most [`MAX_DEPTH`], or are too many trees.
     pub fn new(nodes: &[Node]) -> Option<Self> {
         let (mut groups, mut rest) = (Vec::new(), nodes.iter());
         while rest.len() > 0 {
-            let mut group = [Tree::EMPTY; ABREAST];
+            let mut group = [Tree::EMPTY; TREES_PER_GROUP];
             for tree in &mut group {
                 if rest.len() > 0 {
                     tree.fill(&mut rest, 1)?;
                 }
             }
             groups.push(group);
+            if groups.len() * TREES_PER_GROUP > MAX_TREES {
+                return None;
+            }
         }
         Some(Self(groups))
     }
 
     /// The log odds of each row.
-    pub fn scores<'a>(&self, rows: impl Iterator<Item = &'a [f32]> + Clone, contest: Contest) -> Vec<f32> {
+    pub fn scores<'a>(&self, rows: impl Iterator<Item = &'a [f32]> + Clone, scoring: Scoring) -> Vec<f32> {
         // A byte cannot index past this row, which spares the bounds checks.
         let mut padded = [0.0; 256];
-        let mut score = |trees: &[[Tree; ABREAST]], row: &[f32]| {
+        let mut score = |trees: &[[Tree; TREES_PER_GROUP]], row: &[f32]| {
             padded[..row.len()].copy_from_slice(row);
             sum_of_leaves(trees, &padded)
         };
         let (first_trees, later_trees) = self.0.split_at(self.0.len().div_ceil(4));
         let mut scores: Vec<f32> = rows.clone().map(|row| score(first_trees, row)).collect();
-        let (hopeless, dropped) = match contest {
-            Contest::Independent => (-HOPELESS, 0.0),
-            Contest::Rivals => (scores.iter().copied().fold(f32::MIN, f32::max) - HOPELESS, f32::NEG_INFINITY),
+        let (cutoff, dropped) = match scoring {
+            Scoring::Independent => (-EARLY_EXIT_MARGIN, 0.0),
+            Scoring::BestOfRows => {
+                (scores.iter().copied().fold(f32::MIN, f32::max) - EARLY_EXIT_MARGIN, f32::NEG_INFINITY)
+            }
         };
         for (sum, row) in scores.iter_mut().zip(rows) {
-            *sum += if *sum > hopeless { score(later_trees, row) } else { dropped };
+            *sum += if *sum > cutoff { score(later_trees, row) } else { dropped };
         }
         scores
     }
 }
 
-fn sum_of_leaves(groups: &[[Tree; ABREAST]], row: &[f32; 256]) -> f32 {
-    let mut sums = [0.0; ABREAST];
+fn sum_of_leaves(groups: &[[Tree; TREES_PER_GROUP]], row: &[f32; 256]) -> f32 {
+    let mut sums = [0.0; TREES_PER_GROUP];
     for trees in groups {
-        let mut nodes = [1; ABREAST];
+        let mut nodes = [1; TREES_PER_GROUP];
         for _ in 0..MAX_DEPTH {
             for (node, tree) in nodes.iter_mut().zip(trees) {
                 let at = *node % LEAVES;
@@ -127,7 +134,7 @@ mod tests {
     fn only_values_above_a_threshold_go_right_and_trees_add_up() {
         let rows = [&[9.0, 0.5][..], &[2.0, 0.6], &[2.1, 0.6]];
         assert_eq!(
-            Forest::new(&TREE.repeat(3)).unwrap().scores(rows.into_iter(), Contest::Independent),
+            Forest::new(&TREE.repeat(3)).unwrap().scores(rows.into_iter(), Scoring::Independent),
             [-3.0, 9.0, 21.0]
         );
     }

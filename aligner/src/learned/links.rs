@@ -12,14 +12,14 @@ use crate::text::letters::Stop;
 use crate::text::words::Match;
 
 /// A sentence is followed up from this probability of reuse. It is low because the verdict comes later.
-pub(super) const SUSPECT: f32 = 0.12;
+pub(super) const CANDIDATE_SENTENCE: f32 = 0.12;
 /// Two sentences are linked from these log odds. A passage in pieces costs more than two neighbours taken for one.
 const LINKED: f32 = -0.5;
 /// A link can bridge this many sentences.
 const WIDEST_GAP: usize = 8;
 /// A run is cut after this many sentences, which bounds the memory for placing its borders. Its parts are joined later.
 const LONGEST_RUN: usize = 1000;
-/// This many suspect sentences on either side speak for a link or against it.
+/// This many candidate sentences on either side speak for a link or against it.
 const SIDE_SENTENCES: usize = 3;
 /// This many words on either side show what a passage stands out from.
 const SURROUNDINGS: usize = 150;
@@ -70,7 +70,7 @@ features! {
 }
 
 features! {
-    /// The sentence next to the gap, and the means of the suspect sentences on its side.
+    /// The sentence next to the gap, and the means of the candidate sentences on its side.
     struct LinkSide {
         sentences: usize,
         words: usize,
@@ -95,9 +95,9 @@ features! {
 
 /// Ranges of suspicious sentences, in order.
 pub(super) fn runs(evidence: &Evidence, bag: &mut Bag, scorer: &mut dyn Scorer) -> Vec<Range<usize>> {
-    let suspects: Vec<usize> =
-        (0..evidence.sentences.len()).filter(|&at| evidence.sentences[at].reuse >= SUSPECT).collect();
-    let groups = suspects.chunk_by(|left, right| right - left <= WIDEST_GAP + 1);
+    let likely: Vec<usize> =
+        (0..evidence.sentences.len()).filter(|&at| evidence.sentences[at].reuse >= CANDIDATE_SENTENCE).collect();
+    let groups = likely.chunk_by(|left, right| right - left <= WIDEST_GAP + 1);
     let links: Vec<(&[usize], usize)> =
         groups.clone().flat_map(|group| (1..group.len()).map(move |at| (group, at))).collect();
     let pair = evidence.pair;

@@ -39,8 +39,8 @@ use self::explain::RecordingScorer;
 use crate::{Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Settings, Stage, Text};
 
 pub use features::{Feature, Trend};
-pub use forest::{Contest, Forest, MAX_DEPTH, Node};
-pub use model::{Forests, Model, ModelFile, ModelFileError};
+pub use forest::{Forest, MAX_DEPTH, Node, Scoring};
+pub use model::{Forests, MAX_FOLDS, Model, ModelFile, ModelFileError};
 pub use pipeline::{align, features_of};
 pub use prepared::PreparedText;
 pub use scorer::{End, ModelStage, Scorer, Table, probability};
@@ -50,12 +50,12 @@ const BUILT_IN: &str = "built-in";
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "learned",
-    about: "Boosted trees over word overlap, with letter-by-letter matching of near-copies; the most accurate",
+    about: "Boosted trees over word overlap, with letter-by-letter matching of near-copies",
     parameters: &[
         Parameter {
             name: "threshold",
             kind: Kind::Real { min: 0.0, max: 1.0 },
-            default: "0.55",
+            default: "0.5",
             about: "the share of a passage that the model must expect to be right; lower gives more detections",
         },
         Parameter {

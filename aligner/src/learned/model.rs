@@ -7,13 +7,15 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::forest::{Contest, Forest, Node};
+use super::forest::{Forest, Node, Scoring};
 use super::pipeline::features_of;
 use super::prepared::PreparedText;
 use super::scorer::{ModelStage, Scorer, Table};
 
 /// The first line of a model file. The rest is a [`ModelFile`] in the postcard encoding.
 const HEADER: &[u8] = b"plagbench learned model, format 1\n";
+/// The most folds of a model.
+pub const MAX_FOLDS: u8 = 20;
 /// A model with ten folds takes about a tenth of this.
 const MAX_FILE_MIB: u64 = 64;
 
@@ -79,7 +81,7 @@ pub struct Forests(pub Vec<Forest>);
 impl Scorer for &Forests {
     fn scores(&mut self, table: &Table) -> Vec<f32> {
         self.0[table.stage as usize]
-            .scores(table.rows(), if table.end.is_some() { Contest::Rivals } else { Contest::Independent })
+            .scores(table.rows(), if table.end.is_some() { Scoring::BestOfRows } else { Scoring::Independent })
     }
 }
 
@@ -98,10 +100,11 @@ impl Model {
             let differing = expected.iter().flatten().find(|&name| stored.next() != Some(name));
             return Err(ModelFileError::OtherFeatures(differing.or(stored.next()).cloned().unwrap_or_default()));
         }
-        let load = |stages: &Vec<Vec<Node>>| {
-            let loaded: Vec<Forest> = stages.iter().map(|nodes| Forest::new(nodes)).collect::<Option<_>>()?;
-            (loaded.len() == ModelStage::ALL.len()).then_some(Forests(loaded))
-        };
+        if forests.len() > usize::from(MAX_FOLDS) + 1 || forests.iter().any(|all| all.len() != ModelStage::ALL.len()) {
+            return Err(ModelFileError::Damaged);
+        }
+        let load =
+            |stages: &Vec<Vec<Node>>| stages.iter().map(|nodes| Forest::new(nodes)).collect::<Option<_>>().map(Forests);
         let forests: Vec<Forests> = forests.iter().map(load).collect::<Option<_>>().ok_or(ModelFileError::Damaged)?;
         let fold_count = forests.len().checked_sub(1).ok_or(ModelFileError::Damaged)?;
         let is_whole = folds.values().all(|&fold| usize::from(fold) < fold_count);

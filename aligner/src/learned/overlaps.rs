@@ -111,24 +111,24 @@ pub(super) fn best_paragraphs(
     is_wanted: impl Fn(usize) -> bool,
     bag: &mut Bag,
 ) -> Vec<BestParagraph> {
-    let mut records = vec![0.0f32; pair.src.paragraphs.len()];
+    let mut maxima = vec![0.0f32; pair.src.paragraphs.len()];
     let best_of = |(paragraph, shortlist): (usize, &Shortlist)| {
-        is_wanted(paragraph).then(|| best_paragraph(pair, paragraph, shortlist, &mut records, bag)).flatten()
+        is_wanted(paragraph).then(|| best_paragraph(pair, paragraph, shortlist, &mut maxima, bag)).flatten()
     };
     let all: Vec<_> = shortlists.iter().enumerate().map(best_of).collect();
     let finish = |(src_paragraph, mut best): (usize, BestParagraph)| {
-        best.overlap.mutual = share(best.overlap.dice, records[src_paragraph]).min(1.0);
+        best.overlap.mutual = share(best.overlap.dice, maxima[src_paragraph]).min(1.0);
         best
     };
     all.into_iter().map(|best| best.map(finish).unwrap_or_default()).collect()
 }
 
-/// Also gives the best single paragraph. `records` keep the highest Dice coefficient of each source paragraph.
+/// Also gives the best single paragraph. `maxima` keep the highest Dice coefficient of each source paragraph.
 fn best_paragraph(
     pair: &Pair,
     paragraph: usize,
     shortlist: &Shortlist,
-    records: &mut [f32],
+    maxima: &mut [f32],
     bag: &mut Bag,
 ) -> Option<(usize, BestParagraph)> {
     let Pair { susp, src, .. } = pair;
@@ -144,7 +144,7 @@ fn best_paragraph(
     let compared = shortlist[..PARAGRAPHS_COMPARED].iter().filter(|(_, votes)| *votes > 0.0);
     let mut compared: Vec<(usize, f32)> = compared.map(|&(other, _)| (other, dice_of(&(other..other + 1)))).collect();
     compared.sort_by(|a, b| b.1.total_cmp(&a.1));
-    compared.iter().for_each(|&(other, dice)| records[other] = records[other].max(dice));
+    compared.iter().for_each(|&(other, dice)| maxima[other] = maxima[other].max(dice));
     let &(best, single_dice) = compared.first()?;
     let whole = susp.whole_paragraphs[paragraph] && src.whole_paragraphs[best];
     // A formula or a list often breaks up in one text what is one paragraph in the other, and pieces end anywhere.

@@ -6,7 +6,7 @@ use super::borders::{self, BorderFeatures, ProfileBags};
 use super::evidence::Evidence;
 use super::features::{Feature, Features};
 use super::join::{JoinFeatures, join};
-use super::links::{LinkFeatures, SUSPECT, runs};
+use super::links::{CANDIDATE_SENTENCE, LinkFeatures, runs};
 use super::overlaps::Scratch;
 use super::pair::Pair;
 use super::prepared::PreparedText;
@@ -24,6 +24,10 @@ const RETRIES: usize = 3;
 /// A paragraph and its best source are a candidate from this Dice coefficient, if a sentence has this probability.
 const PARAGRAPH_DICE: f32 = 0.12;
 const PARAGRAPH_REUSE: f32 = 0.02;
+
+/// A passage below this confidence has its borders placed a second time, unless it has more words than this.
+const DOUBTFUL: f32 = 0.93;
+const LONGEST_RECONSIDERED: usize = 2000;
 
 /// The reused passages whose verdict reaches `threshold`, and the near-copies that need no verdict.
 pub fn align(susp: &PreparedText, src: &PreparedText, threshold: f32, scorer: &mut dyn Scorer) -> Vec<Detection> {
@@ -49,7 +53,8 @@ pub fn align(susp: &PreparedText, src: &PreparedText, threshold: f32, scorer: &m
     }
     let judged = candidates.into_iter().zip(verdicts).map(|((found, _), confidence)| Judged { found, confidence });
     let pieces = select(&evidence, judged.collect(), threshold);
-    let passages = join(&evidence, pieces, &mut scratch.bag, scorer);
+    let mut passages = join(&evidence, pieces, &mut scratch.bag, scorer);
+    reconsider_borders(&evidence, &mut passages, &mut scratch, scorer);
     detections(&pair, passages.into_iter().flat_map(|passage| swaps::separate(&evidence, passage)))
 }
 
@@ -75,9 +80,9 @@ fn place_borders(
     let (mut bags, mut passages) = (None, Vec::new());
     let mut pending: Vec<_> = runs.into_iter().map(|run| (run, RETRIES)).collect();
     while let Some((run, retries)) = pending.pop() {
-        let mut suspects = run.filter(|&sentence| evidence.sentences[sentence].reuse >= SUSPECT);
-        let Some(first) = suspects.next() else { continue };
-        let run = first..suspects.next_back().unwrap_or(first) + 1;
+        let mut likely = run.filter(|&sentence| evidence.sentences[sentence].reuse >= CANDIDATE_SENTENCE);
+        let Some(first) = likely.next() else { continue };
+        let run = first..likely.next_back().unwrap_or(first) + 1;
         let bags = bags.get_or_insert_with(|| ProfileBags::new(evidence.pair));
         let stages = ModelStage::BORDERS.into_iter().filter(|&stage| stage <= last_stage);
         let found = stages.fold(evidence.locate(run.clone()), |found, stage| {
@@ -92,6 +97,31 @@ fn place_borders(
         passages.push(found);
     }
     passages
+}
+
+/// Places the borders of doubtful passages again, now that each side's counterpart is better known than at first.
+/// Borders that the layout bears out stay where they are.
+fn reconsider_borders(evidence: &Evidence, passages: &mut [Judged], scratch: &mut Scratch, scorer: &mut dyn Scorer) {
+    let Pair { susp, src, .. } = evidence.pair;
+    let mut bags = None;
+    for at in 0..passages.len() {
+        let Judged { found, confidence } = &passages[at];
+        let cues = [found.susp.start, found.susp.end].map(|cut| susp.cues(cut));
+        let is_paragraph = cues.iter().all(|cues| cues.line_breaks > 1) && src.cues(found.src.start).line_breaks == 2;
+        let is_borne_out = is_paragraph || cues.iter().all(|cues| cues.splice);
+        if *confidence >= DOUBTFUL || found.susp.len() > LONGEST_RECONSIDERED || is_borne_out {
+            continue;
+        }
+        let bags = bags.get_or_insert_with(|| ProfileBags::new(evidence.pair));
+        let moved = [ModelStage::SuspBorder, ModelStage::SrcBorder]
+            .into_iter()
+            .fold(found.clone(), |found, stage| borders::place(evidence, &found, stage, (scratch, bags), scorer));
+        let previous_end = passages[..at].last().map_or(0, |previous| previous.found.susp.end);
+        let next_start = passages.get(at + 1).map_or(susp.len(), |next| next.found.susp.start);
+        if previous_end <= moved.susp.start && moved.susp.end <= next_start {
+            passages[at].found = moved;
+        }
+    }
 }
 
 /// Adds the near-copies and the matching paragraphs to the passages that grew from runs.

@@ -81,7 +81,7 @@ features! {
 
 features! {
     /// The shares of a passage's words that set tables and reference lists apart from prose.
-    struct Makeup {
+    struct WordShapes {
         numbers: f32,
         capitals: f32,
         punctuated: f32,
@@ -188,9 +188,9 @@ impl PreparedText {
         self.words.get(cut).is_some_and(|word| word.gap.glued && (word.capital || word.gap.stop == Stop::Sentence))
     }
 
-    pub(super) fn makeup(&self, words: Range<usize>) -> Makeup {
+    pub(super) fn word_shapes(&self, words: Range<usize>) -> WordShapes {
         let share = |test: &dyn Fn(usize) -> bool| ratio(words.clone().filter(|&at| test(at)).count(), words.len());
-        Makeup {
+        WordShapes {
             numbers: share(&|at| self.letters[self.first_letters[at] as usize].is_ascii_digit()),
             capitals: share(&|at| self.words[at].capital),
             initials: share(&|at| {

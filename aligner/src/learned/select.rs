@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::evidence::Evidence;
 use super::near_copies::NearCopy;
-use super::prepared::Makeup;
+use super::pair::STEM;
+use super::prepared::WordShapes;
 use super::ranges::{hull, overlap};
 use crate::text::words::Match;
 
@@ -19,6 +20,8 @@ const CHANCE_WORDS: usize = 8;
 
 /// A table of numbers or a reference list is reported only if near-copies pair this share of its words.
 const COPIED_LIST: f32 = 0.8;
+/// A reference list is also reported if the source holds this share of its stems.
+const REWORDED_LIST: f32 = 0.7;
 
 /// A match, and the share of it that is expected to be right.
 #[derive(Clone)]
@@ -59,7 +62,7 @@ pub(super) fn select(evidence: &Evidence, mut candidates: Vec<Judged>, threshold
         let len = candidate.found.susp.len();
         let taken: usize =
             chosen.rivals(&candidate.found).map(|rival| overlap(&rival.found.susp, &candidate.found.susp)).sum();
-        // The words that it adds must reach the threshold by themselves.
+        // If the words that are taken already are all right, the verdict on the others must still reach the threshold.
         if 2 * taken < len && candidate.right_words() - taken as f32 >= threshold * (len - taken) as f32 {
             chosen.add(candidate, 0);
         }
@@ -84,10 +87,12 @@ fn is_too_short(evidence: &Evidence, found: &Match) -> bool {
 
 /// Lists of one kind share most of their words without sharing an entry, so shared words say nothing about them.
 fn is_lookalike_list(evidence: &Evidence, found: &Match) -> bool {
-    let is_list = |makeup: Makeup| {
-        makeup.numbers > 0.7 || (makeup.initials > 0.05 && makeup.numbers > 0.03 && makeup.capitals > 0.25)
-    };
-    is_list(evidence.pair.susp.makeup(found.susp.clone())) && evidence.copies.share_of(found) < COPIED_LIST
+    let susp = &evidence.pair.susp;
+    let WordShapes { numbers, initials, capitals, .. } = susp.word_shapes(found.susp.clone());
+    // A reference list that was reworded still has few words that the source lacks.
+    let has_own_words = || evidence.in_source(susp.sentences.covering(&found.susp))[STEM] < REWORDED_LIST;
+    let is_list = numbers > 0.7 || (initials > 0.05 && numbers > 0.03 && capitals > 0.25 && has_own_words());
+    is_list && evidence.copies.share_of(found) < COPIED_LIST
 }
 
 /// The matches chosen so far, by their first suspicious word.

@@ -7,7 +7,7 @@ use super::evidence::Evidence;
 use super::features::features;
 use super::overlaps::{ParagraphOverlap, SentenceOverlap};
 use super::pair::{PerKind, STEM};
-use super::prepared::Makeup;
+use super::prepared::WordShapes;
 use super::ranges::{Sums, share, widen};
 use super::scorer::{ModelStage, Scorer, probability, score_each};
 use crate::text::words::Match;
@@ -17,7 +17,7 @@ features! {
         words: usize,
         weight: f32,
         source_words: usize,
-        makeup: Makeup,
+        word_shapes: WordShapes,
         overlap: SentenceOverlap,
         /// The weight of the stems that the best source sentence holds.
         shared_weight: f32 = Rising,
@@ -137,7 +137,7 @@ impl<'a> Describer<'a> {
             words: words.len(),
             weight,
             source_words: src.sentences.get(best.sentence).len(),
-            makeup: susp.makeup(words.clone()),
+            word_shapes: susp.word_shapes(words.clone()),
             overlap,
             shared_weight: overlap.in_sentence[STEM] * weight,
             in_source: own.in_source,

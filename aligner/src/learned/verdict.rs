@@ -8,7 +8,7 @@ use super::features::features;
 use super::index::Index;
 use super::overlaps::{ParagraphOverlap, Scratch};
 use super::pair::{BIGRAM, CONTENT, Pair, PerKind, STEM, Terms, WeightedText};
-use super::prepared::Makeup;
+use super::prepared::WordShapes;
 use super::ranges::{overlap, ratio, share, shares, widen};
 use super::scorer::{ModelStage, Scorer, probability, score_each};
 use crate::text::words::Match;
@@ -35,7 +35,7 @@ features! {
         letters: usize,
         length_ratio: f32,
         sentences: usize,
-        makeup: Makeup,
+        word_shapes: WordShapes,
         /// The mean weight of a suspicious word, which is low in stock phrases.
         word_weight: f32,
         /// The weight that both passages hold, and its shares of the suspicious passage and of the source passage.
@@ -75,8 +75,8 @@ features! {
         /// The paragraph in the middle of the passage, and the share of its best source that the source passage holds.
         paragraph: ParagraphOverlap,
         agrees_with_paragraph: f32,
-        susp: Setting,
-        src: Setting,
+        susp: Surroundings,
+        src: Surroundings,
         nearby_reuse: f32,
         nearby_in_source: PerKind,
         context: Context,
@@ -85,7 +85,7 @@ features! {
 
 features! {
     /// How a passage sits in its own text.
-    struct Setting {
+    struct Surroundings {
         /// What the text on either side shares with the counterpart, as a share of what the passage does. Text that
         /// merely has the same subject is as much like the neighbours as like the passage.
         neighbours_stems: f32,
@@ -178,7 +178,7 @@ fn describe(
         letters,
         length_ratio: ratio(src.letters_of(&found.src).len(), letters),
         sentences: own.len(),
-        makeup: susp.makeup(found.susp.clone()),
+        word_shapes: susp.word_shapes(found.susp.clone()),
         word_weight: weights[STEM] / found.susp.len() as f32,
         shared,
         of_susp: shares(shared, weights),
@@ -211,8 +211,8 @@ fn describe(
         mutual: evidence.mean(own.clone(), |sentence| sentence.best.mutual),
         paragraph: paragraph.overlap,
         agrees_with_paragraph: ratio(overlap(&paragraph.src_words, &found.src), paragraph.src_words.len()),
-        susp: setting(susp, &found.susp, &src.terms[found.src.clone()], shared, bag),
-        src: setting(src, &found.src, &susp.terms[found.susp.clone()], shared, bag),
+        susp: surroundings(susp, &found.susp, &src.terms[found.src.clone()], shared, bag),
+        src: surroundings(src, &found.src, &susp.terms[found.susp.clone()], shared, bag),
         nearby_reuse: share(nearby_reuse, (nearby.len() - own.len()) as f32),
         nearby_in_source: evidence.in_source_without(nearby, own),
         context: Context {
@@ -224,13 +224,13 @@ fn describe(
     }
 }
 
-fn setting(
+fn surroundings(
     text: &WeightedText,
     words: &Range<usize>,
     counterpart: &[Terms],
     shared: PerKind,
     bag: &mut Bag,
-) -> Setting {
+) -> Surroundings {
     const LONG_TEXT: usize = 5000;
     const FAR_FROM_EDGE: usize = 200;
     let around = widen(words.clone(), words.len(), text.len());
@@ -240,7 +240,7 @@ fn setting(
     let (start, end) = (text.cues(words.start), text.cues(words.end));
     let to_edge =
         if text.len() - words.len() > LONG_TEXT { words.start.min(text.len() - words.end) } else { usize::MAX };
-    Setting {
+    Surroundings {
         neighbours_stems: neighbours(STEM),
         neighbours_bigrams: neighbours(BIGRAM),
         stop: start.stop.min(end.stop),

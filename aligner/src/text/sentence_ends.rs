@@ -1,7 +1,7 @@
 //! The punctuation marks that end a sentence.
 
 /// Whether `c` ends sentences in any script.
-pub(super) fn is_sentence_end(c: char) -> bool {
+pub fn is_sentence_end(c: char) -> bool {
     is_common_sentence_end(c) || matches!(c, '॥' | '։' | '።' | '។' | '။')
 }
 

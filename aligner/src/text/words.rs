@@ -89,6 +89,10 @@ impl Words {
                     }
                 }
             }
+            if c.is_ascii_alphabetic() {
+                end += scanner.take_small_letters(&text[end..], end);
+                rest = text[end..].chars();
+            }
             if scanner.found.words.len() > most_words {
                 return Err(Refusal(format!("a text has more than {most_words} words, which is this method's limit")));
             }
@@ -196,6 +200,17 @@ impl Scanner {
                 }
             }
         }
+    }
+
+    /// A shortcut for the most common case: takes the small ASCII letters that continue a word, and gives their number.
+    fn take_small_letters(&mut self, rest: &str, start: usize) -> usize {
+        let count = rest.bytes().take(LONGEST_WORD - self.letters).take_while(u8::is_ascii_lowercase).count();
+        if let Some(last) = rest[..count].bytes().next_back() {
+            self.found.spellings.push_str(&rest[..count]);
+            (self.letters, self.previous) = (self.letters + count, (last.into(), Case::Lower, Script::Spaced));
+            self.stretch_word((start + count) as u32);
+        }
+        count
     }
 
     fn stretch_word(&mut self, end: u32) {

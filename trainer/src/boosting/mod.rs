@@ -152,7 +152,7 @@ fn sample(derivatives: &[Derivatives], random: &mut ChaCha8Rng) -> (Vec<usize>, 
 
 #[cfg(test)]
 mod tests {
-    use plagbench_aligner::learned::{Contest, Forest};
+    use plagbench_aligner::learned::{Forest, Scoring};
     use rand::SeedableRng;
 
     use super::*;
@@ -172,7 +172,7 @@ mod tests {
             1,
             ChaCha8Rng::seed_from_u64(1),
         );
-        Forest::new(&nodes).unwrap().scores([[0.0], [1.0], [2.0]].iter().map(|row| &row[..]), Contest::Independent)
+        Forest::new(&nodes).unwrap().scores([[0.0], [1.0], [2.0]].iter().map(|row| &row[..]), Scoring::Independent)
     }
 
     fn assert_near(found: impl IntoIterator<Item = f32>, expected: [f32; 3]) {

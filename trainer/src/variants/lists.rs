@@ -2,10 +2,10 @@
 
 use rand::RngExt;
 
-use super::maker::Maker;
+use super::generator::Generator;
 use crate::example::{Document, Example};
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub fn add_lists(&mut self, example: &mut Example) {
         let words = self.unrelated(example).split_whitespace().filter(|word| word.chars().all(char::is_alphabetic));
         let words: Vec<&str> = words.collect();

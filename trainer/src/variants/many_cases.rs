@@ -4,13 +4,13 @@ use plagbench_aligner::ByteSpan;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::maker::{Maker, sentence_start, split_sentences};
+use super::generator::{Generator, sentence_start, split_sentences};
 use crate::example::{Document, Example, overlap};
 
 /// A source is cut in two only if that leaves this many bytes in each half.
 const SHORTEST_HALF: usize = 1000;
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub fn blend(&mut self, example: &mut Example) {
         let text = example.src.text.clone();
         let middle = sentence_start(&text, text.len() / 2);
@@ -30,8 +30,8 @@ impl Maker<'_> {
         let mut passages = self.passages(example);
         for _ in 0..self.one_of(&[0, 0, 0, 0, 0, 0, 1, 3]) {
             let Some(&(_, span)) = passages.choose(&mut self.random) else { break };
-            let (rate, donor) = (self.one_of(&[0.0, 0.3, 0.5]), self.unrelated(example));
-            passages.push((self.reword(&example.src.text[span.range()], donor, rate), span));
+            let (rate, vocabulary) = (self.one_of(&[0.0, 0.3, 0.5]), self.unrelated(example));
+            passages.push((self.reword(&example.src.text[span.range()], vocabulary, rate), span));
         }
         passages.shuffle(&mut self.random);
         if self.chance(0.4) {
@@ -100,11 +100,12 @@ impl Maker<'_> {
         }
         let whole = spans[0].start..start;
         spans.reverse();
-        let (rate, donor, is_bare) = (self.one_of(&[0.0, 0.0, 0.0, 0.2]), self.unrelated(example), self.chance(0.3));
+        let (rate, vocabulary, is_bare) =
+            (self.one_of(&[0.0, 0.0, 0.0, 0.2]), self.unrelated(example), self.chance(0.3));
         (example.susp, example.src.spans) = (Document::default(), spans.clone());
         (0..if is_bare { 0 } else { 2 }).for_each(|_| self.add_honest_text(example, None, "\n\n"));
         for span in spans {
-            example.susp.push_passage(&self.reword(&text[span.range()], donor, rate));
+            example.susp.push_passage(&self.reword(&text[span.range()], vocabulary, rate));
             example.susp.surround("", "\n\n");
         }
         if is_bare {
@@ -135,8 +136,8 @@ impl Maker<'_> {
             let span = ByteSpan::new(range.start, range.end);
             if span.len() >= 150 && passages.iter().all(|&(_, other)| overlap(span, other) == 0) {
                 let rate = if self.chance(0.2) { 0.0 } else { self.random.random_range(0.5..1.0) * hardest };
-                let donor = self.unrelated(example);
-                passages.push((self.reword(&example.src.text[range], donor, rate), span));
+                let vocabulary = self.unrelated(example);
+                passages.push((self.reword(&example.src.text[range], vocabulary, rate), span));
             }
         }
         passages

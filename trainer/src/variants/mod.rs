@@ -2,8 +2,8 @@
 //!
 //! A variant gets one [`Treatment`], and then changes of surface. All added text comes from the example's own fold.
 
+mod generator;
 mod lists;
-mod maker;
 mod many_cases;
 mod one_case;
 mod surface;
@@ -13,10 +13,10 @@ use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use self::maker::Maker;
+use self::generator::Generator;
 use crate::example::Example;
 
-/// A corpus gets about this many variants, or [`MOST_PER_PAIR`] for each pair if that is fewer, or [`LEAST_PER_PAIR`].
+/// A corpus gets about this many variants, but between [`LEAST_PER_PAIR`] and [`MOST_PER_PAIR`] for each of its pairs.
 const VARIANTS: f64 = 500.0;
 const MOST_PER_PAIR: f64 = 8.0;
 const LEAST_PER_PAIR: f64 = 0.7;
@@ -28,7 +28,7 @@ const MARGIN: usize = 15_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Treatment {
     /// Only the surface changes.
-    Resurfaced,
+    SurfaceOnly,
     /// Unrelated text is put before and after the source.
     Padded,
     /// One case is dropped anywhere into unrelated texts, even inside a word.
@@ -58,7 +58,7 @@ enum Treatment {
 /// The treatments, and how often each is chosen, for a clean pair, for a summary and for any other case.
 #[rustfmt::skip]
 const TREATMENTS: [(Treatment, [u32; 3]); 13] = [
-    (Treatment::Resurfaced,   [4, 2, 4]),
+    (Treatment::SurfaceOnly,   [4, 2, 4]),
     (Treatment::Padded,       [1, 7, 1]),
     (Treatment::Transplanted, [0, 2, 4]),
     (Treatment::Abridged,     [0, 0, 2]),
@@ -78,48 +78,48 @@ pub fn of_corpus(corpora: &[Vec<Example>], corpus: usize, seed: u64) -> Vec<Exam
     let examples = &corpora[corpus];
     let mut random = ChaCha8Rng::seed_from_u64(seed);
     random.set_stream(u64::MAX - corpus as u64);
-    let mut maker = Maker { corpora, corpus, random };
+    let mut generator = Generator { corpora, corpus, random };
     let per_pair = (VARIANTS / examples.len() as f64).clamp(LEAST_PER_PAIR, MOST_PER_PAIR);
     let mut variants = Vec::new();
     for example in examples {
         let count = if example.is_summary() { per_pair.max(PER_SUMMARY) } else { per_pair };
-        for _ in 0..(count + maker.random.random::<f64>()) as usize {
-            variants.push(vary(&mut maker, example.clone()));
+        for _ in 0..(count + generator.random.random::<f64>()) as usize {
+            variants.push(vary(&mut generator, example.clone()));
         }
     }
     // A corpus that lists only its true pairs shows no unrelated ones, which are most of what a search sends.
     if examples.iter().all(|example| !example.susp.spans.is_empty()) {
-        variants.extend(examples.iter().filter_map(|example| maker.mismatch(example)));
+        variants.extend(examples.iter().filter_map(|example| generator.mismatch(example)));
     }
     variants
 }
 
-fn vary(maker: &mut Maker, mut example: Example) -> Example {
-    let (susp, src) = match example.cases().choose(&mut maker.random) {
+fn vary(generator: &mut Generator, mut example: Example) -> Example {
+    let (susp, src) = match example.cases().choose(&mut generator.random) {
         Some(case) => (case.susp.start, case.src.start),
         None => (0, 0),
     };
     example.crop(susp.saturating_sub(MARGIN)..susp + MARGIN, src.saturating_sub(MARGIN)..src + MARGIN);
     let mut cases = example.cases();
     cases.retain(|case| case.susp.len().min(case.src.len()) > 100);
-    let case = cases.choose(&mut maker.random).copied();
+    let case = cases.choose(&mut generator.random).copied();
     let kind = case.map_or(0, |_| if example.is_summary() { 1 } else { 2 });
     let (treatment, _) =
-        *TREATMENTS.choose_weighted(&mut maker.random, |(_, odds)| odds[kind]).expect("some odds are not 0");
+        *TREATMENTS.choose_weighted(&mut generator.random, |(_, odds)| odds[kind]).expect("some odds are not 0");
     match (treatment, case) {
-        (Treatment::Padded, _) => maker.pad(&mut example),
-        (Treatment::Transplanted, Some(case)) => maker.transplant(&mut example, case),
-        (Treatment::Abridged, _) => maker.abridge(&mut example),
-        (Treatment::Essay, _) => maker.essay(&mut example),
-        (Treatment::Cropped, _) => maker.crop(&mut example, case),
-        (Treatment::Scattered, _) => maker.scatter(&mut example, None),
-        (Treatment::Blended, _) => maker.blend(&mut example),
-        (Treatment::Quoted, _) => maker.quote(&mut example),
-        (Treatment::Misread, _) => maker.copy(&mut example),
-        (Treatment::Long, _) => maker.copy_pages(&mut example),
-        (Treatment::Swapped, _) => maker.swap(&mut example),
-        (Treatment::Listed, _) => maker.add_lists(&mut example),
-        (Treatment::Resurfaced | Treatment::Transplanted, _) => {}
+        (Treatment::Padded, _) => generator.pad(&mut example),
+        (Treatment::Transplanted, Some(case)) => generator.transplant(&mut example, case),
+        (Treatment::Abridged, _) => generator.abridge(&mut example),
+        (Treatment::Essay, _) => generator.essay(&mut example),
+        (Treatment::Cropped, _) => generator.crop(&mut example, case),
+        (Treatment::Scattered, _) => generator.scatter(&mut example, None),
+        (Treatment::Blended, _) => generator.blend(&mut example),
+        (Treatment::Quoted, _) => generator.quote(&mut example),
+        (Treatment::Misread, _) => generator.copy(&mut example),
+        (Treatment::Long, _) => generator.copy_pages(&mut example),
+        (Treatment::Swapped, _) => generator.swap(&mut example),
+        (Treatment::Listed, _) => generator.add_lists(&mut example),
+        (Treatment::SurfaceOnly | Treatment::Transplanted, _) => {}
     }
     let damage = match treatment {
         Treatment::Misread => 1.0,
@@ -127,6 +127,6 @@ fn vary(maker: &mut Maker, mut example: Example) -> Example {
         _ if case.is_none() && example.susp.spans.is_empty() => 0.15,
         _ => 0.0,
     };
-    maker.resurface(&mut example, damage);
+    generator.change_surface(&mut example, damage);
     example
 }

@@ -5,10 +5,10 @@ use std::ops::Range;
 use plagbench_aligner::{Alignment, ByteSpan};
 use rand::RngExt;
 
-use super::maker::{Maker, sentence_start, split_sentences};
+use super::generator::{Generator, sentence_start, split_sentences};
 use crate::example::{Document, Example};
 
-impl Maker<'_> {
+impl Generator<'_> {
     pub fn pad(&mut self, example: &mut Example) {
         let mut padding = || {
             let texts: Vec<&str> =
@@ -27,7 +27,7 @@ impl Maker<'_> {
         if self.chance(0.5) {
             self.edit(example, both_sides);
         }
-        self.rehouse(example, both_sides);
+        self.move_to_unrelated_text(example, both_sides);
     }
 
     pub fn abridge(&mut self, example: &mut Example) {
@@ -44,11 +44,11 @@ impl Maker<'_> {
             let at = self.random.random_range(0..sentences.len() - 1);
             sentences.swap(0, at);
         }
-        let (rate, donor) = (self.random.random_range(-0.1..0.4f64).max(0.0), self.unrelated(example));
-        let passage = self.reword(&sentences.concat(), donor, rate);
+        let (rate, vocabulary) = (self.random.random_range(-0.1..0.4f64).max(0.0), self.unrelated(example));
+        let passage = self.reword(&sentences.concat(), vocabulary, rate);
         set_case(example, &passage, range);
         let both_sides = self.chance(0.6);
-        self.rehouse(example, both_sides);
+        self.move_to_unrelated_text(example, both_sides);
     }
 
     pub fn essay(&mut self, example: &mut Example) {
@@ -68,10 +68,10 @@ impl Maker<'_> {
                 &text[article.clone()][self.sentences(&text[article.clone()], 700..3000)],
                 self.random.random_range(0.4..1.0),
             );
-            let (rate, donor) = (self.one_of(&[0.0, 0.15, 0.3, 0.45]), self.unrelated(example));
+            let (rate, vocabulary) = (self.one_of(&[0.0, 0.15, 0.3, 0.45]), self.unrelated(example));
             for (at, sentence) in split_sentences(used).into_iter().enumerate() {
                 if at < 2 || self.chance(kept) {
-                    sentences.push(self.reword(sentence, donor, rate));
+                    sentences.push(self.reword(sentence, vocabulary, rate));
                 }
             }
             own.truncate(self.random.random_range(0..=sentences.len().min(4)));
@@ -115,11 +115,11 @@ impl Maker<'_> {
     pub fn copy(&mut self, example: &mut Example) {
         let (text, range) = (example.src.text.clone(), self.sentences(&example.src.text, 300..2500));
         set_case(example, &text[range.clone()], range);
-        self.rehouse(example, false);
+        self.move_to_unrelated_text(example, false);
     }
 
     pub fn copy_pages(&mut self, example: &mut Example) {
-        let (text, donor) = (example.src.text.clone(), self.unrelated(example));
+        let (text, vocabulary) = (example.src.text.clone(), self.unrelated(example));
         let range = self.sentences(&text, 2000..20_000);
         let mut sentences = split_sentences(&text[range.clone()]);
         if self.chance(0.4) {
@@ -134,7 +134,7 @@ impl Maker<'_> {
             let is_lost = at > 0 && (at + 1) * size < count && self.chance(lost);
             if !is_lost || self.chance(0.5) {
                 let rate = if is_lost { 0.95 } else { rate * self.random.random_range(0.5..1.0) };
-                passage += &self.reword(&stretch.concat(), donor, rate);
+                passage += &self.reword(&stretch.concat(), vocabulary, rate);
             }
         }
         if self.chance(0.15) {
@@ -144,11 +144,11 @@ impl Maker<'_> {
             passage = words.join(" ");
         }
         set_case(example, &passage, range.clone());
-        if self.chance(0.3) { example.src.crop(range) } else { self.rehouse(example, false) }
+        if self.chance(0.3) { example.src.crop(range) } else { self.move_to_unrelated_text(example, false) }
     }
 
     /// Moves the one case's suspicious passage, and perhaps its source passage, into unrelated text.
-    fn rehouse(&mut self, example: &mut Example, both_sides: bool) {
+    fn move_to_unrelated_text(&mut self, example: &mut Example, both_sides: bool) {
         let anywhere = self.chance(0.5);
         self.splice(example, both_sides, anywhere);
     }
@@ -173,8 +173,8 @@ impl Maker<'_> {
     /// Sometimes rewords the one case, unless it is shortened already. The rest of the suspicious text is then lost.
     fn maybe_reword(&mut self, example: &mut Example) {
         if example.susp.passage().len() * 10 > example.src.passage().len() * 9 && self.chance(0.4) {
-            let (rate, donor) = (self.random.random_range(0.1..0.4), self.unrelated(example));
-            example.susp = Document::of_passage(&self.reword(example.susp.passage(), donor, rate));
+            let (rate, vocabulary) = (self.random.random_range(0.1..0.4), self.unrelated(example));
+            example.susp = Document::of_passage(&self.reword(example.susp.passage(), vocabulary, rate));
         }
     }
 

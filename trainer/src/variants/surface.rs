@@ -2,12 +2,12 @@
 
 use rand::RngExt;
 
-use super::maker::Maker;
+use super::generator::Generator;
 use crate::example::{Document, Example};
 
-impl Maker<'_> {
+impl Generator<'_> {
     /// `damage` is the probability that the texts are damaged so badly that only a near-copy could still be found.
-    pub fn resurface(&mut self, example: &mut Example, damage: f64) {
+    pub fn change_surface(&mut self, example: &mut Example, damage: f64) {
         if self.chance(damage) {
             self.damage(example);
         } else if self.chance(0.05) {

@@ -3,13 +3,13 @@
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::maker::Maker;
+use super::generator::Generator;
 
-impl Maker<'_> {
-    /// Drops, replaces or adds to this share of the plain words, and swaps some phrases. New words are the donor's.
-    pub fn reword(&mut self, passage: &str, donor: &str, rate: f64) -> String {
+impl Generator<'_> {
+    /// Drops, replaces or adds to this share of the plain words, and swaps some phrases. New words are from `vocabulary`.
+    pub fn reword(&mut self, passage: &str, vocabulary: &str, rate: f64) -> String {
         let plain = |word: &&str| word.chars().all(|c| c.is_alphabetic() && !c.is_uppercase());
-        let donor: Vec<&str> = donor.split_whitespace().filter(plain).take(1000).collect();
+        let vocabulary: Vec<&str> = vocabulary.split_whitespace().filter(plain).take(1000).collect();
         let mut words = Vec::new();
         for word in passage.split(' ') {
             let (kept, added) = match self.random.random_range(0..6) {
@@ -18,7 +18,7 @@ impl Maker<'_> {
                 1 | 2 => (true, true),
                 _ => (false, true),
             };
-            words.extend(donor.choose(&mut self.random).filter(|_| added).copied());
+            words.extend(vocabulary.choose(&mut self.random).filter(|_| added).copied());
             words.extend(kept.then_some(word));
         }
         for clause in words.split_mut(|word| word.contains(['.', ',', '\n'])) {

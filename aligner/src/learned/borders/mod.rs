@@ -6,7 +6,7 @@ mod places;
 mod profile;
 
 use self::axis::{Axis, Side};
-use self::places::{BorderCandidates, LOOKOUT, PassageFeatures};
+use self::places::{BorderCandidates, PassageFeatures, WIDE_WINDOW};
 use self::profile::Profile;
 use self::profile::channel::*;
 use super::evidence::Evidence;
@@ -52,8 +52,8 @@ pub(super) fn place(
     let [start, end] = [End::Start, End::Finish].map(|end| {
         let axis = Axis::new(pair, found, side, end);
         let len = axis.passage.len();
-        let profile = Profile::new(evidence, &axis, axis.room().min(len + reach + LOOKOUT), scratch, bags);
-        // Both borders stay outside one word, so that they cannot cross.
+        let profile = Profile::new(evidence, &axis, axis.room().min(len + reach + WIDE_WINDOW), scratch, bags);
+        // Neither border may move past the passage's middle word, so that the two cannot cross.
         let fewest = pivot.map_or_else(|| *pivot.insert(median_step(&profile, len)) + 1, |pivot| len - pivot);
         let most = axis.room().min(len + reach);
         let left_at = (len..most).find(|&steps| side == Side::Susp && has_left_passage(&profile, steps, len));
@@ -78,7 +78,7 @@ fn has_left_passage(profile: &Profile, steps: usize, len: usize) -> bool {
     const WORDS: usize = 28;
     steps >= len + WORDS && {
         let density = profile.density(steps - WORDS..steps);
-        density[HELD] < 0.22 && density[REUSED] < 0.1 && density[COPIED] < 0.2
+        density[IN_COUNTERPART] < 0.22 && density[REUSED] < 0.1 && density[COPIED] < 0.2
     }
 }
 
@@ -86,7 +86,7 @@ fn has_left_passage(profile: &Profile, steps: usize, len: usize) -> bool {
 fn median_step(profile: &Profile, len: usize) -> usize {
     let shared = |steps: usize| {
         let sums = profile.sums.over(0..steps);
-        0.01 * sums[WEIGHT] + sums[HELD] + 2.0 * sums[IN_BIGRAM] + sums[COPIED]
+        0.01 * sums[WEIGHT] + sums[IN_COUNTERPART] + 2.0 * sums[IN_BIGRAM] + sums[COPIED]
     };
     let half = shared(len) / 2.0;
     (0..len).find(|&step| shared(step + 1) >= half).unwrap_or(0)

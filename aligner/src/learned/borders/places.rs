@@ -13,7 +13,7 @@ use crate::learned::scorer::End;
 use crate::text::letters::Stop;
 
 /// The features look this many words past a place.
-pub(super) const LOOKOUT: usize = 200;
+pub(super) const WIDE_WINDOW: usize = 200;
 
 features! {
     /// The features of one place. Names in capitals are those of the profile's channels.
@@ -52,7 +52,7 @@ features! {
         splices_ahead: f32,
         inner: Flank,
         outer: Flank,
-        /// The density of UNUSED in ten words inside, less that in ten words outside.
+        /// The density of MATCHED in ten words inside, less that in ten words outside.
         contrast: f32,
         /// The densities in the words between the stems' peak and this place.
         from_peak: FromPeak,
@@ -83,18 +83,18 @@ features! {
 }
 
 features! {
-    /// The text on one side of a place: 3 words, the rest of the sentence, and 40, or `LOOKOUT`, words.
+    /// The text on one side of a place: 3 words, the rest of the sentence, and 40, or `WIDE_WINDOW`, words.
     struct Flank {
         sentence_words: usize,
         line_words: usize,
-        near_unused: f32,
+        near_matched: f32,
         near_bigrams: f32,
         near_copied: f32,
         near_reused: f32,
-        ten_unused: f32,
+        ten_matched: f32,
         ten_at_border: f32,
-        sentence_unused: f32,
-        sentence_held: f32,
+        sentence_matched: f32,
+        sentence_in_counterpart: f32,
         sentence_bigrams: f32,
         sentence_content_bigrams: f32,
         sentence_letter_grams: f32,
@@ -102,13 +102,13 @@ features! {
         sentence_past_border: f32,
         sentence_votes: f32,
         sentence_topical: f32,
-        far_unused: f32,
-        far_held: f32,
+        far_matched: f32,
+        far_in_counterpart: f32,
         far_bigrams: f32,
         far_letter_grams: f32,
         far_reused: f32,
         far_topical: f32,
-        wide_held: f32,
+        wide_in_counterpart: f32,
         wide_topical: f32,
     }
 }
@@ -117,7 +117,7 @@ features! {
     /// A passage *gains* the weight of a channel, less some share of all its weight. These say by how much the gain
     /// falls short of that at the best place, for each of [`GAINS`].
     struct Shortfall {
-        unused: f32,
+        matched: f32,
         letter_grams: f32,
         reused: f32,
         loose_subject: f32,
@@ -127,12 +127,12 @@ features! {
 
 /// The channels of [`Shortfall`], and the density at which each breaks even.
 const GAINS: [(usize, f32); 5] =
-    [(UNUSED, 0.25), (LETTER_GRAMS, 0.35), (REUSED, 0.4), (ON_SUBJECT, 0.13), (ON_SUBJECT, 0.26)];
+    [(MATCHED, 0.25), (LETTER_GRAMS, 0.35), (REUSED, 0.4), (ON_SUBJECT, 0.13), (ON_SUBJECT, 0.26)];
 
 features! {
     struct FromPeak {
-        unused: f32,
-        held: f32,
+        matched: f32,
+        in_counterpart: f32,
         past_border: f32,
         reused: f32,
         topical: f32,
@@ -234,7 +234,7 @@ impl<'a> BorderCandidates<'a> {
         let from_peak = profile.density(steps.min(peaks[0].0)..steps.max(peaks[0].0));
         let [equal_inward, equal_outward] = self.equal_words(cut);
         let gains = gains(&inside);
-        let [unused, letter_grams, reused, loose_subject, close_subject] =
+        let [matched, letter_grams, reused, loose_subject, close_subject] =
             std::array::from_fn(|k| self.best_gains[k] - gains[k]);
         let other_splices =
             [axis.counterpart.start, axis.counterpart.end].map(|cut| usize::from(axis.other.is_splice(cut)));
@@ -245,9 +245,9 @@ impl<'a> BorderCandidates<'a> {
             length_ratio: length_ratio(steps),
             length_ratio_at_peak: length_ratio(peaks[0].0),
             moved: step(len, steps),
-            stems: agreement(0, UNUSED),
+            stems: agreement(0, MATCHED),
             bigrams: agreement(1, IN_BIGRAM),
-            covered: share(inside[UNUSED], counterpart_weight),
+            covered: share(inside[MATCHED], counterpart_weight),
             content_bigrams_left: share(beyond[IN_CONTENT_BIGRAM], inside[IN_CONTENT_BIGRAM] + 1.0),
             votes_left_share: share(beyond[VOTES], inside[VOTES] + beyond[VOTES]),
             votes_left: beyond[VOTES],
@@ -264,17 +264,19 @@ impl<'a> BorderCandidates<'a> {
             splices_ahead: profile.sums.over(steps + 1..usize::MAX)[SPLICES],
             inner,
             outer,
-            contrast: inner.ten_unused - outer.ten_unused,
+            contrast: inner.ten_matched - outer.ten_matched,
             from_peak: FromPeak {
-                unused: from_peak[UNUSED],
-                held: from_peak[HELD],
+                matched: from_peak[MATCHED],
+                in_counterpart: from_peak[IN_COUNTERPART],
                 past_border: from_peak[PAST_BORDER],
                 reused: from_peak[REUSED],
                 topical: from_peak[TOPICAL],
             },
-            cohesion: self
-                .cohesion(steps, share(outer.wide_topical + outer.wide_held, inner.wide_topical + inner.wide_held)),
-            shortfall: Shortfall { unused, letter_grams, reused, loose_subject, close_subject },
+            cohesion: self.cohesion(
+                steps,
+                share(outer.wide_topical + outer.wide_in_counterpart, inner.wide_topical + inner.wide_in_counterpart),
+            ),
+            shortfall: Shortfall { matched, letter_grams, reused, loose_subject, close_subject },
         }
     }
 
@@ -306,18 +308,18 @@ impl<'a> BorderCandidates<'a> {
 #[inline]
 fn flank(sentence_words: usize, line_words: usize, density: impl Fn(usize) -> [f32; CHANNELS]) -> Flank {
     let (near, ten, sentence, far, wide) =
-        (density(3), density(10), density(sentence_words), density(40), density(LOOKOUT));
+        (density(3), density(10), density(sentence_words), density(40), density(WIDE_WINDOW));
     Flank {
         sentence_words,
-        line_words: line_words.min(LOOKOUT),
-        near_unused: near[UNUSED],
+        line_words: line_words.min(WIDE_WINDOW),
+        near_matched: near[MATCHED],
         near_bigrams: near[IN_BIGRAM],
         near_copied: near[COPIED],
         near_reused: near[REUSED],
-        ten_unused: ten[UNUSED],
+        ten_matched: ten[MATCHED],
         ten_at_border: ten[AT_BORDER],
-        sentence_unused: sentence[UNUSED],
-        sentence_held: sentence[HELD],
+        sentence_matched: sentence[MATCHED],
+        sentence_in_counterpart: sentence[IN_COUNTERPART],
         sentence_bigrams: sentence[IN_BIGRAM],
         sentence_content_bigrams: sentence[IN_CONTENT_BIGRAM],
         sentence_letter_grams: sentence[LETTER_GRAMS],
@@ -325,13 +327,13 @@ fn flank(sentence_words: usize, line_words: usize, density: impl Fn(usize) -> [f
         sentence_past_border: sentence[PAST_BORDER],
         sentence_votes: sentence[VOTES],
         sentence_topical: sentence[TOPICAL],
-        far_unused: far[UNUSED],
-        far_held: far[HELD],
+        far_matched: far[MATCHED],
+        far_in_counterpart: far[IN_COUNTERPART],
         far_bigrams: far[IN_BIGRAM],
         far_letter_grams: far[LETTER_GRAMS],
         far_reused: far[REUSED],
         far_topical: far[TOPICAL],
-        wide_held: wide[HELD],
+        wide_in_counterpart: wide[IN_COUNTERPART],
         wide_topical: wide[TOPICAL],
     }
 }
@@ -344,5 +346,5 @@ fn gains(sums: &[f32; CHANNELS]) -> [f32; GAINS.len()] {
 #[inline]
 fn dice(profile: &Profile, steps: usize, counterpart_weight: f32) -> [f32; 2] {
     let sums = profile.sums.over(0..steps);
-    [sums[UNUSED], sums[IN_BIGRAM]].map(|shared| share(2.0 * shared, sums[WEIGHT] + counterpart_weight))
+    [sums[MATCHED], sums[IN_BIGRAM]].map(|shared| share(2.0 * shared, sums[WEIGHT] + counterpart_weight))
 }

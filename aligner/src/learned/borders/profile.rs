@@ -20,9 +20,9 @@ pub(super) mod channel {
     /// The weight of all words.
     pub const WEIGHT: usize = 0;
     /// The counterpart holds the stem, and earlier steps have not used up its occurrences.
-    pub const UNUSED: usize = 1;
+    pub const MATCHED: usize = 1;
     /// The counterpart holds the stem.
-    pub const HELD: usize = 2;
+    pub const IN_COUNTERPART: usize = 2;
     /// The word is in a bigram that is unused in the same sense.
     pub const IN_BIGRAM: usize = 3;
     /// The counterpart holds the word's content bigram.
@@ -43,7 +43,7 @@ pub(super) mod channel {
     pub const VOTES: usize = 11;
     /// The number of words that start at a splice.
     pub const SPLICES: usize = 12;
-    /// The word is a content word, and is HELD or TOPICAL.
+    /// The word is a content word, and is IN_COUNTERPART or TOPICAL.
     pub const ON_SUBJECT: usize = 13;
     pub const CHANNELS: usize = 14;
 }
@@ -106,8 +106,8 @@ fn mark_shared_terms(axis: &Axis, marks: &mut [[f32; CHANNELS]], scratch: &mut S
         let (stem, weight) = (terms.numbers[STEM], terms.weights[STEM]);
         let is_unused = bags.unused.take(stem);
         mark[WEIGHT] = weight;
-        mark[UNUSED] = weight * f32::from(is_unused);
-        mark[HELD] = weight * f32::from(scratch.bag.holds(stem));
+        mark[MATCHED] = weight * f32::from(is_unused);
+        mark[IN_COUNTERPART] = weight * f32::from(scratch.bag.holds(stem));
         mark[IN_CONTENT_BIGRAM] = weight * f32::from(scratch.bag.holds(terms.numbers[CONTENT_BIGRAM]));
         mark[LETTER_GRAMS] = weight * scratch.grams.share_of(text, word);
         mark[AT_BORDER] = weight * f32::from(bags.inside.holds(stem));
@@ -147,7 +147,7 @@ fn mark_repetitions(axis: &Axis, marks: &mut [[f32; CHANNELS]], scratch: &mut Sc
     for step in 0..marks.len() {
         scratch.by_stem[stem_at(step) as usize] = 0;
         let mark = &mut marks[step];
-        mark[ON_SUBJECT] = mark[TOPICAL].max(mark[HELD]) * f32::from(mark[WEIGHT] >= CONTENT);
+        mark[ON_SUBJECT] = mark[TOPICAL].max(mark[IN_COUNTERPART]) * f32::from(mark[WEIGHT] >= CONTENT);
         cohesion[step + 1] = std::array::from_fn(|k| (cohesion[step][k] + cohesion[step + 1][k]).max(0.0));
     }
     cohesion

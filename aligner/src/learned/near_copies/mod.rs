@@ -54,8 +54,8 @@ impl NearCopies {
             let equal = chain.runs.iter().flat_map(|run| run.susp..run.susp + run.len);
             let identity = ratio(equal.clone().count(), chain.susp().len().max(chain.src().len()));
             grams.clear(chain.susp().len());
-            let telling = equal.filter(|&at| identity >= IDENTITY_OF_NUMBERS || !susp.letters[at].is_ascii_digit());
-            let evidence = telling.filter(|&at| grams.insert(&susp.letters, at)).count();
+            let informative = equal.filter(|&at| identity >= IDENTITY_OF_NUMBERS || !susp.letters[at].is_ascii_digit());
+            let evidence = informative.filter(|&at| grams.insert(&susp.letters, at)).count();
             copies.mark_words(susp, src, &chain, &found);
             copies.all.push(NearCopy { found, evidence, identity });
         }

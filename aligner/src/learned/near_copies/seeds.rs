@@ -76,7 +76,8 @@ pub(super) fn extensions(susp: &[u8], src: &[u8]) -> Vec<Extension> {
     found
 }
 
-/// Adds an extension. Where it overlaps an earlier one, the one with the lower score gives way.
+/// Adds an extension. It replaces the earlier ones that it covers. Where it overlaps one only in part, the one with the
+/// lower score is cut back.
 fn push(found: &mut Vec<Extension>, mut new: Extension) {
     let start = new.susp().start;
     while found.pop_if(|last| last.susp().start + SEED > start).is_some() {}

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use plagbench_aligner::text::is_sentence_end;
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
@@ -9,13 +10,13 @@ use rand::seq::IndexedRandom;
 use crate::example::{Document, Example};
 
 /// Makes the variants of one corpus. Its treatments are in the neighbouring files.
-pub struct Maker<'a> {
+pub struct Generator<'a> {
     pub corpora: &'a [Vec<Example>],
     pub corpus: usize,
     pub random: ChaCha8Rng,
 }
 
-impl<'a> Maker<'a> {
+impl<'a> Generator<'a> {
     pub fn chance(&mut self, probability: f64) -> bool {
         self.random.random_bool(probability)
     }
@@ -47,7 +48,7 @@ impl<'a> Maker<'a> {
     /// The example's source with a suspicious text that owes it nothing.
     pub fn mismatch(&mut self, example: &Example) -> Option<Example> {
         let other = self.unrelated_example(example)?;
-        let mut same_text = self.corpora[self.corpus].iter().filter(|pair| pair.susp.text == other.susp.text);
+        let mut same_text = self.corpora.iter().flatten().filter(|pair| pair.susp.text == other.susp.text);
         let without_cases = |document: &Document| Document { text: document.text.clone(), spans: Vec::new() };
         let mismatched = Example { susp: without_cases(&other.susp), src: without_cases(&example.src), ..*example };
         same_text.all(|pair| pair.family != example.family).then_some(mismatched)
@@ -65,8 +66,7 @@ impl<'a> Maker<'a> {
 /// The first start of a sentence from this byte on, or the text's end.
 pub fn sentence_start(text: &str, at: usize) -> usize {
     let at = text.floor_char_boundary(at);
-    let mut ends =
-        text[at..].match_indices(['.', '?', '!', '。', '؟', '।']).map(|(stop, mark)| (at + stop + mark.len(), mark));
+    let mut ends = text[at..].match_indices(is_sentence_end).map(|(stop, mark)| (at + stop + mark.len(), mark));
     let end = ends.find(|&(end, mark)| mark == "。" || text[end..].starts_with(char::is_whitespace));
     if at == 0 { 0 } else { end.map_or(text.len(), |(end, _)| text.len() - text[end..].trim_start().len()) }
 }
