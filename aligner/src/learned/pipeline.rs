@@ -55,6 +55,7 @@ pub fn align(susp: &PreparedText, src: &PreparedText, threshold: f32, scorer: &m
     let pieces = select(&evidence, judged.collect(), threshold);
     let mut passages = join(&evidence, pieces, &mut scratch.bag, scorer);
     reconsider_borders(&evidence, &mut passages, &mut scratch, scorer);
+    passages.iter_mut().for_each(|passage| trim_to_exact_copy(&evidence, &mut passage.found));
     detections(&pair, passages.into_iter().flat_map(|passage| swaps::separate(&evidence, passage)))
 }
 
@@ -121,6 +122,18 @@ fn reconsider_borders(evidence: &Evidence, passages: &mut [Judged], scratch: &mu
         if previous_end <= moved.susp.start && moved.susp.end <= next_start {
             passages[at].found = moved;
         }
+    }
+}
+
+/// Where an exact copy accounts for the whole source passage, further suspicious words have no counterpart. They are
+/// dropped, unless a splice shows that they were pasted in with it.
+fn trim_to_exact_copy(evidence: &Evidence, found: &mut Match) {
+    let mut copies = evidence.copies.touching(&found.susp).iter();
+    if let Some(copy) = copies.next().filter(|copy| copy.identity == 1.0 && copy.found.src == found.src)
+        && copies.next().is_none()
+        && ![found.susp.start, found.susp.end].iter().any(|&cut| evidence.pair.susp.is_splice(cut))
+    {
+        found.susp = found.susp.start.max(copy.found.susp.start)..found.susp.end.min(copy.found.susp.end);
     }
 }
 

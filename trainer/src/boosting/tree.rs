@@ -90,7 +90,7 @@ impl Grower<'_> {
                 if left[1].min(right[1]) < LEAST_HESSIAN {
                     continue;
                 }
-                let [(left, left_gain), (right, right_gain)] = [left, right].map(|side| leaf(side));
+                let [(left, left_gain), (right, right_gain)] = [left, right].map(leaf);
                 let gain = left_gain + right_gain - unsplit;
                 let breaks_trend =
                     (trend == Trend::Rising && left > right) || (trend == Trend::Falling && left < right);
