@@ -77,6 +77,11 @@ impl Results {
         ranked.map(|(susp, ranking)| (susp.name.as_str(), sources(ranking))).collect()
     }
 
+    /// How many suspicious documents of a search have a passage that is left out as common text.
+    pub fn documents_with_common_text(&self) -> usize {
+        self.rankings.iter().flatten().filter(|ranking| ranking.has_common_text()).count()
+    }
+
     /// The pairs to score. Those of a search are the true pairs and the candidates together.
     pub fn subset(&self) -> Cow<'_, Subset> {
         let mut subset = Cow::Borrowed(&self.plan.subset);

@@ -60,7 +60,7 @@ impl Evidence {
             }
         }
         let verbatim_length = self.length_of(VERBATIM_LETTERS);
-        for (&source, spans) in &self.verbatim.by_source {
+        for (&source, spans) in self.verbatim.by_source.iter().chain(&self.verbatim.reprints) {
             let parts = spans.iter().flat_map(|span| common.spans.outside(span));
             let long_parts = Vec::from_iter(parts.filter(|part| part.len() >= verbatim_length));
             if !long_parts.is_empty() {

@@ -29,6 +29,11 @@ impl CommonText {
         Self { spans: verbatim.held_by(many), variable_length }
     }
 
+    /// Whether some of it is long enough to be taken for a passage.
+    pub fn has_passage(&self) -> bool {
+        self.spans.iter().any(|span| span.len() >= self.variable_length)
+    }
+
     /// Whether a good part of `span` is common text, and none of the rest is long enough to be a passage.
     pub fn accounts_for(&self, span: Span) -> bool {
         self.is_notable_in(span) && self.spans.outside(span).all(|part| part.len() < self.variable_length)

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use crate::features::Features;
 use crate::partial::{Evidence, Partial, Passage, SourceMatch, worth_keeping};
 use crate::passages::{FeaturePostings, Matcher, SOURCE_ALIGNMENT, Term, chunk_of, posting};
-use crate::shingles::{ShinglePostings, Verbatim, shingles};
+use crate::shingles::{ShingleIndex, ShinglePostings, Verbatim, shingles};
 use crate::statistics::{Frequencies, Statistics};
 use crate::words::{Fingerprint, Tokenizer, Word, fingerprint, letters};
 
@@ -28,7 +28,7 @@ pub struct Index {
     lengths: Vec<u64>,
     chunk_sources: Vec<u32>,
     features: FeaturePostings,
-    shingles: ShinglePostings,
+    shingles: ShingleIndex,
 }
 
 impl Index {
@@ -66,7 +66,8 @@ impl Index {
             chunk_sources.resize(next_source as usize, place);
             masses.push(features.mass());
         }
-        let (features, shingles) = (FeaturePostings::new(feature_entries), ShinglePostings::new(shingle_entries));
+        let (features, shingles) =
+            (FeaturePostings::new(feature_entries), ShingleIndex::new(shingle_entries, fingerprints.len()));
         Self { frequencies, sources, fingerprints, masses, lengths, chunk_sources, features, shingles }
     }
 
@@ -84,7 +85,7 @@ impl Index {
         let own = fingerprint(&words);
         let letters = letters(&words);
         let code_points = words.iter().map(|word| u64::from(word.span.len())).sum();
-        let verbatim = Verbatim::find(&words, own, &self.shingles, &self.fingerprints);
+        let verbatim = Verbatim::find(&words, own, &self.shingles, &self.fingerprints, top);
         let features = Features::new(words, &self.frequencies);
         let (terms, similarities) = self.look_up(&features);
 

@@ -86,7 +86,7 @@ impl Partial {
 
 impl Evidence {
     fn merge(&mut self, other: Self, top: usize) {
-        self.verbatim.merge(other.verbatim);
+        self.verbatim.merge(other.verbatim, top);
         self.sources.extend(other.sources);
         let passages = self.sources.iter().flat_map(|(&source, found)| {
             found.passages.iter().map(move |passage| (source, passage.score, passage.chunks.clone()))

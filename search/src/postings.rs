@@ -40,6 +40,10 @@ impl<const KEY_BITS: u32> Postings<KEY_BITS> {
         Self { entries, buckets, bucket_bits }
     }
 
+    pub fn values(&self) -> impl Iterator<Item = u32> {
+        self.entries.iter().copied().map(Self::value)
+    }
+
     /// For each key, the entries that have it, sorted by value.
     pub fn look_up(&self, keys: impl Iterator<Item = u64>) -> Vec<&[u64]> {
         let keys = Vec::from_iter(keys);

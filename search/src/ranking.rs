@@ -36,6 +36,11 @@ pub struct Ranked {
 }
 
 impl Ranking {
+    /// Whether the document has a passage that so many sources hold that it is no finding.
+    pub fn has_common_text(&self) -> bool {
+        self.common.has_passage()
+    }
+
     /// A detection in `source`, without the text at its ends that many sources hold, or nothing if it rests on such
     /// text alone. A duplicate of the whole document is always a finding. The ranges count code points.
     pub fn finding(&self, source: u32, in_document: Range<u64>, in_source: Range<u64>) -> Option<[Range<u64>; 2]> {

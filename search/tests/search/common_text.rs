@@ -23,7 +23,7 @@ fn a_question_that_every_essay_repeats_is_common_and_what_a_few_copied_is_not() 
         let (question, both) = (length(&question), length(&question) + length(&copied));
         for (&number, ranking) in &rankings {
             assert!(is_common(ranking, essays - 1, 0..question), "essay {number} of {essays}");
-            assert!(candidates(ranking).len() < 16, "essay {number} of {essays}");
+            assert!(ranking.has_common_text() && candidates(ranking).len() < 16, "essay {number} of {essays}");
         }
         for number in 0..4 {
             let (ranking, others) = (&rankings[&number], Vec::from_iter((0..4).filter(|&other| other != number)));
@@ -85,6 +85,20 @@ fn copies_of_one_source_do_not_make_its_text_common() {
     let ranking = &search(&[passage.clone() + &writer.text(300)], Some(&sources))[&0];
     assert_eq!(candidates(ranking), Vec::from_iter(0..25));
     assert!(!is_common(ranking, 0, 0..length(&passage)));
+}
+
+#[test]
+fn reprints_under_different_headings_do_not_make_their_text_common() {
+    for count in [6, 30] {
+        let mut writer = Writer::latin();
+        let article = writer.text(200);
+        let reprints = Vec::from_iter((0..count).map(|_| writer.text(6) + &article));
+        let ranking = &search(&[writer.around(&article, 300)], Some(&reprints))[&0];
+        assert!(candidates(ranking).len() == count && !ranking.has_common_text());
+        for ranking in search(&reprints, None).values() {
+            assert!(candidates(ranking).len() == count - 1 && !ranking.has_common_text());
+        }
+    }
 }
 
 #[test]
