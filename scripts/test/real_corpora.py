@@ -26,12 +26,14 @@ EXPECTED = [
     ("pan13-train", ["--method", "sanchez-perez-2014", *SUMMARIES], near(0.5761, 0.015)),
     ("pan13-train", ["--method", "topic", *SUMMARIES, "--pairs", "with-cases"], (0.78, 1)),
     ("pan13-train", ["--method", "topic-refined", *SUMMARIES, "--limit", "300"], (0.8, 1)),
-    # `learned` was trained on these, so they guard against breakage and measure nothing.
-    ("pan13-train", ["--method", "learned"], (0.95, 1)),
+    # The default method's scores are cross-validated, and a retraining moves those of the small corpora by a few points.
+    ("pan13-train", ["--method", "learned"], (0.965, 1)),
+    ("reworded", ["--method", "learned"], (0.9, 1)),
+    ("excerpts", ["--method", "learned"], (0.95, 1)),
     ("student", ["--method", "learned"], (0.8, 1)),
-    ("retold", ["--method", "learned"], (0.93, 1)),
-    ("pan25-sample", ["--method", "learned"], (0.5, 1)),
-    ("exara-sample", ["--method", "learned", "--pairs", "with-cases"], (0.92, 1)),
+    ("retold", ["--method", "learned"], (0.985, 1)),
+    ("pan25-sample", ["--method", "learned"], (0.6, 1)),
+    ("exara-sample", ["--method", "learned", "--pairs", "with-cases"], (0.985, 1)),
     # These have no `pairs` file, so the run must find the sources itself.
     ("exara-search", ["--method", "learned"], (0.96, 1)),
     ("pan09-sample", ["--method", "learned"], (0.8, 1)),

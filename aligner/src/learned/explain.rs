@@ -44,7 +44,7 @@ impl<'a> RecordingScorer<'a> {
         let sentences =
             format!("have a probability of reuse of {CANDIDATE_SENTENCE} or more; each with its best source sentence");
         let candidates = format!(
-            "come from those sentences, from near-copies and from paragraphs; \
+            "come from those sentences, near-copies, paragraphs and parallel passages; \
              all but long near-copies need a verdict of {threshold}"
         );
         [

@@ -21,6 +21,7 @@ mod model;
 mod near_copies;
 mod overlaps;
 mod pair;
+mod parallels;
 mod pipeline;
 mod prepared;
 mod ranges;

@@ -7,8 +7,10 @@ use super::evidence::Evidence;
 use super::features::{Feature, Features};
 use super::join::{JoinFeatures, join};
 use super::links::{CANDIDATE_SENTENCE, LinkFeatures, runs};
+use super::near_copies::NearCopy;
 use super::overlaps::Scratch;
 use super::pair::Pair;
+use super::parallels::{Parallel, parallels};
 use super::prepared::PreparedText;
 use super::scorer::{ModelStage, Scorer};
 use super::select::{Judged, SHORT_EVIDENCE, select};
@@ -28,6 +30,8 @@ const PARAGRAPH_REUSE: f32 = 0.02;
 /// A passage below this confidence has its borders placed a second time, unless it has more words than this.
 const DOUBTFUL: f32 = 0.93;
 const LONGEST_RECONSIDERED: usize = 2000;
+/// A source border that is within this many words of an exact copy's is taken to mean the same place.
+const BORDER_SLACK: usize = 1;
 
 /// The reused passages whose verdict reaches `threshold`, and the near-copies that need no verdict.
 pub fn align(susp: &PreparedText, src: &PreparedText, threshold: f32, scorer: &mut dyn Scorer) -> Vec<Detection> {
@@ -46,12 +50,16 @@ pub fn align(susp: &PreparedText, src: &PreparedText, threshold: f32, scorer: &m
     if scorer.last_stage() < ModelStage::Verdict {
         return Vec::new();
     }
-    let candidates = candidates(&evidence, passages);
-    let verdicts = verdicts(&evidence, &candidates, &mut scratch, scorer);
+    let parallels = parallels(&evidence);
+    let candidates = candidates(&evidence, passages, &parallels);
+    let verdicts = verdicts(&evidence, &candidates, &parallels, &mut scratch, scorer);
     if scorer.last_stage() < ModelStage::Join {
         return Vec::new();
     }
-    let judged = candidates.into_iter().zip(verdicts).map(|((found, _), confidence)| Judged { found, confidence });
+    let judged = candidates
+        .into_iter()
+        .zip(verdicts)
+        .map(|((found, origin), confidence)| (Judged { found, confidence }, origin));
     let pieces = select(&evidence, judged.collect(), threshold);
     let mut passages = join(&evidence, pieces, &mut scratch.bag, scorer);
     reconsider_borders(&evidence, &mut passages, &mut scratch, scorer);
@@ -128,17 +136,23 @@ fn reconsider_borders(evidence: &Evidence, passages: &mut [Judged], scratch: &mu
 /// Where an exact copy accounts for the whole source passage, further suspicious words have no counterpart. They are
 /// dropped, unless a splice shows that they were pasted in with it.
 fn trim_to_exact_copy(evidence: &Evidence, found: &mut Match) {
-    let mut copies = evidence.copies.touching(&found.susp).iter();
-    if let Some(copy) = copies.next().filter(|copy| copy.identity == 1.0 && copy.found.src == found.src)
-        && copies.next().is_none()
+    let accounts_for_source = |copy: &&NearCopy| {
+        let (copied, source) = (&copy.found.src, &found.src);
+        copy.identity == 1.0 && copied.start.abs_diff(source.start).max(copied.end.abs_diff(source.end)) <= BORDER_SLACK
+    };
+    if let Some(copy) = evidence.copies.touching(&found.susp).iter().find(accounts_for_source)
         && ![found.susp.start, found.susp.end].iter().any(|&cut| evidence.pair.susp.is_splice(cut))
     {
-        found.susp = found.susp.start.max(copy.found.susp.start)..found.susp.end.min(copy.found.susp.end);
+        let susp = found.susp.start.max(copy.found.susp.start)..found.susp.end.min(copy.found.susp.end);
+        if susp == copy.found.susp {
+            found.src = copy.found.src.clone();
+        }
+        found.susp = susp;
     }
 }
 
-/// Adds the near-copies and the matching paragraphs to the passages that grew from runs.
-fn candidates(evidence: &Evidence, passages: Vec<Match>) -> Vec<(Match, Origin)> {
+/// Adds the near-copies, the matching paragraphs and the parallel passages to the passages that grew from runs.
+fn candidates(evidence: &Evidence, passages: Vec<Match>, parallels: &[Parallel]) -> Vec<(Match, Origin)> {
     let susp = &evidence.pair.susp;
     let copies = evidence.copies.all.iter().filter(|copy| copy.evidence >= SHORT_EVIDENCE);
     let paragraphs = evidence.paragraphs.iter().enumerate().filter(|(paragraph, best)| {
@@ -151,12 +165,14 @@ fn candidates(evidence: &Evidence, passages: Vec<Match>) -> Vec<(Match, Origin)>
     let mut candidates: Vec<_> = (passages.into_iter().map(|found| (found, Origin { run: true, ..Origin::default() })))
         .chain(copies.map(|copy| (copy.found.clone(), Origin { near_copy: true, ..Origin::default() })))
         .chain(paragraphs.map(|found| (found, Origin { paragraph: true, ..Origin::default() })))
+        .chain(parallels.iter().map(|other| (other.found.clone(), Origin { parallel: true, ..Origin::default() })))
         .collect();
     candidates.sort_by_key(|(found, _)| [found.susp.start, found.susp.end, found.src.start, found.src.end]);
     candidates.dedup_by(|(found, origin), (kept, kept_origin)| {
         if found == kept {
             kept_origin.near_copy |= origin.near_copy;
             kept_origin.paragraph |= origin.paragraph;
+            kept_origin.parallel |= origin.parallel;
         }
         found == kept
     });

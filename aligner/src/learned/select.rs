@@ -7,6 +7,7 @@ use super::near_copies::NearCopy;
 use super::pair::STEM;
 use super::prepared::WordShapes;
 use super::ranges::{hull, overlap};
+use super::verdict::Origin;
 use crate::text::words::Match;
 
 /// A near-copy with this much evidence, about 50 words, is reported whatever its verdict.
@@ -17,6 +18,8 @@ const SHORT: usize = 50;
 pub(super) const SHORT_EVIDENCE: usize = 36;
 /// This many of a near-copy's outermost words may agree by chance, and are no reason to move a border.
 const CHANCE_WORDS: usize = 8;
+/// A parallel passage has rougher borders than the other candidates, so it must be clearly better to replace one.
+const PARALLEL_WORTH: f32 = 0.7;
 
 /// A table of numbers or a reference list is reported only if near-copies pair this share of its words.
 const COPIED_LIST: f32 = 0.8;
@@ -45,20 +48,20 @@ impl Judged {
 }
 
 /// The accepted candidates and the sure near-copies, in the order of the suspicious text.
-pub(super) fn select(evidence: &Evidence, mut candidates: Vec<Judged>, threshold: f32) -> Vec<Judged> {
-    candidates.retain(|candidate| {
+pub(super) fn select(evidence: &Evidence, mut candidates: Vec<(Judged, Origin)>, threshold: f32) -> Vec<Judged> {
+    candidates.retain(|(candidate, _)| {
         candidate.confidence >= threshold
             && !is_too_short(evidence, &candidate.found)
             && !is_lookalike_list(evidence, &candidate.found)
     });
-    let worth = |candidate: &Judged| {
-        candidate.confidence
-            * candidate.confidence
-            * (candidate.found.susp.len() as f32 + 0.1 * candidate.found.src.len() as f32).sqrt()
+    let worth = |(candidate, origin): &(Judged, Origin)| {
+        let is_only_parallel = !(origin.run || origin.near_copy || origin.paragraph);
+        let size = candidate.found.susp.len() as f32 + 0.1 * candidate.found.src.len() as f32;
+        candidate.confidence * candidate.confidence * size.sqrt() * if is_only_parallel { PARALLEL_WORTH } else { 1.0 }
     };
     candidates.sort_by(|a, b| worth(b).total_cmp(&worth(a)));
     let mut chosen = Chosen::default();
-    for candidate in candidates {
+    for (candidate, _) in candidates {
         let len = candidate.found.susp.len();
         let taken: usize =
             chosen.rivals(&candidate.found).map(|rival| overlap(&rival.found.susp, &candidate.found.susp)).sum();

@@ -8,6 +8,7 @@ use super::features::features;
 use super::index::Index;
 use super::overlaps::{ParagraphOverlap, Scratch};
 use super::pair::{BIGRAM, CONTENT, Pair, PerKind, STEM, Terms, WeightedText};
+use super::parallels::{Parallel, ParallelSupport};
 use super::prepared::WordShapes;
 use super::ranges::{overlap, ratio, share, shares, widen};
 use super::scorer::{ModelStage, Scorer, probability, score_each};
@@ -22,6 +23,7 @@ features! {
         run: bool,
         near_copy: bool,
         paragraph: bool,
+        parallel: bool,
     }
 }
 
@@ -57,6 +59,7 @@ features! {
         /// The share of the passage, and of its shared stems, that the source passage has at about the same place.
         diagonal: f32 = Rising,
         diagonal_of_shared: f32,
+        parallels: ParallelSupport,
         /// The share of the sentences whose best source comes soon after that of the sentence before.
         onward: f32,
         reuse: f32 = Rising,
@@ -115,6 +118,7 @@ features! {
 pub(super) fn verdicts(
     evidence: &Evidence,
     candidates: &[(Match, Origin)],
+    parallels: &[Parallel],
     scratch: &mut Scratch,
     scorer: &mut dyn Scorer,
 ) -> Vec<f32> {
@@ -137,6 +141,7 @@ pub(super) fn verdicts(
         let near = candidates[widen(at..at + 1, NEAR_CANDIDATES, candidates.len())].iter().map(|(other, _)| other);
         let overlapping = near.filter(|other| overlap(&other.susp, &found.susp) * overlap(&other.src, &found.src) > 0);
         features.origin = *origin;
+        features.parallels = ParallelSupport::new(parallels, found);
         features.share_of_best = share(features.votes, most_votes);
         features.longest_overlapping =
             ratio(overlapping.map(|other| other.susp.len()).max().unwrap_or(0), found.susp.len());

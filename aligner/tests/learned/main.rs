@@ -61,6 +61,30 @@ fn unrelated_and_honest_texts_raise_no_alarm() {
 }
 
 #[test]
+fn a_copy_does_not_take_in_the_paragraph_after_it() {
+    let (opening, close) = HONEST.split_once(" Children").unwrap();
+    let [susp, src] = [opening, close].map(|own| format!("{}\n\n{}\n\n{}", SOURCES[0], SOURCES[2], own.trim()));
+    let copy = format!("{}\n\n{}", SOURCES[0], SOURCES[2]);
+    assert_eq!(found(&susp, &src), [[copy.as_str(); 2]]);
+}
+
+#[test]
+fn a_copy_does_not_run_into_a_sentence_that_starts_alike() {
+    for (own, other) in [("The ", "They "), ("Inflation ", "In "), ("The ", "The ")] {
+        let [susp, src] =
+            [(own, OWN[0]), (other, OWN[1])].map(|(word, rest)| format!("{}\n\n{word}{rest}", SOURCES[1]));
+        assert_eq!(found(&susp, &src), [[SOURCES[1]; 2]]);
+    }
+}
+
+#[test]
+fn a_paraphrase_is_told_from_honest_text_that_shares_words_with_the_source() {
+    let src = [SOURCES[0], SOURCES[1], SOURCES[2]].join(" ");
+    let passages = found(&format!("{HONEST} {PARAPHRASE}"), &src);
+    assert_eq!(passages, [[PARAPHRASE, SOURCES[0]]]);
+}
+
+#[test]
 fn a_shared_heading_or_turn_of_phrase_is_no_reuse() {
     for line in ["See Figure 2.", "Conclusion and future work", "Thank you."] {
         let around = |texts: &[&str]| [texts[0], line, texts[1]].join("\n\n");

@@ -39,6 +39,8 @@ enum Treatment {
     Essay,
     /// Little or nothing is left but one case.
     Cropped,
+    /// Both texts are a few sentences from different parts of the source. Some also get one passage in common.
+    Excerpted,
     /// Many passages of the source are put in any order, some reworded and some repeated.
     Scattered,
     /// The same is done among text that is cut off the source, and so is honest but on its subject.
@@ -57,13 +59,14 @@ enum Treatment {
 
 /// The treatments, and how often each is chosen, for a clean pair, for a summary and for any other case.
 #[rustfmt::skip]
-const TREATMENTS: [(Treatment, [u32; 3]); 13] = [
-    (Treatment::SurfaceOnly,   [4, 2, 4]),
+const TREATMENTS: [(Treatment, [u32; 3]); 14] = [
+    (Treatment::SurfaceOnly,  [4, 2, 4]),
     (Treatment::Padded,       [1, 7, 1]),
     (Treatment::Transplanted, [0, 2, 4]),
     (Treatment::Abridged,     [0, 0, 2]),
     (Treatment::Essay,        [2, 0, 3]),
     (Treatment::Cropped,      [3, 0, 2]),
+    (Treatment::Excerpted,    [3, 0, 2]),
     (Treatment::Scattered,    [0, 0, 2]),
     (Treatment::Blended,      [3, 0, 4]),
     (Treatment::Quoted,       [1, 0, 1]),
@@ -112,6 +115,7 @@ fn vary(generator: &mut Generator, mut example: Example) -> Example {
         (Treatment::Abridged, _) => generator.abridge(&mut example),
         (Treatment::Essay, _) => generator.essay(&mut example),
         (Treatment::Cropped, _) => generator.crop(&mut example, case),
+        (Treatment::Excerpted, _) => generator.excerpt(&mut example),
         (Treatment::Scattered, _) => generator.scatter(&mut example, None),
         (Treatment::Blended, _) => generator.blend(&mut example),
         (Treatment::Quoted, _) => generator.quote(&mut example),

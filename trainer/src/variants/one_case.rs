@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use plagbench_aligner::{Alignment, ByteSpan};
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use super::generator::{Generator, sentence_start, split_sentences};
 use crate::example::{Document, Example};
@@ -109,6 +110,29 @@ impl Generator<'_> {
             let from = sentence_start(&document.text, start.saturating_sub(margin)).min(start);
             let to = if margin == 0 { end } else { sentence_start(&document.text, end + margin) };
             document.crop(from..to);
+        }
+    }
+
+    pub fn excerpt(&mut self, example: &mut Example) {
+        let text = example.src.text.clone();
+        let cuts = [0, 1, 2, 3].map(|third| sentence_start(&text, text.len() * third / 3));
+        let mut thirds = [0, 1, 2].map(|third| &text[cuts[third]..cuts[third + 1]]);
+        thirds.shuffle(&mut self.random);
+        let [own, other, common] = thirds.map(|third| &third[self.sentences(third, 150..1200)]);
+        if [own, other, common].iter().any(|part| part.len() < 100 || text.matches(part).count() > 1) {
+            return;
+        }
+        let has_case = self.chance(0.5);
+        let (rate, vocabulary) = (self.one_of(&[0.0, 0.0, 0.3]), self.unrelated(example));
+        let (passage, separator, is_first) =
+            (self.reword(common, vocabulary, rate), self.separator(), self.chance(0.5));
+        for (document, passage, own) in [(&mut example.susp, &*passage, own), (&mut example.src, common, other)] {
+            *document = if has_case { Document::of_passage(passage) } else { Document::default() };
+            match (has_case, is_first) {
+                (false, _) => document.surround("", own),
+                (true, true) => document.surround("", &[separator, own].concat()),
+                (true, false) => document.surround(&[own, separator].concat(), ""),
+            }
         }
     }
 

@@ -114,12 +114,18 @@ fn chains(extensions: Vec<Extension>) -> Vec<Extension> {
     chains
 }
 
-/// The words that have at least three quarters of their letters in a range.
+/// The words that have at least three quarters of their letters in a range. A single word beyond the end of a sentence
+/// is left out, because sentences often start alike.
 fn covered_words(text: &PreparedText, letters: Range<usize>) -> Range<usize> {
     let word_at = |letter: usize| text.first_letters.partition_point(|&first| first as usize <= letter) - 1;
     let (first, last) = (word_at(letters.start), word_at(letters.end - 1));
     let (first_letters, last_letters) = (text.letters_of(&(first..first + 1)), text.letters_of(&(last..last + 1)));
     let drops_first = 4 * (letters.start - first_letters.start) > first_letters.len();
     let drops_last = 4 * (last_letters.end - letters.end) > last_letters.len();
-    first + usize::from(drops_first)..last + usize::from(!drops_last)
+    let (start, end) = (first + usize::from(drops_first), last + usize::from(!drops_last));
+    let is_stray = |inner: usize, outer: usize| text.sentences.has_border(inner) && !text.sentences.has_border(outer);
+    if end <= start + 2 {
+        return start..end;
+    }
+    start + usize::from(is_stray(start + 1, start))..end - usize::from(is_stray(end - 1, end))
 }
