@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use plagbench_aligner::learned::PreparedText;
 use plagbench_aligner::{Alignment, ByteSpan, Text};
-use plagbench_corpora::{Corpus, Encoding, Pair, Selection, Side, Span};
+use plagbench_corpora::{Corpus, Encoding, Entry, Pair, Selection, Side, Span};
 use rayon::prelude::*;
 
 use crate::example::{Document, Example};
@@ -86,6 +86,12 @@ impl Dataset {
     }
 }
 
+/// Truth that starts past the end of a text was made for another text.
+pub fn truth_fits(entry: &Entry) -> bool {
+    let mut passages = entry.cases.iter().map(|case| case.passage);
+    passages.all(|passage| passage.susp.offset <= entry.susp_chars && passage.src.offset <= entry.src_chars)
+}
+
 fn read(path: &Path, encoding: Option<Encoding>, left_out: &mut Vec<Pair>) -> Result<Vec<Example>, Error> {
     let corpus = Corpus::open(path, encoding)?;
     let mut examples = Vec::new();
@@ -93,11 +99,7 @@ fn read(path: &Path, encoding: Option<Encoding>, left_out: &mut Vec<Pair>) -> Re
         let passages = entry.cases.iter().map(|case| case.passage);
         let susp = document(corpus.text(Side::Susp, &entry.pair.susp)?, passages.clone().map(|passage| passage.susp));
         let src = document(corpus.text(Side::Src, &entry.pair.src)?, passages.clone().map(|passage| passage.src));
-        // Truth that starts past the end of a text was made for another text.
-        if passages
-            .clone()
-            .any(|passage| passage.susp.offset > entry.susp_chars || passage.src.offset > entry.src_chars)
-        {
+        if !truth_fits(&entry) {
             left_out.push(entry.pair);
             continue;
         }

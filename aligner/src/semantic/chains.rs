@@ -21,7 +21,7 @@ const WORDS_WEIGHT: f32 = 0.6;
 const SUBJECT_SHARE: f32 = 0.2;
 
 /// A step gains if its similarity is above this.
-const NEUTRAL_SIMILARITY: f32 = 0.42;
+const NEUTRAL_SIMILARITY: f32 = 0.44;
 
 /// A step's two sides may differ in log length by this much. Each unit beyond it takes some similarity away.
 const FREE_LENGTH_DIFFERENCE: f32 = 0.2;
@@ -31,7 +31,7 @@ const LENGTH_DIFFERENCE_COST: f32 = 0.1;
 const START_COST: f32 = 0.15;
 const EXTRA_SEGMENT_COST: f32 = 0.02;
 /// For each unit of weight that is skipped.
-const SKIP_COST: f32 = 0.07;
+const SKIP_COST: f32 = 0.1;
 /// For each break between paragraphs that a chain runs across.
 const CROSSING_COST: f32 = 0.045;
 /// For each of a chain's four ends that is not at a break between paragraphs.

@@ -40,7 +40,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
         Parameter {
             name: "threshold",
             kind: Kind::Real { min: 0.0, max: 1.0 },
-            default: "0.35",
+            default: "0.4",
             about: "the confidence that a passage needs; lower gives more detections",
         },
         Parameter {

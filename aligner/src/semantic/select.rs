@@ -14,15 +14,16 @@ const LONGEST_GAP: f32 = 0.125;
 
 /// The passages whose confidence reaches `threshold`. They do not overlap in the suspicious text.
 pub fn select(candidates: &[Candidate], classifier: &Classifier, threshold: f32) -> Vec<Detection> {
-    let judged = candidates.iter().map(|candidate| Passage {
-        alignment: candidate.alignment,
-        origin: candidate.origin,
-        confidence: classifier.confidence(candidate),
+    let judged = candidates.iter().map(|candidate| {
+        let (origin, confidence) = (candidate.origin, classifier.confidence(candidate));
+        // The embeddings can confirm that a passage of `learned` is reuse, but they make its borders no surer.
+        let rank = if origin == Origin::Words { confidence.min(candidate.strength) } else { confidence };
+        (rank, Passage { alignment: candidate.alignment, origin, confidence })
     });
-    let mut ranked: Vec<Passage> = judged.filter(|passage| passage.confidence >= threshold).collect();
-    ranked.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+    let mut ranked = Vec::from_iter(judged.filter(|(_, passage)| passage.confidence >= threshold));
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
     let mut chosen = BTreeMap::new();
-    for mut passage in ranked {
+    for (_, mut passage) in ranked {
         if let Some(span) = free_part(&chosen, passage.alignment.susp) {
             passage.alignment.susp = span;
             chosen.extract_if(span.range(), |_, _| true).for_each(drop);

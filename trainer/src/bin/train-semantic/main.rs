@@ -56,7 +56,8 @@ fn main() -> anyhow::Result<()> {
     for path in &args.corpora {
         eprintln!("finding the candidates in {}", path.display());
         let corpus = Corpus::open(path, None)?;
-        let entries = corpus.select(&Selection { limit: args.limit, ..Selection::default() })?.entries;
+        let mut entries = corpus.select(&Selection { limit: args.limit, ..Selection::default() })?.entries;
+        entries.retain(plagbench_trainer::truth_fits);
         let examples = entries.par_iter().map(|entry| Example::new(&method, &corpus, entry));
         corpora.push(examples.collect::<anyhow::Result<Vec<_>>>()?);
         embeddings.save()?;
