@@ -12,27 +12,35 @@ from pathlib import Path
 # All texts are model-written. Each source has a sentence before the translation, the translation, and one after it.
 ESSAY = [
     "Our choir meets on Tuesdays in the old library. New members need not be able to read music.",
-    "When the river froze in January, the ferry stopped running. The villagers had to carry their goods across the ice. "
-    "In spring the council finally decided to build a bridge.",
+    (
+        "When the river froze in January, the ferry stopped running. The villagers had to carry their goods across the ice. "
+        "In spring the council finally decided to build a bridge."
+    ),
     "The next concert will raise money for the hospital. Tickets are sold at the door.",
 ]
 SOURCES = {
     "German, with two sentences merged": [
         "Die Kartoffel kam im sechzehnten Jahrhundert nach Europa.",
-        "Als der Fluss im Januar zufror, stellte die Fähre den Betrieb ein, und die Dorfbewohner mussten ihre Waren "
-        "über das Eis tragen. Im Frühjahr beschloss der Gemeinderat endlich, eine Brücke zu bauen.",
+        (
+            "Als der Fluss im Januar zufror, stellte die Fähre den Betrieb ein, und die Dorfbewohner mussten ihre Waren "
+            "über das Eis tragen. Im Frühjahr beschloss der Gemeinderat endlich, eine Brücke zu bauen."
+        ),
         "Katzen schlafen bis zu sechzehn Stunden am Tag.",
     ],
     "Russian": [
         "Картофель попал в Европу в шестнадцатом веке.",
-        "Когда в январе река замёрзла, паром перестал ходить. Жителям деревни пришлось носить свои товары по льду. "
-        "Весной совет наконец решил построить мост.",
+        (
+            "Когда в январе река замёрзла, паром перестал ходить. Жителям деревни пришлось носить свои товары по льду. "
+            "Весной совет наконец решил построить мост."
+        ),
         "Кошки спят до шестнадцати часов в сутки.",
     ],
     "Arabic": [
         "وصلت البطاطس إلى أوروبا في القرن السادس عشر.",
-        "عندما تجمد النهر في يناير توقفت العبارة عن العمل. اضطر سكان القرية إلى حمل بضائعهم عبر الجليد. "
-        "وفي الربيع قرر المجلس أخيرا بناء جسر.",
+        (
+            "عندما تجمد النهر في يناير توقفت العبارة عن العمل. اضطر سكان القرية إلى حمل بضائعهم عبر الجليد. "
+            "وفي الربيع قرر المجلس أخيرا بناء جسر."
+        ),
         "تنام القطط حتى ست عشرة ساعة في اليوم.",
     ],
     "Chinese": [
@@ -45,7 +53,7 @@ SOURCES = {
 
 def plagbench(*words, status=0, **variables):
     environment = {**os.environ, **variables}
-    done = subprocess.run([BINARY, *words], capture_output=True, text=True, env=environment, timeout=900)
+    done = subprocess.run([BINARY, *words], check=False, capture_output=True, text=True, env=environment, timeout=900)
     assert done.returncode == status, f"{words} ended with {done.returncode}:\n{done.stderr}"
     return done
 
@@ -101,7 +109,9 @@ def a_worker_with_other_weights_is_refused(cache):
     job = ["sample", "--method", "semantic", "--set", "model=model", "--out", "refused", "--listen", "127.0.0.1:0"]
     coordinator = subprocess.Popen([BINARY, "coordinator", *job, *join], stderr=subprocess.DEVNULL)
     try:
-        worker = subprocess.run([BINARY, "worker", *join], cwd="elsewhere", capture_output=True, text=True, timeout=300)
+        worker = subprocess.run(
+            [BINARY, "worker", *join], cwd="elsewhere", check=False, capture_output=True, text=True, timeout=300
+        )
     finally:
         coordinator.kill()
         coordinator.wait()
