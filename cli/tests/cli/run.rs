@@ -45,7 +45,7 @@ fn wrong_usage_names_the_word_and_writes_nothing() {
         ("--category 09-none", ["09-none", "04-summary"]),
         ("--shard 0/3", ["0/3", "from 1"]),
         ("--workers 0", ["--workers", "0"]),
-        ("--command true", ["lacks", "{pairs}"]),
+        ("--command {src}", ["lacks", "{pairs}"]),
     ] {
         desk.run(&format!("run sample --out a {flags}")).expect(2, &words);
         assert!(!desk.path("a").exists());
