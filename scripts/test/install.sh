@@ -13,7 +13,8 @@ cargo install --quiet --force --locked --git "file://$repository" --root "$root"
 "$root/bin/plagbench" run sample --out from-git
 
 rm -f "$CARGO_TARGET_DIR"/package/*.crate
-cargo package --quiet --manifest-path "$repository/Cargo.toml" --workspace --allow-dirty --no-verify
+cargo package --quiet --manifest-path "$repository/Cargo.toml" --allow-dirty --no-verify \
+    --workspace --exclude plagbench-python --exclude plagbench-trainer
 patches=()
 for package in "$CARGO_TARGET_DIR"/package/*.crate; do
     name=$(basename "${package%-*}")
