@@ -75,9 +75,8 @@ def write_corpus():
 
 def translations_are_found_exactly():
     plagbench("run", "translations.jsonl", "--method", "semantic", "--threads", "1", "--out", "local")
-    rows = plagbench("eval", "translations.jsonl", "local", "--format", "csv").stdout.splitlines()
-    scores = dict(zip(rows[0].split(","), rows[1].split(","), strict=False))
-    assert float(scores["plagdet"]) == 1, scores
+    scores = json.loads(plagbench("eval", "translations.jsonl", "local", "--format", "json").stdout)["all"]
+    assert scores["macro"]["plagdet"] == 1, scores
 
 
 def align_names_the_method_and_the_method_needs_no_network():
