@@ -87,3 +87,19 @@ fn an_empty_file_that_format_1_took_for_a_result_is_a_failure_until_it_is_redone
     command.args(["--command", "sh detector.sh {input} {out}"]);
     assert_eq!(finish(command).expect(0, &["1 of 2"]).json()["all"]["macro"]["plagdet"], 1.0);
 }
+
+#[test]
+fn a_run_and_a_search_of_format_2_open_whole() {
+    let desk = desk();
+    for folder in ["format-2", "format-2-search"] {
+        if folder == "format-2-search" {
+            std::fs::remove_file(desk.path("corpus/pairs")).unwrap();
+        }
+        let stored = desk.results(folder);
+        let scores = desk.run(&format!("eval corpus {folder} --format json")).expect(0, &[]).json();
+        assert!(scores["all"]["macro"]["recall"].as_f64().unwrap() > 0.9, "{folder}");
+        // Repeating a finished run writes every plain file again from the journal.
+        desk.run(&format!("run corpus --method pan-baseline --out {folder}")).expect(0, &[]);
+        assert_eq!(desk.results(folder), stored, "{folder}");
+    }
+}
