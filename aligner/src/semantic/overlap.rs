@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 /// A bigram's weight, as a share of that of a stem which is as rare.
 const BIGRAM_WEIGHT: f32 = 0.6;
 
-/// Counted among the segments, so that the terms of very short texts still weigh something.
+/// This many segments are added to the count, so that the terms of very short texts still weigh something.
 const UNSEEN_SEGMENTS: usize = 20;
 
 /// A segment's terms with their weights, as a vector of length 1.
