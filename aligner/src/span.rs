@@ -28,6 +28,11 @@ impl ByteSpan {
         self.start == self.end
     }
 
+    /// The number of bytes that the two spans have in common.
+    pub fn overlap(self, other: Self) -> usize {
+        self.end.min(other.end).saturating_sub(self.start.max(other.start))
+    }
+
     pub fn range(self) -> Range<usize> {
         self.start..self.end
     }

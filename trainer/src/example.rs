@@ -104,11 +104,6 @@ impl Document {
     }
 }
 
-/// The number of bytes that two spans have in common.
-pub fn overlap(one: ByteSpan, other: ByteSpan) -> usize {
-    one.end.min(other.end).saturating_sub(one.start.max(other.start))
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -5,8 +5,6 @@
 use plagbench_aligner::learned::{End, ModelStage, Table};
 use plagbench_aligner::{Alignment, ByteSpan};
 
-use crate::example::overlap;
-
 /// A place that is this many bytes further from the true border than the best place has 1/e of its label.
 const BORDER_TOLERANCE: f32 = 8.0;
 /// The tolerance grows by this share of the case's length.
@@ -38,10 +36,10 @@ impl Label {
 
 /// `votes` tell how much the sentence looks like reuse. Few of those that plainly are not are needed.
 pub fn sentence(cases: &[Alignment], sentence: ByteSpan, votes: f32, text_bytes: usize) -> Label {
-    let covered: usize = cases.iter().map(|case| overlap(case.susp, sentence)).sum();
+    let covered: usize = cases.iter().map(|case| case.susp.overlap(sentence)).sum();
     let value = share(covered, sentence).min(1.0);
     let around = ByteSpan::new(sentence.start.saturating_sub(150), sentence.end + 150);
-    let (interest, thinning) = match cases.iter().find(|case| overlap(case.susp, around) > 0) {
+    let (interest, thinning) = match cases.iter().find(|case| case.susp.overlap(around) > 0) {
         Some(case) if value > 0.5 => (0.6, LONG_CASE / case.susp.len() as f32),
         Some(_) => (0.6, 1.0),
         None => ((votes * votes / 64.0).clamp(0.03, 1.0), (LONG_TEXT / text_bytes as f32).sqrt()),
@@ -54,10 +52,10 @@ pub fn same_case(cases: &[Alignment], [first, second]: [Alignment; 2], stage: Mo
     let case_of = |part: Alignment| {
         // A sentence's best source may be wrong, but a piece has had its source judged.
         let holds = |case: &&Alignment| {
-            5 * overlap(case.susp, part.susp) > 2 * part.susp.len().min(case.susp.len())
-                && (stage == ModelStage::Link || overlap(case.src, part.src) > 0)
+            5 * case.susp.overlap(part.susp) > 2 * part.susp.len().min(case.susp.len())
+                && (stage == ModelStage::Link || case.src.overlap(part.src) > 0)
         };
-        cases.iter().filter(holds).max_by_key(|case| overlap(case.susp, part.susp))
+        cases.iter().filter(holds).max_by_key(|case| case.susp.overlap(part.susp))
     };
     match (case_of(first), case_of(second)) {
         (None, None) => None,
@@ -71,13 +69,13 @@ pub fn same_case(cases: &[Alignment], [first, second]: [Alignment; 2], stage: Mo
 /// The share of a candidate that is right.
 pub fn verdict(cases: &[Alignment], candidate: Alignment, is_paragraph: bool) -> Option<Label> {
     let hits = || cases.iter().filter(|case| common(case, &candidate) > 0);
-    let right: usize = hits().map(|case| overlap(case.susp, candidate.susp) + overlap(case.src, candidate.src)).sum();
+    let right: usize = hits().map(|case| case.susp.overlap(candidate.susp) + case.src.overlap(candidate.src)).sum();
     // Where the source has a passage twice, the truth names either, and the other one is no error to learn from.
     let is_twin = |case: &Alignment| {
-        2 * overlap(case.susp, candidate.susp) > candidate.susp.len()
+        2 * case.susp.overlap(candidate.susp) > candidate.susp.len()
             && 10 * case.src.len().abs_diff(candidate.src.len()) < case.src.len()
     };
-    let found: f32 = hits().map(|case| share(overlap(case.susp, candidate.susp), case.susp)).sum();
+    let found: f32 = hits().map(|case| share(case.susp.overlap(candidate.susp), case.susp)).sum();
     match right {
         0 => (!cases.iter().any(is_twin)).then(|| Label::new(0.0, 1.0)),
         _ => {
@@ -103,13 +101,13 @@ pub fn border(cases: &[Alignment], table: &Table, end: End) -> Option<(Vec<f32>,
     let nearness: Vec<f32> = errors.iter().map(|error| libm::expf((least - error) / tolerance)).collect();
     let total: f32 = nearness.iter().sum();
     // A small piece of a case has little to teach about the case's borders.
-    let kept = (4.0 * share(overlap(case.susp, innermost.susp), case.susp)).min(1.0);
+    let kept = (4.0 * share(case.susp.overlap(innermost.susp), case.susp)).min(1.0);
     Some((nearness.into_iter().map(|nearness| nearness / total).collect(), kept))
 }
 
 /// A measure of overlap that is 0 unless two alignments overlap in both texts.
 fn common(one: &Alignment, other: &Alignment) -> usize {
-    overlap(one.susp, other.susp) * overlap(one.src, other.src)
+    one.susp.overlap(other.susp) * one.src.overlap(other.src)
 }
 
 fn share(bytes: usize, whole: ByteSpan) -> f32 {

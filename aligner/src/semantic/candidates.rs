@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::chains::Chain;
 use super::prepared::{Border, NonProseShares};
 use super::similarity::{Cell, Side, Similarity};
-use crate::{Alignment, ByteSpan};
+use crate::Alignment;
 
 /// The name and the value of each of a candidate's features.
 pub type Features = [(&'static str, f32); 18];
@@ -137,7 +137,7 @@ pub(super) fn best_matches(similarity: &Similarity, rows: &Range<usize>, columns
 fn agreement(alignment: Alignment, others: &[Candidate]) -> (f32, f32) {
     let (mut shared, mut touching) = (0, 0);
     for other in overlapping(others, alignment) {
-        shared += shared_bytes(alignment.susp, other.susp) + shared_bytes(alignment.src, other.src);
+        shared += alignment.susp.overlap(other.susp) + alignment.src.overlap(other.src);
         touching += other.susp.len() + other.src.len();
     }
     let confirmed = shared as f32 / (alignment.susp.len() + alignment.src.len()) as f32;
@@ -150,10 +150,5 @@ pub(super) fn overlapping(candidates: &[Candidate], alignment: Alignment) -> imp
     let others = candidates[first..].iter().map(|other| other.alignment);
     others
         .take_while(move |other| other.susp.start < alignment.susp.end)
-        .filter(move |other| shared_bytes(alignment.src, other.src) > 0)
-}
-
-/// The length of the overlap of two spans.
-pub fn shared_bytes(first: ByteSpan, second: ByteSpan) -> usize {
-    first.end.min(second.end).saturating_sub(first.start.max(second.start))
+        .filter(move |other| alignment.src.overlap(other.src) > 0)
 }

@@ -28,7 +28,7 @@ use crate::{
     SetupError, Stage, Text,
 };
 
-pub use candidates::{Candidate, Features, Origin, shared_bytes};
+pub use candidates::{Candidate, Features, Origin};
 pub use classifier::{Classifier, Classifiers, Regression, source_key};
 pub use prepared::PreparedText;
 pub use select::select;

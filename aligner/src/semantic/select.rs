@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::candidates::shared_bytes;
 use super::{Candidate, Classifier, Origin};
 use crate::{Alignment, ByteSpan, Detection};
 
@@ -52,7 +51,7 @@ fn free_part(chosen: &BTreeMap<usize, Passage>, span: ByteSpan) -> Option<ByteSp
     let (mut free, mut held) = (span, 0);
     let before_end = chosen.range(..span.end).rev().map(|(_, other)| other.alignment.susp);
     for other in before_end.take_while(|other| other.end > span.start) {
-        held += shared_bytes(span, other);
+        held += span.overlap(other);
         if other.start < span.start {
             free.start = other.end;
         } else if other.end > span.end {

@@ -5,7 +5,7 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::generator::{Generator, sentence_start, split_sentences};
-use crate::example::{Document, Example, overlap};
+use crate::example::{Document, Example};
 
 /// A source is cut in two only if that leaves this many bytes in each half.
 const SHORTEST_HALF: usize = 1000;
@@ -42,7 +42,7 @@ impl Generator<'_> {
         for (passage, span) in passages {
             // Neighbours in both texts would be one case.
             let is_near =
-                |last: &ByteSpan| overlap(ByteSpan::new(last.start.saturating_sub(400), last.end + 400), span) > 0;
+                |last: &ByteSpan| ByteSpan::new(last.start.saturating_sub(400), last.end + 400).overlap(span) > 0;
             let needs_gap = example.src.spans.last().is_some_and(is_near);
             if needs_gap || self.chance(0.7) {
                 self.add_honest_text(example, host.filter(|_| !needs_gap), separator);
@@ -73,7 +73,7 @@ impl Generator<'_> {
             let end = start + words.map(str::len).sum::<usize>();
             let quotation = text[start..if whole_sentence { sentence_start(&text, end) } else { end }].trim_end();
             let span = ByteSpan::new(start, start + quotation.len());
-            if span.len() < 60 || host.len() < 600 || example.src.spans.iter().any(|&other| overlap(span, other) > 0) {
+            if span.len() < 60 || host.len() < 600 || example.src.spans.iter().any(|&other| span.overlap(other) > 0) {
                 continue;
             }
             let before;
@@ -134,7 +134,7 @@ impl Generator<'_> {
                 _ => self.sentences(&example.src.text, 150..longest),
             };
             let span = ByteSpan::new(range.start, range.end);
-            if span.len() >= 150 && passages.iter().all(|&(_, other)| overlap(span, other) == 0) {
+            if span.len() >= 150 && passages.iter().all(|&(_, other)| span.overlap(other) == 0) {
                 let rate = if self.chance(0.2) { 0.0 } else { self.random.random_range(0.5..1.0) * hardest };
                 let vocabulary = self.unrelated(example);
                 passages.push((self.reword(&example.src.text[range], vocabulary, rate), span));

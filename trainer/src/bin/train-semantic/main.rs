@@ -105,7 +105,7 @@ fn f_measure(found: Alignment, cases: &[Alignment]) -> f64 {
     let size = |passage: &Alignment| (passage.susp.len() + passage.src.len()) as f64;
     let (mut precision, mut recall) = (0.0_f64, 0.0_f64);
     for case in cases {
-        let (susp, src) = (semantic::shared_bytes(found.susp, case.susp), semantic::shared_bytes(found.src, case.src));
+        let (susp, src) = (found.susp.overlap(case.susp), found.src.overlap(case.src));
         if susp > 0 && src > 0 {
             precision = (precision + (susp + src) as f64 / size(&found)).min(1.0);
             recall = recall.max((susp + src) as f64 / size(case));
