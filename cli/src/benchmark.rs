@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
-use plagbench_corpora::detections::{self, Found};
+use plagbench_corpora::detections::{self, PairOutput};
 use plagbench_corpora::{Corpus, Detection, Encoding, Entry, Repairs, Side, Subset};
 use plagbench_evaluator::{By, Comparison, Evaluation, LoadError, Measure, Narrowing, System, SystemPath, Systems};
 use serde_json::{Value, json};
@@ -80,7 +80,7 @@ impl Benchmark {
         name: &str,
         mut detector: impl FnMut(&str, &str, &str) -> Result<Value, E>,
     ) -> Result<System, E> {
-        let (mut found, mut seconds, mut repairs) = (Vec::<Found>::new(), Vec::new(), Repairs::default());
+        let (mut found, mut seconds, mut repairs) = (Vec::<PairOutput>::new(), Vec::new(), Repairs::default());
         for entry in &self.subset().entries {
             let (id, [susp, src]) = (entry.pair.id(), self.texts(entry)?);
             let started = Instant::now();

@@ -1,10 +1,11 @@
 //! The numbers by which a run's documents cross the wire.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use plagbench_corpora::{Corpus, Pair, Side};
 use plagbench_proto as proto;
+use rustc_hash::FxHashMap;
 
 use crate::recheck::ControlPair;
 use crate::{Error, Plan};
@@ -16,16 +17,17 @@ struct Document {
 }
 
 /// Every document that a plan can need. A search's sources come first, so that their ids are their numbers in rankings.
-pub(crate) struct Documents {
+pub(crate) struct RunDocuments {
     corpus: Arc<Corpus>,
     list: Vec<Document>,
-    susp_ids: HashMap<String, u32>,
-    src_ids: HashMap<String, u32>,
+    susp_ids: FxHashMap<String, u32>,
+    src_ids: FxHashMap<String, u32>,
 }
 
-impl Documents {
+impl RunDocuments {
     pub fn new(plan: &Plan, corpus: Arc<Corpus>) -> Result<Self, Error> {
-        let mut documents = Self { corpus, list: Vec::new(), susp_ids: HashMap::new(), src_ids: HashMap::new() };
+        let mut documents =
+            Self { corpus, list: Vec::new(), susp_ids: FxHashMap::default(), src_ids: FxHashMap::default() };
         if let Some(listed) = &plan.subset.documents {
             listed.sources.iter().for_each(|source| documents.add(Side::Src, &source.name, source.chars));
             if listed.is_one_collection {

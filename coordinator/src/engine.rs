@@ -11,7 +11,7 @@ use tokio::sync::mpsc::{UnboundedReceiver, UnboundedSender};
 use tokio::task::JoinHandle;
 use tokio::time::{Interval, MissedTickBehavior};
 
-use crate::documents::Documents;
+use crate::documents::RunDocuments;
 use crate::journal::Journal;
 use crate::scheduler::{Action, Departure, Scheduler, Write};
 use crate::workload::Workload;
@@ -53,7 +53,7 @@ const FAREWELL: Duration = Duration::from_secs(2);
 
 pub(crate) struct Engine<'a> {
     scheduler: Scheduler,
-    documents: Arc<Documents>,
+    documents: Arc<RunDocuments>,
     inputs: UnboundedReceiver<Input>,
     events: UnboundedSender<Event>,
     /// This is `None` once it has resolved.
@@ -80,7 +80,7 @@ struct Commit {
 impl<'a> Engine<'a> {
     pub fn new(
         scheduler: Scheduler,
-        documents: Arc<Documents>,
+        documents: Arc<RunDocuments>,
         inputs: UnboundedReceiver<Input>,
         events: UnboundedSender<Event>,
         tick: Duration,

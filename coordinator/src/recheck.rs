@@ -3,6 +3,7 @@
 //! Digests cover only the files that a command names, and not the modules that those import.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use plagbench_corpora::run::Found;
 use plagbench_corpora::{Detection, Pair, Side, Subset};
@@ -42,7 +43,7 @@ impl Recheck {
 pub enum ControlPair {
     Pair(Pair),
     /// A source against itself is sure to give detections, where no true pair is known.
-    SourceTwice(String),
+    SourceTwice(Arc<str>),
 }
 
 impl ControlPair {

@@ -1,13 +1,13 @@
 //! A run as far as it has come: its plan, the pairs that it aligns, and what became of each.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 
 use plagbench_corpora::run::{
     Detector, FORMAT_VERSION, Found, Manifest, PairRow, Search, Status, hidden_failure, is_written_clean,
 };
 use plagbench_corpora::{Annotation, Detection, DocumentEntry, Pair, Repairs, Resolved, Span, Subset};
 use plagbench_search::Ranking;
+use rustc_hash::FxHashMap;
 
 use crate::{Outcome, Plan};
 
@@ -70,11 +70,11 @@ impl Results {
     /// Each suspicious document of a search, with its sources and their scores, the best first.
     pub fn ranked_sources(&self) -> Vec<(&str, Vec<(&str, f64)>)> {
         let Some(documents) = &self.plan.subset.documents else { return Vec::new() };
-        let name = |source: u32| documents.sources[source as usize].name.as_str();
+        let name = |source: u32| &*documents.sources[source as usize].name;
         let sources =
             |ranking: &Ranking| ranking.sources.iter().map(|ranked| (name(ranked.source), ranked.score)).collect();
         let ranked = documents.suspicious.iter().zip(self.rankings.iter().flatten());
-        ranked.map(|(susp, ranking)| (susp.name.as_str(), sources(ranking))).collect()
+        ranked.map(|(susp, ranking)| (&*susp.name, sources(ranking))).collect()
     }
 
     /// How many suspicious documents of a search have a passage that is left out as common text.
@@ -93,7 +93,7 @@ impl Results {
 
     /// What one setting found on each entry of [`Self::subset`]. A pair without a result has no detections.
     pub fn resolved(&self, subset: &Subset, setting: usize) -> Resolved {
-        let tasks: HashMap<&Pair, usize> = self.tasks_of(setting).map(|task| (self.pair(task), task)).collect();
+        let tasks: FxHashMap<&Pair, usize> = self.tasks_of(setting).map(|task| (self.pair(task), task)).collect();
         let mut resolved =
             Resolved { per_entry: Vec::new(), statuses: Vec::new(), seconds: Vec::new(), repairs: Repairs::default() };
         for entry in &subset.entries {
@@ -152,7 +152,7 @@ impl Results {
     pub(crate) fn detections(&self, task: usize) -> Vec<Detection> {
         let mut detections = self.found(task).map_or_else(Vec::new, |found| found.detections.clone());
         if let Some((documents, rankings)) = self.plan.subset.documents.as_ref().zip(self.rankings.as_ref()) {
-            let place = |list: &[DocumentEntry], name: &String| list.partition_point(|document| document.name < *name);
+            let place = |list: &[DocumentEntry], name: &str| list.partition_point(|document| *document.name < *name);
             let pair = self.pair(task);
             let ranking = &rankings[place(&documents.suspicious, &pair.susp)];
             let source = place(&documents.sources, &pair.src) as u32;

@@ -7,7 +7,7 @@ use plagbench_corpora::{self as corpora, DocumentEntry, Side};
 use plagbench_proto::{self as proto, task::Work};
 use plagbench_search::{Index, MEMORY_PER_BYTE, Partial, Ranking, Statistics};
 
-use crate::documents::Documents;
+use crate::documents::RunDocuments;
 use crate::error::AtPath;
 use crate::journal::Journal;
 use crate::scheduler::{Batching, Task};
@@ -22,7 +22,7 @@ const SUSPICIOUS_BLOCK_DIVISOR: u64 = 16;
 
 pub(crate) struct Retrieval<'a> {
     listed: &'a corpora::Documents,
-    documents: &'a Documents,
+    documents: &'a RunDocuments,
     top: usize,
     /// The size of a block is part of each task's id, so that a run can be resumed with other blocks.
     block_kib: usize,
@@ -33,7 +33,7 @@ pub(crate) struct Retrieval<'a> {
 
 impl<'a> Retrieval<'a> {
     /// `memory_bytes` is what one task may take on a worker.
-    pub fn new(listed: &'a corpora::Documents, documents: &'a Documents, top: usize, memory_bytes: u64) -> Self {
+    pub fn new(listed: &'a corpora::Documents, documents: &'a RunDocuments, top: usize, memory_bytes: u64) -> Self {
         // A task holds the index of the sources and their texts, and a smaller block of suspicious texts.
         let block_kib = (memory_bytes as usize / (MEMORY_PER_BYTE + 2)).min(Index::MAX_BYTES) >> 10;
         let source_bytes = (block_kib as u64) << 10;

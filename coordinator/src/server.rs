@@ -17,7 +17,7 @@ use tonic::transport::server::TcpIncoming;
 use tonic::transport::{Server, ServerTlsConfig};
 use tonic::{Request, Response, Status, Streaming};
 
-use crate::documents::Documents;
+use crate::documents::RunDocuments;
 use crate::engine::Engine;
 use crate::scheduler::Scheduler;
 use crate::session::{Session, Shared};
@@ -44,7 +44,7 @@ pub async fn serve(
         heartbeat_millis: heartbeat.as_millis() as u64,
         timeout_millis: options.timeout.as_millis() as u64,
     };
-    let documents = Arc::new(Documents::new(&folder.results.plan, corpus)?);
+    let documents = Arc::new(RunDocuments::new(&folder.results.plan, corpus)?);
     let (inputs, engine_inputs) = mpsc::unbounded_channel();
     let shared = Arc::new(Shared { documents: Arc::clone(&documents), inputs, events: events.clone(), welcome });
     let (scheduler, stop) = (Scheduler::new(folder.journal.count_start()?, options.lease), pin!(stop));

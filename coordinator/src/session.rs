@@ -8,7 +8,7 @@ use plagbench_proto::{self as proto, FromWorker, ToWorker, from_worker, task_rep
 use tokio::sync::mpsc::{self, Sender, UnboundedReceiver, UnboundedSender};
 use tonic::{Status, Streaming};
 
-use crate::documents::Documents;
+use crate::documents::RunDocuments;
 use crate::engine::{Input, Order};
 use crate::scheduler::Departure;
 use crate::sent_documents::SentDocuments;
@@ -19,7 +19,7 @@ const MESSAGE_CHARS: u64 = 128 << 10;
 
 /// What all sessions share.
 pub(crate) struct Shared {
-    pub documents: Arc<Documents>,
+    pub documents: Arc<RunDocuments>,
     pub inputs: UnboundedSender<Input>,
     pub events: UnboundedSender<Event>,
     pub welcome: proto::Welcome,

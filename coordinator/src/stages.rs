@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use plagbench_proto as proto;
 
-use crate::documents::Documents;
+use crate::documents::RunDocuments;
 use crate::engine::Engine;
 use crate::recheck::{self, Recheck};
 use crate::retrieval::Retrieval;
@@ -44,7 +44,7 @@ pub enum Edit {
 
 pub(crate) struct Stages<'a> {
     pub folder: &'a mut RunFolder,
-    pub documents: Arc<Documents>,
+    pub documents: Arc<RunDocuments>,
     pub engine: Engine<'a>,
     pub options: &'a Options<'a>,
 }

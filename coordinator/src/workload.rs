@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use plagbench_proto::{self as proto, task::Work};
 
-use crate::documents::Documents;
+use crate::documents::RunDocuments;
 use crate::scheduler::{Batching, Task};
 use crate::{Stage, TaskId};
 
@@ -27,7 +27,7 @@ impl Workload {
         ids: Vec<[u32; 2]>,
         settings: usize,
         numbers: Vec<usize>,
-        documents: &Documents,
+        documents: &RunDocuments,
         batching: Batching,
     ) -> Self {
         let task = |number: usize| {

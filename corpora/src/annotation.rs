@@ -102,10 +102,12 @@ impl fmt::Display for Side {
 }
 
 /// The names of a suspicious document and a source: file names in a PAN corpus, paths in a plain folder, or ids.
+///
+/// The pairs of one document share its name, since a corpus may have millions of pairs.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Pair {
-    pub susp: String,
-    pub src: String,
+    pub susp: Arc<str>,
+    pub src: Arc<str>,
 }
 
 impl Pair {
@@ -120,14 +122,14 @@ impl Pair {
     /// the extension `.txt`.
     pub fn id(&self) -> String {
         let [susp, src] = [&self.susp, &self.src].map(|name| name.strip_suffix(".txt").unwrap_or(name));
-        if self.susp == self.src { self.susp.clone() } else { format!("{susp}-{src}") }
+        if self.susp == self.src { self.susp.to_string() } else { [susp, "-", src].concat() }
     }
 
     /// PAN's name for the XML file of this pair or, where that would not be one plain file name, a safe one.
     ///
     /// Two pairs can share it, as those of `a.txt` and `a.md` do. [`xml_names`] tells them apart.
     pub fn xml_name(&self) -> String {
-        let name = format!("{}-{}.xml", stem(&self.susp), stem(&self.src));
+        let name = [stem(&self.susp), "-", stem(&self.src), ".xml"].concat();
         let is_safe = name.len() <= MAX_NAME_BYTES && !name.starts_with('.') && !name.contains(is_unsafe);
         if is_safe { name } else { self.unique_xml_name() }
     }
@@ -143,14 +145,17 @@ impl Pair {
 
 /// A file name for each of `pairs`. It is [`Pair::xml_name`], unless another of them has that too.
 pub fn xml_names<'a>(pairs: impl IntoIterator<Item = &'a Pair>) -> Vec<String> {
-    let named: Vec<(&Pair, String)> = pairs.into_iter().map(|pair| (pair, pair.xml_name())).collect();
+    let pairs = Vec::from_iter(pairs);
+    let mut names = Vec::from_iter(pairs.iter().map(|pair| pair.xml_name()));
     // Many file systems ignore letter case.
-    let mut uses: HashMap<String, usize> = HashMap::new();
-    named.iter().for_each(|(_, name)| *uses.entry(name.to_lowercase()).or_default() += 1);
-    named
-        .into_iter()
-        .map(|(pair, name)| if uses[&name.to_lowercase()] > 1 { pair.unique_xml_name() } else { name })
-        .collect()
+    let mut first_uses = HashMap::with_capacity(pairs.len());
+    for later in 0..pairs.len() {
+        let first = *first_uses.entry(names[later].to_lowercase()).or_insert(later);
+        if first != later {
+            [first, later].into_iter().for_each(|at| names[at] = pairs[at].unique_xml_name());
+        }
+    }
+    names
 }
 
 fn is_unsafe(c: char) -> bool {

@@ -35,7 +35,7 @@ pub enum ErrorKind {
     Link,
     #[error(
         "is not UTF-8 text; if it is text in another encoding, name that with `--encoding`, such as windows-1252, \
-         macintosh or utf-16le"
+         macintosh or utf-16le (in Python, with `encoding=`)"
     )]
     NeedsEncoding,
     #[error("is {0}, not plain text; convert it with `{converter}`", converter = .0.converter())]

@@ -1,6 +1,7 @@
 //! Finds the document that a name means, though it has a folder, another letter case or Unicode form, or no `.txt`.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -10,26 +11,28 @@ use crate::{Pair, tree};
 /// The documents of one side.
 #[derive(Default)]
 pub(crate) struct Names {
-    exact: HashSet<String>,
+    exact: HashSet<Arc<str>>,
     /// `None` where several documents have the same key.
-    loose: HashMap<String, Option<String>>,
+    loose: HashMap<String, Option<Arc<str>>>,
 }
 
 impl Names {
     pub fn insert(&mut self, name: &str) {
-        if self.exact.insert(name.to_owned()) {
-            self.loose.entry(loose(name)).and_modify(|found| *found = None).or_insert_with(|| Some(name.to_owned()));
+        if !self.exact.contains(name) {
+            let name: Arc<str> = name.into();
+            self.loose.entry(loose(&name)).and_modify(|found| *found = None).or_insert_with(|| Some(name.clone()));
+            self.exact.insert(name);
         }
     }
 
-    pub fn find(&self, written: &str) -> Option<&str> {
+    pub fn find(&self, written: &str) -> Option<&Arc<str>> {
         let exact = self.exact.get(written).or_else(|| self.exact.get(file_name(written)));
-        exact.or_else(|| self.loose.get(&loose(written))?.as_ref()).map(String::as_str)
+        exact.or_else(|| self.loose.get(&loose(written))?.as_ref())
     }
 
     /// The document's real name or, where there is no such document, the name as written.
-    pub fn spell(&self, written: &str) -> String {
-        self.find(written).unwrap_or(file_name(written)).to_owned()
+    pub fn spell(&self, written: &str) -> Arc<str> {
+        self.find(written).cloned().unwrap_or_else(|| file_name(written).into())
     }
 }
 
@@ -38,7 +41,9 @@ impl Names {
 pub(crate) struct Directory {
     pub susp: Names,
     pub src: Names,
-    by_xml_name: HashMap<String, Pair>,
+    listed: Vec<Pair>,
+    /// This is built on first use, since a run on a corpus without truth never needs it.
+    by_xml_name: OnceLock<HashMap<String, Pair>>,
 }
 
 impl Directory {
@@ -52,19 +57,26 @@ impl Directory {
     pub fn insert(&mut self, pair: &Pair) {
         self.susp.insert(&pair.susp);
         self.src.insert(&pair.src);
-        self.by_xml_name.insert(pair.xml_name().to_lowercase(), pair.clone());
+        self.listed.push(pair.clone());
+        self.by_xml_name.take();
+    }
+
+    /// The listed pair whose XML file has this name, in any letter case.
+    fn listed(&self, xml_name: &str) -> Option<&Pair> {
+        let index = || self.listed.iter().map(|pair| (pair.xml_name().to_lowercase(), pair.clone())).collect();
+        self.by_xml_name.get_or_init(index).get(&xml_name.to_lowercase())
     }
 
     /// The pair that an XML file is named after, listed or not.
     pub fn pair_of_file(&self, path: &str) -> Option<Pair> {
         let name = tree::split(path).1;
-        self.by_xml_name.get(&name.to_lowercase()).cloned().or_else(|| self.split(stem(name)))
+        self.listed(name).cloned().or_else(|| self.split(stem(name)))
     }
 
     /// The pair of this [`Pair::id`], listed or not.
     pub fn pair_of_id(&self, id: &str) -> Option<Pair> {
         let is_shared = self.susp.exact.contains(id) && self.src.exact.contains(id);
-        let listed = || self.by_xml_name.get(&format!("{id}.xml").to_lowercase()).filter(|pair| pair.susp != pair.src);
+        let listed = || self.listed(&format!("{id}.xml")).filter(|pair| pair.susp != pair.src);
         if is_shared { self.pair(id, id) } else { listed().cloned().or_else(|| self.split(id)) }
     }
 
@@ -74,12 +86,12 @@ impl Directory {
     }
 
     /// The suspicious document that an XML file is named after.
-    pub fn susp_of_file(&self, path: &str) -> Option<&str> {
+    pub fn susp_of_file(&self, path: &str) -> Option<&Arc<str>> {
         self.susp.find(stem(tree::split(path).1))
     }
 
     pub fn pair(&self, susp: &str, src: &str) -> Option<Pair> {
-        Some(Pair { susp: self.susp.find(susp)?.to_owned(), src: self.src.find(src)?.to_owned() })
+        Some(Pair { susp: self.susp.find(susp)?.clone(), src: self.src.find(src)?.clone() })
     }
 }
 

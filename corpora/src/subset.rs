@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -96,7 +97,7 @@ pub struct Entry {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DocumentEntry {
     /// The file's name in a PAN corpus, its path in a plain folder, or its id in JSON Lines.
-    pub name: String,
+    pub name: Arc<str>,
     pub chars: u64,
     /// The length of the text as UTF-8.
     pub bytes: u64,
@@ -125,7 +126,7 @@ impl Documents {
             Side::Susp => &self.suspicious,
             Side::Src => &self.sources,
         };
-        list.binary_search_by(|document| document.name.as_str().cmp(name)).ok().map(|at| &list[at])
+        list.binary_search_by(|document| (*document.name).cmp(name)).ok().map(|at| &list[at])
     }
 
     /// Whether these two names mean one document, which is never its own source.

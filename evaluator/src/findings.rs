@@ -92,11 +92,11 @@ impl Findings {
 impl DocumentFinding {
     /// `pairs` are those of one suspicious document, and there is at least one.
     fn new(pairs: &[(&Entry, &[Detection])]) -> Self {
-        let (name, chars) = (pairs[0].0.pair.susp.clone(), pairs[0].0.susp_chars);
+        let (name, chars) = (pairs[0].0.pair.susp.to_string(), pairs[0].0.susp_chars);
         let share = |reused_chars: u64| reused_chars as f64 / chars.max(1) as f64;
         let source = |&(entry, found): &(&Entry, &[Detection])| {
             let reused_chars = union_size(found.iter().map(|detection| detection.passage.susp));
-            let name = entry.pair.src.clone();
+            let name = entry.pair.src.to_string();
             SourceFinding { name, reused_chars, share: share(reused_chars), passages: found.len() }
         };
         let mut sources = Vec::from_iter(pairs.iter().map(source));

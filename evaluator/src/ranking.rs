@@ -10,7 +10,7 @@ use crate::{Cell, Format, NoTruth, Signature, System, Table, Tuning};
 
 /// One combination of parameter values.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Setting {
+pub struct GridPoint {
     /// Each parameter that varies, with its value as it was typed.
     pub values: Vec<(String, String)>,
     /// What to type to run this setting.
@@ -18,7 +18,7 @@ pub struct Setting {
 }
 
 pub struct Ranking {
-    settings: Vec<Setting>,
+    settings: Vec<GridPoint>,
     /// One for each seed.
     trials: Vec<Trial>,
 }
@@ -44,7 +44,7 @@ impl Ranking {
     /// `systems` gives each of `settings` with the first of `seeds`, then each with the next. Neither list is empty.
     pub fn new(
         subset: &Subset,
-        settings: Vec<Setting>,
+        settings: Vec<GridPoint>,
         seeds: &[u64],
         mut systems: impl Iterator<Item = System>,
     ) -> Result<Self, NoTruth> {

@@ -115,5 +115,5 @@ fn pair_cells(entry: &Entry, status: Status) -> Vec<Cell> {
         Status::Pending => "pending",
         Status::NotRetrieved => "not retrieved",
     };
-    [&entry.pair.susp, &entry.pair.src, &entry.categories.join("; "), status].map(Cell::from).into()
+    [&*entry.pair.susp, &entry.pair.src, &entry.categories.join("; "), status].map(Cell::from).into()
 }

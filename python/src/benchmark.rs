@@ -78,7 +78,7 @@ impl Benchmark {
     fn pair(&self, py: Python, index: usize) -> PyResult<PairParts> {
         let entry = &self.0.subset().entries[index];
         let [susp, src] = py.detach(|| self.0.texts(entry).map_err(raise))?.map(|text| text.to_string());
-        let names = (entry.pair.susp.clone(), entry.pair.src.clone());
+        let names = (entry.pair.susp.to_string(), entry.pair.src.to_string());
         Ok((entry.pair.id(), names, (susp, src), json!(entry.cases).to_string(), entry.categories.clone()))
     }
 

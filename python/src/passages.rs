@@ -56,7 +56,7 @@ fn parse((id, (susp, src), chars, cases, found): JsonPair, repairs: &mut Repairs
     let [susp_chars, src_chars] = chars.unwrap_or([u64::MAX; 2]);
     let found = detections::from_json(&found, susp_chars, src_chars)
         .map_err(|cause| unreadable("detections", cause.to_string()))?;
-    let pair = Pair { susp, src };
+    let pair = Pair { susp: susp.into(), src: src.into() };
     repairs.add_counts(&found.repairs.counts(), &pair);
     Ok(PlainPair { pair, chars, cases, detections: found.detections.iter().map(|found| found.passage).collect() })
 }

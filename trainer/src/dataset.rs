@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use plagbench_aligner::learned::PreparedText;
-use plagbench_aligner::{Alignment, ByteSpan, Text};
+use plagbench_aligner::{Alignment, ByteSpan, CharSpan, Text};
 use plagbench_corpora::{Corpus, Encoding, Entry, Pair, Selection, Side, Span};
 use rayon::prelude::*;
 
@@ -112,7 +112,11 @@ fn read(path: &Path, encoding: Option<Encoding>, left_out: &mut Vec<Pair>) -> Re
 }
 
 fn document(text: Arc<str>, spans: impl Iterator<Item = Span>) -> Document {
-    let byte = |chars: u64| text.char_indices().nth(chars as usize).map_or(text.len(), |(byte, _)| byte);
-    let spans = spans.map(|span| ByteSpan::new(byte(span.offset), byte(span.end()))).collect();
-    Document { text, spans }
+    let indexed = Text::new(text.clone());
+    Document { spans: spans.map(|span| byte_span(&indexed, span)).collect(), text }
+}
+
+/// The bytes of a span of the truth. One that ends past its text is cut there.
+pub fn byte_span(text: &Text, span: Span) -> ByteSpan {
+    text.byte_span(CharSpan { offset: span.offset as usize, length: span.length as usize })
 }

@@ -12,7 +12,7 @@ mod rows;
 mod training;
 mod variants;
 
-pub use dataset::{Dataset, Sample, truth_fits};
+pub use dataset::{Dataset, Sample, byte_span, truth_fits};
 pub use training::Training;
 
 /// Why a model cannot be trained.

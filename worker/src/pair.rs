@@ -10,7 +10,7 @@ use plagbench_corpora::run::Failure;
 pub(crate) struct Document {
     /// A number that stands for this text throughout the run.
     pub id: u32,
-    pub name: String,
+    pub name: Arc<str>,
     pub text: Arc<str>,
 }
 

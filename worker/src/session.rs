@@ -88,7 +88,7 @@ impl Worker {
             let step = tokio::select! {
                 message = connection.receive() => match message? {
                     to_worker::Message::Documents(sent) => {
-                        let document = |proto::Document { id, name, text }| (id, Document { id, name, text: text.into() });
+                        let document = |proto::Document { id, name, text }| (id, Document { id, name: name.into(), text: text.into() });
                         documents.extend(sent.documents.into_iter().map(document));
                         continue;
                     }

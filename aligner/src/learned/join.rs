@@ -201,6 +201,6 @@ fn gap(text: &WeightedText, pieces: [&Range<usize>; 2], added_weight: f32, bag: 
         cohesion: share(in_pieces[0] + in_pieces[1], weight),
         stop: start.stop.min(end.stop),
         line_breaks: start.line_breaks.min(end.line_breaks),
-        blank_lines_inside: inside.filter(|word| word.gap.line_breaks > 1).count(),
+        blank_lines_inside: inside.filter(|word| word.gap.has_blank_line()).count(),
     }
 }

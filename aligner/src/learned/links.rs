@@ -205,7 +205,7 @@ fn describe_side(
 fn breaks(text: &WeightedText, sentences: Range<usize>) -> Breaks {
     let gaps = sentences.map(|sentence| text.words.gap(text.sentences.get(sentence).end));
     Breaks {
-        blank_lines: gaps.clone().filter(|gap| gap.line_breaks > 1).count(),
+        blank_lines: gaps.clone().filter(|gap| gap.has_blank_line()).count(),
         line_ends: gaps.filter(|gap| gap.line_breaks == 1 && gap.stop == Stop::Sentence).count(),
         lines_ending_sentences: text.lines_ending_sentences,
     }

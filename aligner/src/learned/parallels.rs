@@ -79,7 +79,7 @@ pub(super) fn parallels(evidence: &Evidence) -> Vec<Parallel> {
             continue;
         }
         let Some((word, place)) = anchor(evidence, words, src.sentences.get(sentence.best.sentence)) else { continue };
-        let starts_paragraph = |cut: usize| susp.words.gap(cut).line_breaks > 1;
+        let starts_paragraph = |cut: usize| susp.words.gap(cut).has_blank_line();
         let before = (taken..word).rev().map(|at| (&susp.terms[at], starts_paragraph(at + 1)));
         let after = (word..susp.len()).map(|at| (&susp.terms[at], at > word && starts_paragraph(at)));
         let back = extend(before, place, |step| &src.terms[place - 1 - step]);

@@ -35,7 +35,7 @@ impl Segments {
         let starts_sentence = |word: &Word| word.gap.stop == Stop::Sentence && (!word.gap.glued || word.capital);
         let (mut starts, mut start) = (Vec::new(), 0);
         for at in 1..=words.len() {
-            let ends_paragraph = words.get(at).is_none_or(|word| word.gap.line_breaks > 1);
+            let ends_paragraph = words.get(at).is_none_or(|word| word.gap.has_blank_line());
             if ends_paragraph || (at - start >= SHORTEST_SENTENCE && starts_sentence(&words[at])) {
                 cut_long_sentence(words, start..at, &mut starts);
                 start = at;
@@ -46,7 +46,7 @@ impl Segments {
 
     /// Also says of each paragraph whether it is whole, and not a piece of a longer one.
     pub fn paragraphs(words: &[Word], sentences: &Self, hard_wrapped: bool) -> (Self, Vec<bool>) {
-        let blank_lines = words.iter().skip(1).filter(|word| word.gap.line_breaks > 1).count();
+        let blank_lines = words.iter().skip(1).filter(|word| word.gap.has_blank_line()).count();
         let by_lines = !hard_wrapped && blank_lines * WORDS_PER_BLANK_LINE < words.len();
         let (mut starts, mut whole, mut start) = (Vec::new(), Vec::new(), 0);
         for at in 1..=sentences.len() {

@@ -194,7 +194,7 @@ impl<'a> Describer<'a> {
             next_but_one: neighbour(2),
             three: self.stretch(three),
             near_next_source,
-            blank_line: pair.susp.words.gap(cut).line_breaks > 1,
+            blank_line: pair.susp.words.gap(cut).has_blank_line(),
         }
     }
 }

@@ -132,7 +132,7 @@ struct Prefix {
     last: Option<Chain>,
 }
 
-struct Search {
+struct ChainSearch {
     susp: Axis,
     src: Axis,
     /// The latest rows of the matrix, newest first, with each similarity multiplied by both segments' lengths.
@@ -145,7 +145,7 @@ struct Search {
 /// The chains, in the order of the suspicious text.
 pub(super) fn chains(similarity: &Similarity) -> Vec<Chain> {
     let Similarity { susp, src, .. } = similarity;
-    let mut search = Search {
+    let mut search = ChainSearch {
         susp: Axis::new(similarity, susp),
         src: Axis::new(similarity, src),
         products: VecDeque::new(),
@@ -168,7 +168,7 @@ pub(super) fn chains(similarity: &Similarity) -> Vec<Chain> {
     search.into_chains()
 }
 
-impl Search {
+impl ChainSearch {
     /// The best path to the suspicious position `row` and each source position.
     fn arrive(&self, row: usize) -> Vec<Path> {
         let skip = self.susp.skip_cost(row);

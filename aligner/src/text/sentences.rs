@@ -6,6 +6,8 @@ use crate::ByteSpan;
 
 /// Longer than any word that is looked up, so that a text without spaces is never scanned twice.
 const LONGEST_WORD: usize = 24;
+/// The first byte of each sentence mark in UTF-8.
+const MARK_STARTS: [u8; 8] = [b'.', b'?', b'!', 0xD8, 0xDB, 0xE0, 0xE3, 0xEF];
 
 /// The sentences of `text`, in order, without the white space around them.
 ///
@@ -34,8 +36,10 @@ pub fn sentences(text: &str) -> Vec<ByteSpan> {
 
 fn next_mark(text: &str, mut from: usize) -> Option<usize> {
     loop {
-        // The ASCII marks, and the first bytes of the others in UTF-8.
-        let may_start_mark = |byte: &u8| matches!(byte, b'.' | b'?' | b'!' | 0xD8 | 0xDB | 0xE0 | 0xE3 | 0xEF);
+        // These tests have no branches, so that the compiler can test all bytes of a block at once.
+        let may_start_mark = |byte: &u8| MARK_STARTS.iter().fold(false, |found, start| found | (start == byte));
+        let has_no_mark = |block: &&[u8; 16]| !block.iter().fold(false, |found, byte| found | may_start_mark(byte));
+        from += 16 * text.as_bytes()[from..].as_chunks().0.iter().take_while(has_no_mark).count();
         from += text.as_bytes()[from..].iter().position(may_start_mark)?;
         if text[from..].starts_with(is_mark) {
             return Some(from);

@@ -38,6 +38,10 @@ pub(crate) struct Gap {
 impl Gap {
     /// What precedes the first word and follows the last.
     const EDGE: Self = Self { stop: Stop::Sentence, line_breaks: 2, glued: false };
+
+    pub fn has_blank_line(self) -> bool {
+        self.line_breaks > 1
+    }
 }
 
 /// A passage of each text, in words. Neither is empty.

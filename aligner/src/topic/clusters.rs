@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::sampler::{Documents, MAX_TOPICS};
+use super::sampler::{BagsOfWords, MAX_TOPICS};
 
 /// A set of runs, one bit each.
 pub(crate) type Runs = u128;
@@ -21,7 +21,7 @@ pub(crate) struct Clusters {
 
 impl Clusters {
     /// Takes the sampler's output. A tie between topics goes to the lowest.
-    pub fn new(documents: &Documents, first_src: usize, assignments: &[Vec<u8>]) -> Self {
+    pub fn new(documents: &BagsOfWords, first_src: usize, assignments: &[Vec<u8>]) -> Self {
         let most_frequent = |topics: &[u8]| {
             let mut counts = [0_usize; MAX_TOPICS];
             topics.iter().for_each(|&topic| counts[usize::from(topic)] += 1);
@@ -102,7 +102,7 @@ pub(super) mod tests {
 
     #[test]
     fn a_window_joins_the_cluster_of_its_most_frequent_topic() {
-        let mut documents = Documents::default();
+        let mut documents = BagsOfWords::default();
         for bag in [&[0, 1, 2][..], &[], &[0, 1], &[], &[2]] {
             documents.push(bag);
         }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::sampler::Documents;
+use super::sampler::BagsOfWords;
 use crate::ByteSpan;
 use crate::memory::{map_bytes, vec_bytes};
 use crate::text::{is_stop_word, sentences};
@@ -94,8 +94,8 @@ impl<'a> Windows<'a> {
     }
 
     /// The windows as LDA's documents.
-    pub fn documents(&self) -> Documents {
-        let mut documents = Documents::default();
+    pub fn documents(&self) -> BagsOfWords {
+        let mut documents = BagsOfWords::default();
         self.bags().for_each(|bag| documents.push(bag));
         documents
     }

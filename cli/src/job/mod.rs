@@ -20,7 +20,7 @@ use detector::Checked;
 pub use detector::{DetectorSpec, Program, Setting, identity_of};
 pub use error::Error;
 use local_workers::LocalWorkers;
-pub use options::{DEFAULT_BATCH, DEFAULT_SEARCH_MIB, Listen, Options, Search, WorkerProgram};
+pub use options::{DEFAULT_BATCH, DEFAULT_SEARCH_MIB, Listen, Options, SearchOptions, WorkerProgram};
 use plagbench_coordinator::scheduler::Batching;
 use plagbench_coordinator::{self as coordinator, Detectors, Edit, Listener, Plan, RunFolder};
 use plagbench_corpora::{Corpus, Selection, Subset};

@@ -19,7 +19,7 @@ pub struct Options {
     /// Whether the detector's settings are a grid, for which no detection files are written.
     pub is_grid: bool,
     pub shard: Option<Shard>,
-    pub search: Search,
+    pub search: SearchOptions,
     /// Whether the detector finds something else each time, so that stored results cannot be rechecked.
     pub is_nondeterministic: bool,
     /// How many worker processes to start on this machine.
@@ -40,7 +40,7 @@ pub struct Options {
 
 /// The options that matter only where a job searches.
 #[derive(Clone, Debug)]
-pub struct Search {
+pub struct SearchOptions {
     /// The most sources to rank for one suspicious document.
     pub top: usize,
     /// The memory that a worker's thread may take for one retrieval task.
@@ -72,7 +72,7 @@ impl Options {
             out: None,
             is_grid: false,
             shard: None,
-            search: Search {
+            search: SearchOptions {
                 top: plagbench_search::DEFAULT_TOP,
                 memory_mib: DEFAULT_SEARCH_MIB,
                 ranks_only: false,

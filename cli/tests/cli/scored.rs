@@ -24,7 +24,7 @@ pub fn desk() -> Desk {
 }
 
 pub fn pair(number: usize) -> Pair {
-    Pair { susp: format!("s{number:02}.txt"), src: format!("t{number:02}.txt") }
+    Pair { susp: format!("s{number:02}.txt").into(), src: format!("t{number:02}.txt").into() }
 }
 
 pub fn selection(categories: &[&str], pairs: PairFilter, limit: Option<usize>) -> Selection {

@@ -1,6 +1,8 @@
 //! Where each task of a stage stands, and which is next.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
+
+use rustc_hash::FxHashMap;
 
 use crate::{LeaseId, TaskId};
 
@@ -41,7 +43,7 @@ struct Record {
 pub(super) struct Tasks {
     /// The tasks in the order in which they are to be dealt out. The queues hold places in this list.
     records: Vec<Record>,
-    places: HashMap<TaskId, usize>,
+    places: FxHashMap<TaskId, usize>,
     fresh: BTreeSet<usize>,
     /// Tasks with fewer failures come first, so that the sound ones finish before a bad one takes another worker.
     retries: BTreeSet<(u32, usize)>,

@@ -19,6 +19,8 @@ pub(super) struct Record {
     /// The cases that are said to be word-for-word copies.
     pub verbatim: BTreeSet<Annotation>,
     altered: BTreeSet<Span>,
+    /// The `pairs` file of the whole corpus lists it, and not only that of a category.
+    is_in_overall_list: bool,
     has_truth_file: bool,
     /// It has no truth file, and that cannot be taken to mean that it is clean.
     pub lost_truth: bool,
@@ -54,7 +56,7 @@ impl Record {
 pub(super) struct Catalog {
     pub pairs: BTreeMap<Pair, Record>,
     /// Each suspicious document that a truth file is about, with the categories of those files.
-    pub annotated: BTreeMap<String, BTreeSet<String>>,
+    pub annotated: BTreeMap<Arc<str>, BTreeSet<String>>,
     pub has_truth: bool,
     /// Without a `pairs` file, any source is a candidate for any suspicious document.
     pub lists_pairs: bool,
@@ -96,18 +98,16 @@ impl Catalog {
     }
 
     fn add_pairs_files(&mut self, layout: &Layout, directory: &Directory) {
-        let mut overall = HashSet::new();
         for Listed { category, file, .. } in &layout.pairs_files {
             let read = file.read(|bytes| pairs_file::parse(&decode(&bytes, layout.encoding)?, directory));
             for pair in read.map_err(|fault| self.faults.push(fault)).unwrap_or_default() {
-                if category.is_none() {
-                    overall.insert(pair.clone());
-                }
-                self.pairs.entry(pair).or_default().categories.extend(category.clone());
+                let record = self.pairs.entry(pair).or_default();
+                record.categories.extend(category.clone());
+                record.is_in_overall_list |= category.is_none();
             }
         }
-        if !overall.is_empty() {
-            let added = self.pairs.len() - overall.len();
+        let added = self.pairs.values().filter(|record| !record.is_in_overall_list).count();
+        if added < self.pairs.len() {
             self.note(added, "pairs that only their category's `pairs` file lists, and that take part all the same");
         }
     }
@@ -198,7 +198,7 @@ impl Catalog {
                 record.has_truth_file = true;
             }
         } else {
-            let first = Pair { susp: truth.susp.clone(), src: String::new() };
+            let first = Pair { susp: truth.susp.clone(), src: Arc::default() };
             for (_, record) in self.pairs.range_mut(first..).take_while(|(pair, _)| pair.susp == truth.susp) {
                 record.altered.extend(&truth.altered);
                 record.has_truth_file = true;

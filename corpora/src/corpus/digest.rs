@@ -21,7 +21,7 @@ pub(super) fn of_documents<'a>(suspicious: usize, texts: impl Iterator<Item = (&
 pub(super) fn of_truth(entries: &[Entry], suspicious: &[DocumentEntry]) -> String {
     let mut digest = Sha256::new();
     for entry in entries {
-        let names = [&entry.pair.susp, &entry.pair.src].into_iter().chain(&entry.categories);
+        let names = [&*entry.pair.susp, &entry.pair.src].into_iter().chain(entry.categories.iter().map(String::as_str));
         let counts = [entry.categories.len() as u64, entry.cases.len() as u64];
         let spans = entry.cases.iter().flat_map(|case| [case.passage.susp, case.passage.src]);
         for number in counts.into_iter().chain(spans.flat_map(|span| [span.offset, span.length])) {
@@ -31,7 +31,8 @@ pub(super) fn of_truth(entries: &[Entry], suspicious: &[DocumentEntry]) -> Strin
     }
     for DocumentEntry { name, categories, .. } in suspicious {
         digest.update((categories.len() as u64).to_le_bytes());
-        [name].into_iter().chain(categories).for_each(|name| add_name(&mut digest, name));
+        add_name(&mut digest, name);
+        categories.iter().for_each(|name| add_name(&mut digest, name));
     }
     hex::encode(digest.finalize())
 }

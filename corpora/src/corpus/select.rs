@@ -40,7 +40,7 @@ impl Corpus {
     /// The entries are the true pairs of the chosen documents, if there are any. Every document is read and checked.
     pub fn select_documents(&self, selection: &Selection) -> Result<Subset, Error> {
         let selection = self.spell(selection)?;
-        let with_cases = BTreeSet::from_iter(self.true_pairs().map(|(pair, _)| pair.susp.as_str()));
+        let with_cases = BTreeSet::from_iter(self.true_pairs().map(|(pair, _)| &*pair.susp));
         let chosen = self.suspicious_documents().into_iter().filter(|(name, categories)| {
             (selection.pairs == PairFilter::All || with_cases.contains(name)) && selection.takes(categories)
         });
@@ -50,7 +50,7 @@ impl Corpus {
         let chosen = chosen.or_else(|empty| Error::of_all(&self.root, self.catalog.faults.clone()).and(Err(empty)))?;
         let chosen = BTreeMap::from_iter(chosen);
 
-        let true_pairs = self.true_pairs().filter(|(pair, _)| chosen.contains_key(pair.susp.as_str()));
+        let true_pairs = self.true_pairs().filter(|(pair, _)| chosen.contains_key(&*pair.susp));
         let entries: Vec<Entry> = true_pairs.map(|(pair, record)| record.entry(pair, &selection)).collect();
         // A source that the truth names is listed even if its file is gone, so that it is reported as missing.
         let sources =
@@ -60,7 +60,7 @@ impl Corpus {
         let texts = self.read_all(&Vec::from_iter(names), faults.collect())?;
 
         let document = |&(name, text): &(&str, Fingerprint), categories: &[String]| DocumentEntry {
-            name: name.to_owned(),
+            name: name.into(),
             chars: text.chars,
             bytes: text.bytes,
             categories: categories.to_vec(),
@@ -78,11 +78,13 @@ impl Corpus {
 
     /// What keeps these pairs from being run or scored together, their texts aside.
     pub(super) fn obstacles<'a>(&self, pairs: impl Iterator<Item = &'a Pair>) -> impl Iterator<Item = Error> {
-        let mut ids = HashMap::new();
+        let mut ids = HashMap::with_capacity(pairs.size_hint().0);
         pairs.filter_map(move |pair| {
             let kind = match ids.insert(pair.id(), pair) {
                 Some(other) => ErrorKind::SameId(other.clone(), pair.clone()),
-                None if self.catalog.pairs[pair].lost_truth => ErrorKind::MissingTruth(pair.xml_name()),
+                None if self.catalog.has_truth && self.catalog.pairs[pair].lost_truth => {
+                    ErrorKind::MissingTruth(pair.xml_name())
+                }
                 None => return None,
             };
             Some(kind.at(&self.root))

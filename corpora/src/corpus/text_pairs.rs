@@ -61,6 +61,7 @@ impl Corpus {
             }
             record.add_case(case, category.as_deref());
         }
+        let id: Arc<str> = id.into();
         let pair = Pair { susp: id.clone(), src: id };
         self.directory.insert(&pair);
         self.catalog.pairs.insert(pair, record);

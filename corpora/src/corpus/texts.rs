@@ -49,7 +49,7 @@ enum Place {
 
 struct State {
     /// What each place held when it was first read.
-    fingerprints: HashMap<usize, Fingerprint>,
+    fingerprints: Vec<Option<Fingerprint>>,
     cache: LruCache<usize, Arc<str>>,
     cached_bytes: usize,
     /// The texts of JSON Lines, which cannot be reached in a compressed file without reading all before them.
@@ -78,14 +78,14 @@ impl Texts {
             places: Vec::new(),
             tolerated: &[],
             cache_limit: CACHE_BYTES,
-            state: Mutex::new(State { fingerprints: HashMap::new(), cache, cached_bytes: 0, spool }),
+            state: Mutex::new(State { fingerprints: Vec::new(), cache, cached_bytes: 0, spool }),
         }
     }
 
     /// A name that is taken already is an error only once its text is asked for.
     pub fn add_file(&mut self, side: Side, name: &str, file: File) {
         match self.names[side as usize].get(name) {
-            None => self.add_place(side, name, Place::File(file)),
+            None => self.add_place(side, name, Place::File(file), None),
             Some(&taken) => {
                 let other = if let Place::File(other) = &self.places[taken] { &other.path } else { &self.root };
                 self.places[taken] = Place::Ambiguous(ErrorKind::SameName(file.path).at(other));
@@ -106,8 +106,7 @@ impl Texts {
         let state = self.state.get_mut().expect("no holder panics");
         let offset = state.spool.seek(SeekFrom::End(0)).map_err(spool_fault)?;
         state.spool.write_all(text.as_bytes()).map_err(spool_fault)?;
-        state.fingerprints.insert(self.places.len(), Fingerprint::of(text));
-        self.add_place(side, id, Place::Spool { offset, bytes: text.len() });
+        self.add_place(side, id, Place::Spool { offset, bytes: text.len() }, Some(Fingerprint::of(text)));
         Ok(())
     }
 
@@ -141,15 +140,14 @@ impl Texts {
 
     pub fn fingerprint(&self, side: Side, name: &str) -> Result<Fingerprint, Error> {
         let index = self.index(side, name)?;
-        if matches!(self.places[index], Place::Ambiguous(_)) || !self.state().fingerprints.contains_key(&index) {
-            self.read(index)?;
-        }
-        Ok(self.state().fingerprints[&index])
+        let known = || self.state().fingerprints[index].filter(|_| !matches!(self.places[index], Place::Ambiguous(_)));
+        known().map_or_else(|| self.read(index).map(|_| known().expect("reading a text records it")), Ok)
     }
 
-    fn add_place(&mut self, side: Side, name: &str, place: Place) {
+    fn add_place(&mut self, side: Side, name: &str, place: Place, fingerprint: Option<Fingerprint>) {
         self.names[side as usize].insert(name.to_owned(), self.places.len());
         self.places.push(place);
+        self.state().fingerprints.push(fingerprint);
     }
 
     fn index(&self, side: Side, name: &str) -> Result<usize, Error> {
@@ -186,7 +184,7 @@ impl Texts {
             outcome => outcome,
         })?;
         let now = Fingerprint::of(&text);
-        let first = *self.state().fingerprints.entry(index).or_insert(now);
+        let first = *self.state().fingerprints[index].get_or_insert(now);
         if first == now { Ok(text) } else { Err(ErrorKind::Changed.at(&file.path)) }
     }
 

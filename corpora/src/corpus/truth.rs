@@ -1,6 +1,7 @@
 //! Reads the truth files of a corpus.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use super::layout::{Layout, Listed, is_truth_folder};
 use crate::feature::Label;
@@ -12,7 +13,7 @@ use crate::{Case, Error, ErrorKind, Pair, Span, tree};
 pub(super) struct Truth {
     /// The pair that the file is named after.
     pub pair: Option<Pair>,
-    pub susp: String,
+    pub susp: Arc<str>,
     /// As published, also where a span is empty or ends past its text: the official scores count them so.
     pub cases: Vec<(Pair, Case)>,
     pub altered: Vec<Span>,
@@ -75,7 +76,7 @@ fn interpret(name: &str, document: Option<Document>, directory: &Directory) -> R
         ));
     }
     let pair = directory.pair_of_file(name);
-    let by_name = || pair.as_ref().map(|pair| &*pair.susp).or(directory.susp_of_file(name)).map(str::to_owned);
+    let by_name = || pair.as_ref().map(|pair| &pair.susp).or(directory.susp_of_file(name)).cloned();
     let susp = match document.reference.map(|susp| directory.susp.spell(&susp)).or_else(by_name) {
         Some(susp) => susp,
         None if document.features.is_empty() => return Ok(None),

@@ -1,6 +1,7 @@
 //! Works out what one XML file or JSON line claims about which pairs, and mends it.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::{Repair, Repairs};
 use crate::feature::{Feature, Label, RawSpan};
@@ -39,7 +40,7 @@ pub(super) struct Claims {
     /// The pair that the file is named after, with or without detections, and every pair that it has detections for.
     pub by_pair: BTreeMap<Pair, Vec<Claim>>,
     /// Set where the file is not named after a pair, and so speaks for all pairs of this suspicious document.
-    pub whole_document: Option<String>,
+    pub whole_document: Option<Arc<str>>,
     /// How many detections are for a suspicious document or an id that does not exist.
     pub unknown: usize,
     pub is_empty_file: bool,
@@ -65,11 +66,11 @@ impl Claims {
         let reference = document.and_then(|document| document.reference.as_deref());
         let susp = match reference {
             Some(reference) => directory.susp.find(reference),
-            None => named.as_ref().map(|pair| &*pair.susp).or(directory.susp_of_file(name)),
+            None => named.as_ref().map(|pair| &pair.susp).or(directory.susp_of_file(name)),
         };
         let mut claims = Self {
             by_pair: named.iter().map(|pair| (pair.clone(), Vec::new())).collect(),
-            whole_document: susp.filter(|_| named.is_none()).map(str::to_owned),
+            whole_document: susp.filter(|_| named.is_none()).cloned(),
             is_empty_file: document.is_none(),
             other_features: document.map_or(0, |document| document.unread_features),
             ..Self::default()
@@ -99,7 +100,7 @@ impl Claims {
             };
             let claim = Claim::of(feature, reference == Some(susp) && written == Some(&src));
             let claim = claim.ok_or_else(|| needs("`source_offset` and `source_length`"))?;
-            claims.by_pair.entry(Pair { susp: susp.to_owned(), src }).or_default().push(claim);
+            claims.by_pair.entry(Pair { susp: susp.clone(), src }).or_default().push(claim);
         }
         Ok(claims)
     }

@@ -5,18 +5,18 @@ use std::collections::HashMap;
 use serde_json::Value;
 
 use super::claims::{Claim, Mended};
-use super::{Content, Found, Repairs, Submission};
+use super::{Content, PairOutput, Repairs, Submission};
 use crate::feature::{Feature, Label};
 use crate::json_lines::for_each_line;
 use crate::tree::File;
 use crate::{Encoding, Error, ErrorKind};
 
 /// Reads a list of passages for texts of these lengths, and mends it as a file of detections is mended.
-pub fn from_json(passages: &Value, susp_chars: u64, src_chars: u64) -> Result<Found, ErrorKind> {
+pub fn from_json(passages: &Value, susp_chars: u64, src_chars: u64) -> Result<PairOutput, ErrorKind> {
     let features = Feature::all_of_json(Label::Detected, passages).map_err(ErrorKind::Invalid)?;
     let (mut mended, mut repairs) = (Mended::default(), Repairs::default());
     mended.add(&Claim::all_of_json(&features), (susp_chars, src_chars), "the list", &mut repairs);
-    Ok(Found { detections: mended.into_detections(), repairs })
+    Ok(PairOutput { detections: mended.into_detections(), repairs })
 }
 
 /// A submission for each line of the file `name`.

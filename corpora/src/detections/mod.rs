@@ -11,7 +11,7 @@ mod write;
 use std::path::{Path, PathBuf};
 
 pub use json::from_json;
-pub use output::{Found, read_output};
+pub use output::{PairOutput, read_output};
 pub use repairs::{Repair, RepairCounts, Repairs};
 pub use resolve::Resolved;
 pub use write::to_xml;

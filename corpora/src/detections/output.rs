@@ -1,6 +1,7 @@
 //! Reads what someone's detector wrote for a batch of pairs.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::Repairs;
 use super::claims::{Claims, Mended};
@@ -10,13 +11,13 @@ use crate::{Detection, Error, ErrorKind, Pair, xml};
 
 /// One pair's detections: sorted, distinct, inside the texts and empty on neither side.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Found {
+pub struct PairOutput {
     pub detections: Vec<Detection>,
     pub repairs: Repairs,
 }
 
 /// A result for each pair, given with the lengths of its two texts, so that a bad or missing file fails only its own.
-pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Found, Error>> {
+pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<PairOutput, Error>> {
     let mut directory = Directory::default();
     pairs.iter().for_each(|(pair, ..)| directory.insert(pair));
     let files = match Tree::open(folder) {
@@ -28,7 +29,7 @@ pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Foun
             Claims::of_xml(&name, directory.pair_of_file(&name), xml::parse(&bytes, None)?.as_ref(), &directory)
         }),
         pair: directory.pair_of_file(&name),
-        susp: directory.susp_of_file(&name).map(str::to_owned),
+        susp: directory.susp_of_file(&name).cloned(),
         name,
     };
     let files: Vec<Written> = files.map(read).collect();
@@ -39,7 +40,7 @@ pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Foun
 struct Written {
     name: String,
     pair: Option<Pair>,
-    susp: Option<String>,
+    susp: Option<Arc<str>>,
     claims: Result<Claims, Error>,
 }
 
@@ -57,7 +58,7 @@ impl Written {
     }
 }
 
-fn gather(folder: &Path, files: &[Written], pair: &Pair, lengths: (u64, u64)) -> Result<Found, Error> {
+fn gather(folder: &Path, files: &[Written], pair: &Pair, lengths: (u64, u64)) -> Result<PairOutput, Error> {
     let own: Vec<&Written> = files.iter().filter(|file| file.is_about(pair)).collect();
     let unnamed = files.iter().filter(|file| file.pair.is_none() && file.susp.is_none());
     if own.is_empty() {
@@ -75,5 +76,5 @@ fn gather(folder: &Path, files: &[Written], pair: &Pair, lengths: (u64, u64)) ->
         claims.tally(&file.name, &mut repairs);
         kept.add(claims.by_pair.get(pair).map_or(&[], Vec::as_slice), lengths, &file.name, &mut repairs);
     }
-    Ok(Found { detections: kept.into_detections(), repairs })
+    Ok(PairOutput { detections: kept.into_detections(), repairs })
 }

@@ -1,6 +1,7 @@
 //! Holds a run's detection files against its `pairs.csv`.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::{Detections, Resolved};
 use crate::run::{MANIFEST_FILE, PAIRS_FILE, PairRow, Search, Status, hidden_failure, is_written_clean};
@@ -13,7 +14,7 @@ impl Detections {
         let Some(documents) = subset.documents.as_ref().filter(|_| self.search().is_some()) else { return Vec::new() };
         let (suspicious, sources) = (names_by_cell(&documents.suspicious), names_by_cell(&documents.sources));
         let pair = |row: &PairRow| {
-            Some(Pair { susp: suspicious.get(&row.susp)?.to_string(), src: sources.get(&row.src)?.to_string() })
+            Some(Pair { susp: suspicious.get(&*row.susp)?.clone(), src: sources.get(&*row.src)?.clone() })
         };
         self.pair_rows.iter().filter_map(pair).collect()
     }
@@ -73,6 +74,6 @@ impl Detections {
 }
 
 /// The names of `documents`, by their spelling in `pairs.csv`.
-fn names_by_cell(documents: &[DocumentEntry]) -> HashMap<String, &str> {
-    documents.iter().map(|document| (text_cell(&document.name).to_string(), document.name.as_str())).collect()
+fn names_by_cell(documents: &[DocumentEntry]) -> HashMap<String, Arc<str>> {
+    documents.iter().map(|document| (text_cell(&document.name).to_string(), document.name.clone())).collect()
 }

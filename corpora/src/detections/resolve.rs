@@ -136,7 +136,7 @@ impl Detections {
             // Where systems choose their sources, leaving out a misspelt one would hide a false alarm.
             if !corpus.lists_pairs() {
                 if let Some(pair) = claims.by_pair.keys().find(|pair| directory.src.find(&pair.src).is_none()) {
-                    return Err(at(ErrorKind::MissingText { side: Side::Src, name: pair.src.clone() }));
+                    return Err(at(ErrorKind::MissingText { side: Side::Src, name: pair.src.to_string() }));
                 } else if let (Content::Json { id, .. }, 1..) = (&submission.content, claims.unknown) {
                     return Err(at(ErrorKind::Invalid(format!(
                         "`{id}` is not SUSPICIOUS-SOURCE for two documents of the corpus"
@@ -151,6 +151,6 @@ impl Detections {
 fn has_document(subset: &Subset, susp: &str) -> bool {
     match &subset.documents {
         Some(documents) => documents.get(Side::Susp, susp).is_some(),
-        None => subset.entries.binary_search_by(|entry| entry.pair.susp.as_str().cmp(susp)).is_ok(),
+        None => subset.entries.binary_search_by(|entry| (*entry.pair.susp).cmp(susp)).is_ok(),
     }
 }

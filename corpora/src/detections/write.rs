@@ -6,7 +6,7 @@ use crate::{Annotation, Detection, Pair};
 
 /// The content of the file [`Pair::xml_name`].
 pub fn to_xml(pair: &Pair, detections: &[Detection]) -> String {
-    let (susp_name, src_name) = (escape(&pair.susp), escape(&pair.src));
+    let (susp_name, src_name) = (escape(&*pair.susp), escape(&*pair.src));
     let feature = |Detection { passage: Annotation { susp, src }, confidence }: &Detection| {
         let confidence = confidence.map(|confidence| format!(" confidence=\"{confidence}\"")).unwrap_or_default();
         format!(

@@ -1,6 +1,7 @@
 //! `pairs.csv`: how each pair of a run fared.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Deserializer, Serialize};
 use sha2::{Digest, Sha256};
@@ -24,8 +25,8 @@ pub enum Status {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct PairRow {
-    pub susp: String,
-    pub src: String,
+    pub susp: Arc<str>,
+    pub src: Arc<str>,
     pub status: Status,
     pub detections: usize,
     /// Wall time in the detector. It is the only value in a run's text files that differs between two runs.

@@ -29,8 +29,8 @@ impl Shard {
     pub fn narrow(self, mut subset: Subset) -> Subset {
         if let Some(documents) = &mut subset.documents {
             documents.suspicious = self.take(std::mem::take(&mut documents.suspicious), |document| document.chars);
-            let own: HashSet<&String> = documents.suspicious.iter().map(|document| &document.name).collect();
-            subset.entries.retain(|entry| own.contains(&entry.pair.susp));
+            let own: HashSet<&str> = documents.suspicious.iter().map(|document| &*document.name).collect();
+            subset.entries.retain(|entry| own.contains(&*entry.pair.susp));
         } else {
             subset.entries = self.take(subset.entries, |entry| entry.susp_chars + entry.src_chars);
         }

@@ -145,7 +145,7 @@ pub fn assert_refused(outcome: Result<impl Debug, Error>, words: &[&str]) {
 pub fn document_names(subset: &Subset) -> [String; 2] {
     let documents = subset.documents.as_ref().unwrap();
     [&documents.suspicious, &documents.sources]
-        .map(|list| Vec::from_iter(list.iter().map(|document| document.name.as_str())).join(" "))
+        .map(|list| Vec::from_iter(list.iter().map(|document| &*document.name)).join(" "))
 }
 
 pub fn gzipped(text: &str) -> Vec<u8> {

@@ -5,7 +5,7 @@ mod scope;
 
 use std::path::PathBuf;
 
-use plagbench_corpora::detections::Found;
+use plagbench_corpora::detections::PairOutput;
 use plagbench_corpora::{Corpus, Detections, Encoding, Pair, Repairs, Selection, Subset};
 
 pub use self::names::{SystemPath, short_name};
@@ -112,7 +112,7 @@ impl Systems {
     }
 
     /// A system to stand beside these, from what a detector `found` in each entry of the subset.
-    pub fn in_memory(&self, name: impl Into<String>, found: Vec<Found>) -> System {
+    pub fn in_memory(&self, name: impl Into<String>, found: Vec<PairOutput>) -> System {
         let mut repairs = Repairs::default();
         for (entry, found) in self.subset.entries.iter().zip(&found) {
             repairs.add_counts(&found.repairs.counts(), &entry.pair);

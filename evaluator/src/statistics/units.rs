@@ -18,9 +18,9 @@ pub(crate) fn units(subset: &Subset) -> Vec<Unit<'_>> {
     let Some(documents) = &subset.documents else {
         return (0..entries.len()).map(|at| Unit { places: at..at + 1, categories: &entries[at].categories }).collect();
     };
-    let places = |name: &String| {
-        entries.partition_point(|entry| entry.pair.susp < *name)
-            ..entries.partition_point(|entry| entry.pair.susp <= *name)
+    let places = |name: &str| {
+        entries.partition_point(|entry| *entry.pair.susp < *name)
+            ..entries.partition_point(|entry| *entry.pair.susp <= *name)
     };
     documents.suspicious.iter().map(|susp| Unit { places: places(&susp.name), categories: &susp.categories }).collect()
 }

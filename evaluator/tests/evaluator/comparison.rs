@@ -122,7 +122,8 @@ fn the_totals_have_micro_plagdet_the_pan_2025_score_and_the_time_of_the_finished
 #[test]
 fn a_search_is_resampled_by_suspicious_documents() {
     let mut subset = subset((0..120).map(|n| entry(100 + n / 3, n % 3, "c", &[[0, 100, 0, 100]])).collect());
-    let document = |n| DocumentEntry { name: format!("susp{n}.txt"), chars: 1, bytes: 1, categories: Vec::new() };
+    let document =
+        |n| DocumentEntry { name: format!("susp{n}.txt").into(), chars: 1, bytes: 1, categories: Vec::new() };
     subset.documents = Some(Documents { suspicious: (100..140).map(document).collect(), ..Documents::default() });
     let systems = [system(&subset, "half", |n| n < 60), system(&subset, "less", |n| n < 51)];
     let json = compare(&subset, &systems, Measure::Macro);

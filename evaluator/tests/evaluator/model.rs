@@ -22,7 +22,7 @@ struct Mark {
 impl Mark {
     fn new(pair: &Pair, annotation: &Annotation) -> Self {
         let sides = [(0, &pair.susp, annotation.susp), (1, &pair.src, annotation.src)]
-            .map(|(side, name, span)| (span.offset..span.end()).map(|at| (side, name.clone(), at)).collect());
+            .map(|(side, name, span)| (span.offset..span.end()).map(|at| (side, name.to_string(), at)).collect());
         Self { pair: pair.clone(), sides }
     }
 

@@ -8,7 +8,7 @@ pub fn annotation([offset, length, src_offset, src_length]: [u64; 4]) -> Annotat
 
 pub fn entry(susp: usize, src: usize, category: &str, cases: &[[u64; 4]]) -> Entry {
     Entry {
-        pair: Pair { susp: format!("susp{susp}.txt"), src: format!("src{src}.txt") },
+        pair: Pair { susp: format!("susp{susp}.txt").into(), src: format!("src{src}.txt").into() },
         categories: vec![category.to_owned()],
         cases: cases.iter().copied().map(|case| annotation(case).into()).collect(),
         altered: Vec::new(),

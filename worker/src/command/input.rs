@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 use std::{fs, io, iter};
 
 use plagbench_corpora::Pair;
@@ -14,7 +15,7 @@ pub(super) const TIRA_MIN_PAIRS: usize = 3;
 const MAX_NAME_BYTES: usize = 120;
 
 /// A document's name and its text.
-pub(super) type Text = (String, std::sync::Arc<str>);
+pub(super) type Text = (Arc<str>, Arc<str>);
 
 /// Writes the suspicious and the source text of each pair, and repeats the last line of `pairs` until there are
 /// `min_lines`. Returns each pair under the names that the detector sees, with the lengths of its texts.
@@ -27,7 +28,7 @@ pub(super) fn write(scratch: &Path, batch: &[[Text; 2]], min_lines: usize) -> io
     for (pair, [(_, susp), (_, src)]) in iter::zip(&pairs, batch) {
         for (folder, name, text) in [(Place::Susp, &pair.susp, susp), (Place::Src, &pair.src, src)] {
             if written.insert(name) {
-                fs::write(folder.within(scratch).join(name), text.as_bytes())?;
+                fs::write(folder.within(scratch).join(&**name), text.as_bytes())?;
             }
         }
     }
@@ -65,7 +66,7 @@ fn numbered_names(batch: &[[Text; 2]]) -> Vec<Pair> {
     let mut numbers = HashMap::new();
     let mut name = |kind, document| {
         let next = numbers.len() + 1;
-        format!("{kind}-document{:05}.txt", numbers.entry((kind, document)).or_insert(next))
+        format!("{kind}-document{:05}.txt", numbers.entry((kind, document)).or_insert(next)).into()
     };
     batch.iter().map(|[susp, src]| Pair { susp: name("suspicious", susp), src: name("source", src) }).collect()
 }
@@ -77,7 +78,7 @@ mod tests {
     /// The lines of the `pairs` file, for documents whose text is their name.
     fn lines(names: &[[&str; 2]], min_lines: usize) -> Vec<String> {
         let scratch = tempfile::tempdir().unwrap();
-        let batch: Vec<_> = names.iter().map(|pair| pair.map(|name| (name.to_owned(), name.into()))).collect();
+        let batch: Vec<_> = names.iter().map(|pair| pair.map(|name| (name.into(), name.into()))).collect();
         let read = |place: Place, name: &str| fs::read_to_string(place.within(scratch.path()).join(name)).unwrap();
         for ((pair, ..), [susp, src]) in iter::zip(write(scratch.path(), &batch, min_lines).unwrap(), names) {
             assert_eq!([read(Place::Susp, &pair.susp), read(Place::Src, &pair.src)], [*susp, *src]);

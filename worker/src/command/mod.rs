@@ -57,7 +57,7 @@ impl Runner {
             self.writes_clean_pairs = Some(true);
         }
         if self.writes_clean_pairs.is_none() && outcomes.iter().flatten().any(is_missing) {
-            let probe = vec![CLEAN_PROBE.map(|(name, text)| (name.to_owned(), text.into()))];
+            let probe = vec![CLEAN_PROBE.map(|(name, text)| (name.into(), text.into()))];
             let probe = self.start(probe, true, setting, timeout).await?;
             self.writes_clean_pairs = Some(probe.iter().flatten().any(is_written_clean));
         }
@@ -135,7 +135,7 @@ impl Runner {
 }
 
 fn outcome(
-    file: Result<detections::Found, plagbench_corpora::Error>,
+    file: Result<detections::PairOutput, plagbench_corpora::Error>,
     scratch: &Path,
     seconds: f64,
     output: &Output,

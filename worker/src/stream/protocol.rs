@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 
-use plagbench_corpora::detections::{self, Found};
+use plagbench_corpora::detections::{self, PairOutput};
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
@@ -67,7 +67,7 @@ pub(super) enum Fault {
     BadPassages(plagbench_corpora::ErrorKind),
 }
 
-pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask, secrets: &Secrets) -> Result<Found, Fault> {
+pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask, secrets: &Secrets) -> Result<PairOutput, Fault> {
     let stray = |cause: String| Fault::Stray {
         cause,
         line: secrets.mask(&String::from_utf8_lossy(line)).trim().chars().take(QUOTED_CHARS).collect(),

@@ -38,7 +38,7 @@ fn belong_together(susp: &Text, first: &Chain, second: &Chain, words: usize) -> 
     }
     let (a, b) = (first.core(), second.core());
     let apart = a.start.max(b.start).saturating_sub(a.end.min(b.end)) as f32;
-    let is_digest =
-        first.susp.len().min(second.susp.len()) as f32 <= SHORT && between.iter().all(|word| word.gap.line_breaks < 2);
+    let is_digest = first.susp.len().min(second.susp.len()) as f32 <= SHORT
+        && between.iter().all(|word| !word.gap.has_blank_line());
     apart <= FAR && (is_digest || apart <= SOURCE_GAP_SHARE * words as f32)
 }

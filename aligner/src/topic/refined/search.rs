@@ -64,7 +64,7 @@ pub(super) fn chains(texts: &Texts) -> Vec<Chain> {
         let step = Step::new(texts, word);
         let mut best = Settled { score: settled[word].score, closed: None };
         for beam in &mut beams {
-            if texts.susp.words[word].gap.line_breaks > 1 {
+            if texts.susp.words[word].gap.has_blank_line() {
                 let open = beam.linked.iter_mut().chain([&mut beam.unlinked]);
                 open.for_each(|hypothesis| hypothesis.score -= f64::from(beam.costs.paragraph));
             }

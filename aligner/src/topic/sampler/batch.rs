@@ -2,10 +2,10 @@
 
 use super::chain::Chain;
 use super::lanes::{Floats, Ints, LANES};
-use super::{Documents, Lda};
+use super::{BagsOfWords, Lda};
 
 pub(super) struct Batch<'a> {
-    pub documents: &'a Documents,
+    pub documents: &'a BagsOfWords,
     pub topics: Vec<Topic>,
     pub alpha: f32,
     pub beta: f32,
@@ -35,7 +35,7 @@ pub(super) struct Topic {
 }
 
 impl<'a> Batch<'a> {
-    pub fn new(lda: &Lda, documents: &'a Documents) -> Self {
+    pub fn new(lda: &Lda, documents: &'a BagsOfWords) -> Self {
         let zeros = |length| vec![Ints::default(); length];
         Self {
             documents,

@@ -3,7 +3,7 @@
 use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
 
-use super::{Documents, Lda};
+use super::{BagsOfWords, Lda};
 
 pub(super) struct Chain {
     /// The topic of each token.
@@ -14,7 +14,7 @@ pub(super) struct Chain {
 
 impl Chain {
     /// A uniformly random start. Only raw ChaCha output is used, which `rand` keeps stable across releases.
-    pub fn start(lda: &Lda, run: usize, documents: &Documents) -> Self {
+    pub fn start(lda: &Lda, run: usize, documents: &BagsOfWords) -> Self {
         let mut source = ChaCha8Rng::seed_from_u64(lda.seed);
         source.set_stream(run as u64);
         let random = std::array::from_fn(|_| source.next_u32());

@@ -27,13 +27,13 @@ const TOKENS_WORTH_THREADS: usize = 50_000;
 
 /// Bags of words. Words are numbered from 0, without holes.
 #[derive(Clone, Debug, Default)]
-pub struct Documents {
+pub struct BagsOfWords {
     tokens: Vec<u32>,
     ranges: Vec<Range<usize>>,
     vocabulary: usize,
 }
 
-impl Documents {
+impl BagsOfWords {
     pub fn push(&mut self, words: &[u32]) {
         self.ranges.push(self.tokens.len()..self.tokens.len() + words.len());
         self.tokens.extend_from_slice(words);
@@ -62,7 +62,7 @@ impl Lda {
     /// For each run, the topic of each token after the last sweep.
     ///
     /// A run's result does not depend on the instruction set, the threads, or how many other runs there are.
-    pub fn sample(&self, documents: &Documents, kernel: Kernel) -> Vec<Vec<u8>> {
+    pub fn sample(&self, documents: &BagsOfWords, kernel: Kernel) -> Vec<Vec<u8>> {
         let mut chains: Vec<Chain> = (0..self.runs).map(|run| Chain::start(self, run, documents)).collect();
         let batches = self.most_batches(documents.tokens.len());
         if batches > 1 {
@@ -80,7 +80,7 @@ impl Lda {
     }
 
     /// Does all the sweeps of these runs, in one batch.
-    fn advance(&self, chains: &mut [Chain], documents: &Documents, kernel: Kernel) {
+    fn advance(&self, chains: &mut [Chain], documents: &BagsOfWords, kernel: Kernel) {
         let runs = chains.len();
         let mut batch = Batch::new(self, documents);
         // Ten runs in eight lanes would leave six idle on a second pass. So the runs take turns, a slice of their

@@ -5,8 +5,8 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-fn documents(bags: &[impl AsRef<[u32]>]) -> Documents {
-    let mut documents = Documents::default();
+fn documents(bags: &[impl AsRef<[u32]>]) -> BagsOfWords {
+    let mut documents = BagsOfWords::default();
     bags.iter().for_each(|bag| documents.push(bag.as_ref()));
     documents
 }
@@ -23,7 +23,7 @@ fn xoshiro128_plus(s: &mut [u32; 4]) -> u32 {
 }
 
 /// One run, one token and one topic at a time, with every count taken afresh from the other tokens.
-fn scalar_twin(lda: &Lda, run: usize, documents: &Documents) -> Vec<u8> {
+fn scalar_twin(lda: &Lda, run: usize, documents: &BagsOfWords) -> Vec<u8> {
     let Chain { mut topics, mut random } = Chain::start(lda, run, documents);
     let beta_sum = (lda.beta * documents.vocabulary as f64) as f32;
     for range in (0..lda.sweeps).flat_map(|_| &documents.ranges) {
@@ -82,7 +82,7 @@ fn threads_that_share_the_runs_change_no_bit() {
 }
 
 /// The collapsed joint probability of an assignment, up to a constant, from the Dirichlet integrals.
-fn joint(lda: &Lda, documents: &Documents, assignment: &[usize]) -> f64 {
+fn joint(lda: &Lda, documents: &BagsOfWords, assignment: &[usize]) -> f64 {
     // Gamma(prior + n) / Gamma(prior), where n tokens pass the test.
     let rising = |prior: f64, test: &dyn Fn(usize) -> bool| -> f64 {
         (0..assignment.len()).filter(|&token| test(token)).zip(0..).map(|(_, n)| prior + f64::from(n)).product()
@@ -99,7 +99,7 @@ fn joint(lda: &Lda, documents: &Documents, assignment: &[usize]) -> f64 {
 }
 
 /// Pearson's statistic of the runs' last states against the posterior of `model`, in standard deviations.
-fn misfit(model: &Lda, documents: &Documents, last_states: &[Vec<u8>]) -> f64 {
+fn misfit(model: &Lda, documents: &BagsOfWords, last_states: &[Vec<u8>]) -> f64 {
     let places: Vec<usize> = (0..documents.tokens.len() as u32).map(|token| model.topics.pow(token)).collect();
     let states = model.topics.pow(places.len() as u32);
     let mut seen = vec![0.0; states];

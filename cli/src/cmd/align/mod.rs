@@ -95,7 +95,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         View::Html => {
             let [susp, src] = [&args.susp, &args.src]
                 .map(|path| path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned());
-            pair_report(Pair { susp, src }, texts, &detector, &found)
+            pair_report(Pair { susp: susp.into(), src: src.into() }, texts, &detector, &found)
         }
     })?;
     if let Some(reason) = reason.filter(|_| args.format != View::Text(Format::Table)) {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::detector::DetectorArgs;
-use crate::job::{DEFAULT_SEARCH_MIB, Listen, Options, Search};
+use crate::job::{DEFAULT_SEARCH_MIB, Listen, Options, SearchOptions};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -45,7 +45,7 @@ impl JobArgs {
         });
         Options {
             out: self.out.clone(),
-            search: Search { top: self.top as usize, memory_mib: self.search_memory, ..defaults.search },
+            search: SearchOptions { top: self.top as usize, memory_mib: self.search_memory, ..defaults.search },
             is_nondeterministic: detector.nondeterministic,
             workers: self.workers.map(count),
             threads: self.threads.map(count),

@@ -9,8 +9,9 @@ use std::sync::Arc;
 use anyhow::Context;
 use clap::Parser;
 use plagbench_aligner::semantic::{self, Candidate, Classifier, Classifiers, Origin, Semantic};
-use plagbench_aligner::{Alignment, CharSpan, Setup, Text};
-use plagbench_corpora::{Annotation, Corpus, Detection, Entry, Selection, Side, Span, write_file};
+use plagbench_aligner::{Alignment, Setup, Text};
+use plagbench_corpora::{Annotation, Corpus, Detection, Entry, Selection, Side, write_file};
+use plagbench_trainer::{byte_span, truth_fits};
 use rayon::prelude::*;
 use serde_json::json;
 
@@ -57,7 +58,7 @@ fn main() -> anyhow::Result<()> {
         eprintln!("finding the candidates in {}", path.display());
         let corpus = Corpus::open(path, None)?;
         let mut entries = corpus.select(&Selection { limit: args.limit, ..Selection::default() })?.entries;
-        entries.retain(plagbench_trainer::truth_fits);
+        entries.retain(truth_fits);
         let examples = entries.par_iter().map(|entry| Example::new(&method, &corpus, entry));
         corpora.push(examples.collect::<anyhow::Result<Vec<_>>>()?);
         embeddings.save()?;
@@ -118,13 +119,12 @@ impl Example {
     fn new(method: &Semantic, corpus: &Corpus, entry: &Entry) -> anyhow::Result<Self> {
         let text = |side| corpus.text(side, entry.pair.name(side)).map(Text::new);
         let (susp, src) = (text(Side::Susp)?, text(Side::Src)?);
-        let bytes = |text: &Text, span: Span| {
-            text.byte_span(CharSpan { offset: span.offset as usize, length: span.length as usize })
-        };
         let cases = entry.cases.iter().map(|case| case.passage);
         Ok(Self {
             id: entry.pair.id(),
-            cases: cases.map(|case| Alignment { susp: bytes(&susp, case.susp), src: bytes(&src, case.src) }).collect(),
+            cases: cases
+                .map(|case| Alignment { susp: byte_span(&susp, case.susp), src: byte_span(&src, case.src) })
+                .collect(),
             candidates: method.candidates(&method.prepare_text(&susp)?, &method.prepare_text(&src)?)?,
             source_key: semantic::source_key(&src),
             texts: [susp, src],
