@@ -13,6 +13,7 @@ use tokio::time::{Interval, MissedTickBehavior};
 
 use crate::documents::RunDocuments;
 use crate::journal::Journal;
+use crate::remaining_uses::RemainingUses;
 use crate::scheduler::{Action, Departure, Scheduler, Write};
 use crate::workload::Workload;
 use crate::{Error, Event, LeaseId, Outcome, Peer, Stage, TaskId, WorkerId};
@@ -43,8 +44,15 @@ pub(crate) enum Input {
 
 /// What the engine tells a session. Closing the channel ends the session.
 pub(crate) enum Order {
-    Grant { lease: LeaseId, tasks: Vec<proto::Task> },
-    Ack { lease: LeaseId },
+    /// No later task needs the `finished` documents.
+    Grant {
+        lease: LeaseId,
+        tasks: Vec<proto::Task>,
+        finished: Vec<u32>,
+    },
+    Ack {
+        lease: LeaseId,
+    },
     Finished,
 }
 
@@ -112,7 +120,7 @@ impl<'a> Engine<'a> {
         journal: Arc<Journal>,
         mut on_recorded: impl FnMut(Vec<(TaskId, Outcome)>),
     ) -> Result<(), Error> {
-        let Workload { stage, tasks, done_before, batching, may_give_up, work } = workload;
+        let Workload { stage, tasks, done_before, batching, may_give_up, mut uses, work } = workload;
         if self.is_stopped() {
             return Ok(());
         }
@@ -123,7 +131,7 @@ impl<'a> Engine<'a> {
         let mut outcome = Ok(());
         loop {
             for action in self.scheduler.take_actions() {
-                self.carry_out(action, &work, &mut commits);
+                self.carry_out(action, &work, &mut uses, &mut commits);
             }
             commits.start();
             let is_ending = self.scheduler.is_finished() || outcome.is_err();
@@ -179,11 +187,18 @@ impl<'a> Engine<'a> {
         Ok(())
     }
 
-    fn carry_out(&mut self, action: Action, work: &dyn Fn(TaskId) -> Work, commits: &mut Commits) {
+    fn carry_out(
+        &mut self,
+        action: Action,
+        work: &dyn Fn(TaskId) -> Work,
+        uses: &mut RemainingUses,
+        commits: &mut Commits,
+    ) {
         match action {
             Action::Grant { worker, lease, tasks } => {
-                let tasks = tasks.into_iter().map(|task| proto::Task { id: task.0, work: Some(work(task)) }).collect();
-                self.order(worker, Order::Grant { lease, tasks });
+                let tasks: Vec<_> =
+                    tasks.into_iter().map(|task| proto::Task { id: task.0, work: Some(work(task)) }).collect();
+                self.order(worker, Order::Grant { lease, finished: uses.deal(&tasks), tasks });
             }
             Action::Ack { worker, lease } => self.order(worker, Order::Ack { lease }),
             Action::Store(write) => commits.backlog.push(write),

@@ -15,6 +15,7 @@ mod merge;
 mod outcome;
 mod plan;
 mod recheck;
+mod remaining_uses;
 mod results;
 mod retrieval;
 mod run_files;

@@ -10,6 +10,7 @@ use plagbench_search::{Index, MEMORY_PER_BYTE, Partial, Ranking, Statistics};
 use crate::documents::RunDocuments;
 use crate::error::AtPath;
 use crate::journal::Journal;
+use crate::remaining_uses::RemainingUses;
 use crate::scheduler::{Batching, Task};
 use crate::workload::Workload;
 use crate::{Error, Stage, TaskId};
@@ -76,6 +77,8 @@ impl<'a> Retrieval<'a> {
             tasks,
             batching: Batching::Fixed { most_tasks: 1, expected_slots: 1 },
             may_give_up: false,
+            // The sources are kept, since the candidates among them are aligned next.
+            uses: RemainingUses::default(),
             work: Box::new(work),
         })
     }

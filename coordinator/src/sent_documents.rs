@@ -23,9 +23,10 @@ impl SentDocuments {
         is_new
     }
 
-    /// The documents that the worker is to forget once it has taken the lease.
-    pub fn evict(&mut self) -> Vec<u32> {
-        let mut forgotten = Vec::new();
+    /// The documents that the worker is to forget once it has taken the lease: the `finished`, and any beyond its limit.
+    pub fn evict(&mut self, finished: Vec<u32>) -> Vec<u32> {
+        self.chars -= finished.iter().filter_map(|id| self.lengths.pop(id)).sum::<u64>();
+        let mut forgotten = finished;
         while self.chars > KEPT_CHARS
             && let Some((id, chars)) = self.lengths.pop_lru()
         {
@@ -44,9 +45,17 @@ mod tests {
     fn a_document_is_sent_once_until_it_is_the_least_recently_used_of_too_many() {
         let (mut sent, half) = (SentDocuments::new(), KEPT_CHARS / 2);
         assert_eq!([0, 1, 0].map(|id| sent.require(id, half)), [true, true, false]);
-        assert!(sent.evict().is_empty());
+        assert!(sent.evict(Vec::new()).is_empty());
         assert!(sent.require(2, half));
-        assert_eq!(sent.evict(), [1]);
+        assert_eq!(sent.evict(Vec::new()), [1]);
         assert_eq!([0, 1].map(|id| sent.require(id, half)), [false, true]);
+    }
+
+    #[test]
+    fn a_finished_document_makes_room_and_is_sent_again_for_a_retry() {
+        let (mut sent, half) = (SentDocuments::new(), KEPT_CHARS / 2);
+        assert_eq!([0, 1, 2].map(|id| sent.require(id, half)), [true; 3]);
+        assert_eq!(sent.evict(vec![2]), [2]);
+        assert_eq!([0, 2].map(|id| sent.require(id, half)), [false, true]);
     }
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use plagbench_proto::{self as proto, task::Work};
 
 use crate::documents::RunDocuments;
+use crate::remaining_uses::RemainingUses;
 use crate::scheduler::{Batching, Task};
 use crate::{Stage, TaskId};
 
@@ -16,6 +17,7 @@ pub(crate) struct Workload {
     pub batching: Batching,
     /// Whether to stop trying if the first tasks all fail.
     pub may_give_up: bool,
+    pub uses: RemainingUses,
     /// What a worker is to do for a task. Messages are made late, because a grid has millions of tasks.
     pub work: Box<dyn Fn(TaskId) -> Work + Send>,
 }
@@ -40,6 +42,7 @@ impl Workload {
             };
             Task { id: TaskId::new(stage, number), size: susp.0 + src.0 + 1, group }
         };
+        let uses = RemainingUses::count(numbers.iter().flat_map(|number| ids[number / settings]));
         let mut tasks: Vec<Task> = numbers.into_iter().map(task).collect();
         match batching {
             Batching::Fixed { .. } => tasks.sort_by_key(|task| (task.group, task.id)),
@@ -50,6 +53,6 @@ impl Workload {
             let [susp, src] = ids[task.number() / settings];
             Work::Pair(proto::Pair { setting: (task.number() % settings) as u32, susp, src })
         };
-        Self { stage, tasks, done_before: 0, batching, may_give_up: false, work: Box::new(work) }
+        Self { stage, tasks, done_before: 0, batching, may_give_up: false, uses, work: Box::new(work) }
     }
 }

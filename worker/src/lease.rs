@@ -1,6 +1,7 @@
 //! A lease's tasks, with their documents at hand.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use plagbench_corpora::run::Failure;
 use plagbench_proto::{self as proto, task::Work};
@@ -15,8 +16,8 @@ pub(crate) enum Lease {
 }
 
 pub(crate) struct RetrievalTask {
-    suspicious: Vec<Document>,
-    sources: Vec<Document>,
+    suspicious: Vec<Arc<Document>>,
+    sources: Vec<Arc<Document>>,
     top: usize,
     statistics: Vec<u8>,
 }
@@ -29,7 +30,7 @@ pub(crate) struct SourceIndex {
 
 impl Lease {
     /// This is `None` where the coordinator has not sent one of the documents.
-    pub fn new(tasks: Vec<proto::Task>, documents: &HashMap<u32, Document>) -> Option<Self> {
+    pub fn new(tasks: Vec<proto::Task>, documents: &HashMap<u32, Arc<Document>>) -> Option<Self> {
         let document = |id: u32| documents.get(&id).cloned();
         let mut pairs = Vec::new();
         for task in tasks {
@@ -51,7 +52,8 @@ impl Lease {
 impl RetrievalTask {
     /// Gives the encoded partial ranking. `latest` is reused if it is of the same sources, and replaced otherwise.
     pub fn run(self, latest: &mut Option<SourceIndex>) -> Result<Vec<u8>, Failure> {
-        let numbered = |documents: Vec<Document>| documents.into_iter().map(|document| (document.id, document.text));
+        let numbered =
+            |documents: Vec<Arc<Document>>| documents.into_iter().map(|document| (document.id, document.text.clone()));
         let statistics = Statistics::from_bytes(&self.statistics).map_err(Failure::conclusive)?;
         let ids: Vec<u32> = self.sources.iter().map(|source| source.id).collect();
         latest.take_if(|latest| latest.ids != ids);

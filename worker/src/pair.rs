@@ -5,8 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use plagbench_corpora::run::Failure;
+use plagbench_proto as proto;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct Document {
     /// A number that stands for this text throughout the run.
     pub id: u32,
@@ -14,12 +15,18 @@ pub(crate) struct Document {
     pub text: Arc<str>,
 }
 
+impl From<proto::Document> for Document {
+    fn from(proto::Document { id, name, text }: proto::Document) -> Self {
+        Self { id, name: name.into(), text: text.into() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct PairTask {
     /// The place of its [`Setting`] among the run's.
     pub setting: usize,
-    pub susp: Document,
-    pub src: Document,
+    pub susp: Arc<Document>,
+    pub src: Arc<Document>,
 }
 
 /// The parameters and the seed of an outside detector.

@@ -1,6 +1,6 @@
 //! Keeps prepared texts, so that a document that is in many pairs is prepared about once.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
 
 use lru::LruCache;
 use plagbench_aligner::{Aligner, PreparationKey, Prepared, Refusal};
@@ -13,37 +13,75 @@ const KEPT_BYTES: usize = 256 << 20;
 /// The first thread to need a text prepares it, and others wait for that.
 type Slot = Arc<OnceLock<Result<Prepared, Refusal>>>;
 
-struct Contents {
-    /// Each slot has the size that was counted for it, which is 0 until it is filled.
-    slots: LruCache<(PreparationKey, u32), (Slot, usize)>,
+#[derive(Default)]
+struct Entry {
+    slot: Slot,
+    /// This is 0 until the slot is filled.
     bytes: usize,
+    /// This is gone once the worker has forgotten the document, and no lease holds it.
+    document: Weak<Document>,
+}
+
+struct Contents {
+    entries: LruCache<(PreparationKey, u32), Entry>,
+    bytes: usize,
+    /// The size after forgotten documents were last dropped.
+    swept_bytes: usize,
 }
 
 pub(crate) struct PreparedCache(Mutex<Contents>);
 
 impl PreparedCache {
     pub fn new() -> Self {
-        Self(Mutex::new(Contents { slots: LruCache::unbounded(), bytes: 0 }))
+        Self(Mutex::new(Contents { entries: LruCache::unbounded(), bytes: 0, swept_bytes: 0 }))
     }
 
-    pub fn get(&self, aligner: &Aligner, document: &Document) -> Result<Prepared, Refusal> {
+    pub fn get(&self, aligner: &Aligner, document: &Arc<Document>) -> Result<Prepared, Refusal> {
         let key = (aligner.preparation_key().clone(), document.id);
-        let slot = Arc::clone(&self.contents().slots.get_or_insert(key.clone(), Default::default).0);
+        let entry = || Entry { document: Arc::downgrade(document), ..Entry::default() };
+        let slot = Arc::clone(&self.contents().entries.get_or_insert(key.clone(), entry).slot);
         let prepared = slot.get_or_init(|| aligner.prepare(Arc::clone(&document.text))).clone()?;
 
-        let Contents { slots, bytes } = &mut *self.contents();
-        if let Some((_, counted @ 0)) = slots.get_mut(&key) {
+        let Contents { entries, bytes, swept_bytes } = &mut *self.contents();
+        if let Some(Entry { bytes: counted @ 0, .. }) = entries.get_mut(&key) {
             *counted = prepared.size_in_bytes();
             *bytes += *counted;
         }
+        // A sweep reads every entry, so it waits until the cache has grown by a quarter.
+        if *bytes > *swept_bytes + *swept_bytes / 4 {
+            entries.retain(|_, entry| entry.document.strong_count() > 0);
+            *bytes = entries.iter().map(|(_, entry)| entry.bytes).sum();
+            *swept_bytes = *bytes;
+        }
         // The latest pair stays whatever its size, since the next is likely to share a document with it.
-        while *bytes > KEPT_BYTES && slots.len() > 2 {
-            *bytes -= slots.pop_lru().map_or(0, |(_, (_, counted))| counted);
+        while *bytes > KEPT_BYTES && entries.len() > 2 {
+            *bytes -= entries.pop_lru().map_or(0, |(_, entry)| entry.bytes);
         }
         Ok(prepared)
     }
 
     fn contents(&self) -> MutexGuard<'_, Contents> {
         self.0.lock().expect("no holder panics")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plagbench_aligner::Setup;
+
+    use super::*;
+
+    #[test]
+    fn prepared_texts_of_forgotten_documents_make_room_for_new_ones() {
+        let aligner = Setup::new("pan-baseline", None, &[], 1).unwrap().load().unwrap();
+        let document = |id| Arc::new(Document { id, name: "a.txt".into(), text: "Barn owls hunt by ear.".into() });
+        let (cache, kept) = (PreparedCache::new(), document(0));
+        let bytes = cache.get(&aligner, &kept).unwrap().size_in_bytes();
+        for id in 1..10 {
+            cache.get(&aligner, &document(id)).unwrap();
+        }
+        let contents = cache.contents();
+        assert_eq!(Vec::from_iter(contents.entries.iter().map(|((_, id), _)| *id)), [9, 0]);
+        assert_eq!(contents.bytes, 2 * bytes);
     }
 }

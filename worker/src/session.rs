@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use plagbench_proto::from_worker::Message;
-use plagbench_proto::{self as proto, Goodbye, Grant, Heartbeat, Held, Hello, Report, TaskReport, Welcome, to_worker};
+use plagbench_proto::{Goodbye, Grant, Heartbeat, Held, Hello, Report, TaskReport, Welcome, to_worker};
 use tokio::task::JoinSet;
 use tokio::time::MissedTickBehavior;
 
@@ -88,8 +88,7 @@ impl Worker {
             let step = tokio::select! {
                 message = connection.receive() => match message? {
                     to_worker::Message::Documents(sent) => {
-                        let document = |proto::Document { id, name, text }| (id, Document { id, name: name.into(), text: text.into() });
-                        documents.extend(sent.documents.into_iter().map(document));
+                        documents.extend(sent.documents.into_iter().map(|sent| (sent.id, Arc::new(sent.into()))));
                         continue;
                     }
                     to_worker::Message::Grant(grant) => self.start(grant, &mut documents, timeout),
@@ -123,7 +122,12 @@ impl Worker {
         }
     }
 
-    fn start(&mut self, grant: Grant, documents: &mut HashMap<u32, Document>, timeout: Duration) -> Result<(), Error> {
+    fn start(
+        &mut self,
+        grant: Grant,
+        documents: &mut HashMap<u32, Arc<Document>>,
+        timeout: Duration,
+    ) -> Result<(), Error> {
         let Grant { lease: id, tasks, forget } = grant;
         self.leases.insert(id, HeldLease { tasks: tasks.iter().map(|task| task.id).collect(), report: None });
         let lease = Lease::new(tasks, documents).ok_or(Error::Protocol)?;
