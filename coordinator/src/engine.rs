@@ -44,11 +44,11 @@ pub(crate) enum Input {
 
 /// What the engine tells a session. Closing the channel ends the session.
 pub(crate) enum Order {
-    /// No later task needs the `finished` documents.
+    /// The tasks are the last of this stage to need the `last_used` documents, retries aside.
     Grant {
         lease: LeaseId,
         tasks: Vec<proto::Task>,
-        finished: Vec<u32>,
+        last_used: Vec<u32>,
     },
     Ack {
         lease: LeaseId,
@@ -198,7 +198,7 @@ impl<'a> Engine<'a> {
             Action::Grant { worker, lease, tasks } => {
                 let tasks: Vec<_> =
                     tasks.into_iter().map(|task| proto::Task { id: task.0, work: Some(work(task)) }).collect();
-                self.order(worker, Order::Grant { lease, finished: uses.deal(&tasks), tasks });
+                self.order(worker, Order::Grant { lease, last_used: uses.take_last_uses(&tasks), tasks });
             }
             Action::Ack { worker, lease } => self.order(worker, Order::Ack { lease }),
             Action::Store(write) => commits.backlog.push(write),

@@ -1,9 +1,11 @@
-//! Tells when a document's last pair is dealt out, so that its worker can free the memory for the next documents.
+//! Tells when a document's last pair is dealt out, so that the worker that gets it can free the memory.
+//!
+//! Any other worker that holds the document keeps it until that worker reaches its limit.
 
 use plagbench_proto as proto;
 use rustc_hash::FxHashMap;
 
-/// How many tasks still need each document. A retry makes a count end early, which costs only sending a text again.
+/// How many tasks still need each document. A retry can end a count early, and the text is then sent again.
 #[derive(Default)]
 pub(crate) struct RemainingUses(FxHashMap<u32, usize>);
 
@@ -15,12 +17,11 @@ impl RemainingUses {
     }
 
     /// Counts `tasks` as dealt out, and gives those of their documents that no other task needs.
-    pub fn deal(&mut self, tasks: &[proto::Task]) -> Vec<u32> {
+    pub fn take_last_uses(&mut self, tasks: &[proto::Task]) -> Vec<u32> {
         let is_last_use = |id: &u32| {
-            self.0.get_mut(id).is_some_and(|uses| {
-                *uses = uses.saturating_sub(1);
-                *uses == 0
-            })
+            let Some(uses) = self.0.get_mut(id) else { return false };
+            *uses -= 1;
+            *uses == 0 && self.0.remove(id).is_some()
         };
         tasks.iter().flat_map(proto::Task::documents).filter(is_last_use).collect()
     }
@@ -31,13 +32,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_document_is_finished_by_its_last_pair_and_one_that_was_not_counted_never_is() {
+    fn a_document_has_one_last_use_however_often_its_pair_is_retried() {
         let task = |susp, src| {
             [proto::Task { id: 0, work: Some(proto::task::Work::Pair(proto::Pair { setting: 0, susp, src })) }]
         };
         let mut uses = RemainingUses::count([0, 1, 0, 2].into_iter());
-        assert_eq!(uses.deal(&task(0, 1)), [1]);
-        assert_eq!(uses.deal(&task(0, 2)), [0, 2]);
-        assert!(uses.deal(&task(7, 8)).is_empty());
+        assert_eq!(uses.take_last_uses(&task(0, 1)), [1]);
+        assert_eq!(uses.take_last_uses(&task(0, 2)), [0, 2]);
+        assert!(uses.take_last_uses(&task(0, 2)).is_empty());
     }
 }

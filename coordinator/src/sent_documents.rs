@@ -23,10 +23,10 @@ impl SentDocuments {
         is_new
     }
 
-    /// The documents that the worker is to forget once it has taken the lease: the `finished`, and any beyond its limit.
-    pub fn evict(&mut self, finished: Vec<u32>) -> Vec<u32> {
-        self.chars -= finished.iter().filter_map(|id| self.lengths.pop(id)).sum::<u64>();
-        let mut forgotten = finished;
+    /// The documents that the worker is to forget once it has taken the lease: the `last_used`, and any beyond its limit.
+    pub fn evict(&mut self, last_used: Vec<u32>) -> Vec<u32> {
+        self.chars -= last_used.iter().filter_map(|id| self.lengths.pop(id)).sum::<u64>();
+        let mut forgotten = last_used;
         while self.chars > KEPT_CHARS
             && let Some((id, chars)) = self.lengths.pop_lru()
         {
@@ -52,7 +52,7 @@ mod tests {
     }
 
     #[test]
-    fn a_finished_document_makes_room_and_is_sent_again_for_a_retry() {
+    fn a_document_makes_room_after_its_last_use_and_is_sent_again_for_a_retry() {
         let (mut sent, half) = (SentDocuments::new(), KEPT_CHARS / 2);
         assert_eq!([0, 1, 2].map(|id| sent.require(id, half)), [true; 3]);
         assert_eq!(sent.evict(vec![2]), [2]);

@@ -78,9 +78,9 @@ impl Session {
         let mut sent = SentDocuments::new();
         while let Some(order) = orders.recv().await {
             let message = match order {
-                Order::Grant { lease, tasks, finished } => {
+                Order::Grant { lease, tasks, last_used } => {
                     self.send_documents(&tasks, &mut sent).await?;
-                    to_worker::Message::Grant(proto::Grant { lease: lease.0, tasks, forget: sent.evict(finished) })
+                    to_worker::Message::Grant(proto::Grant { lease: lease.0, tasks, forget: sent.evict(last_used) })
                 }
                 Order::Ack { lease } => to_worker::Message::Ack(proto::Ack { lease: lease.0 }),
                 Order::Finished => to_worker::Message::Finished(proto::Finished {}),

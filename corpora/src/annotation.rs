@@ -103,7 +103,7 @@ impl fmt::Display for Side {
 
 /// The names of a suspicious document and a source: file names in a PAN corpus, paths in a plain folder, or ids.
 ///
-/// The pairs of one document share its name, since a corpus may have millions of pairs.
+/// A corpus may have millions of pairs, so a copy of a pair shares the names.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Pair {
     pub susp: Arc<str>,

@@ -62,7 +62,7 @@ impl Directory {
     }
 
     /// The listed pair whose XML file has this name, in any letter case.
-    fn listed(&self, xml_name: &str) -> Option<&Pair> {
+    fn pair_of_xml_name(&self, xml_name: &str) -> Option<&Pair> {
         let index = || self.listed.iter().map(|pair| (pair.xml_name().to_lowercase(), pair.clone())).collect();
         self.by_xml_name.get_or_init(index).get(&xml_name.to_lowercase())
     }
@@ -70,13 +70,13 @@ impl Directory {
     /// The pair that an XML file is named after, listed or not.
     pub fn pair_of_file(&self, path: &str) -> Option<Pair> {
         let name = tree::split(path).1;
-        self.listed(name).cloned().or_else(|| self.split(stem(name)))
+        self.pair_of_xml_name(name).cloned().or_else(|| self.split(stem(name)))
     }
 
     /// The pair of this [`Pair::id`], listed or not.
     pub fn pair_of_id(&self, id: &str) -> Option<Pair> {
         let is_shared = self.susp.exact.contains(id) && self.src.exact.contains(id);
-        let listed = || self.listed(&format!("{id}.xml")).filter(|pair| pair.susp != pair.src);
+        let listed = || self.pair_of_xml_name(&format!("{id}.xml")).filter(|pair| pair.susp != pair.src);
         if is_shared { self.pair(id, id) } else { listed().cloned().or_else(|| self.split(id)) }
     }
 

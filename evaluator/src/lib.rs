@@ -26,7 +26,7 @@ pub use load::{LoadError, Narrowing, ScopeError, SystemPath, Systems, short_name
 pub use measures::{
     Altered, CharacterLevel, Counts, Curve, Level, Measure, PlainPair, Point, Retrieval, Scores, score,
 };
-pub use ranking::{GridPoint, Ranking};
+pub use ranking::{Ranking, SettingLabel};
 pub use relevance::{NoSharedQuery, RelevanceScores};
 pub use report::{PLOT_START, Plot, REPORT_START, Report, ReportError, pair_report, reused_shares};
 pub use rows::{Rows, RowsError};

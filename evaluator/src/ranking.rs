@@ -8,9 +8,9 @@ use crate::evaluation::four;
 use crate::table::distinct_column;
 use crate::{Cell, Format, NoTruth, Signature, System, Table, Tuning};
 
-/// One combination of parameter values.
+/// What tells one setting of a grid from the others.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct GridPoint {
+pub struct SettingLabel {
     /// Each parameter that varies, with its value as it was typed.
     pub values: Vec<(String, String)>,
     /// What to type to run this setting.
@@ -18,7 +18,7 @@ pub struct GridPoint {
 }
 
 pub struct Ranking {
-    settings: Vec<GridPoint>,
+    settings: Vec<SettingLabel>,
     /// One for each seed.
     trials: Vec<Trial>,
 }
@@ -44,7 +44,7 @@ impl Ranking {
     /// `systems` gives each of `settings` with the first of `seeds`, then each with the next. Neither list is empty.
     pub fn new(
         subset: &Subset,
-        settings: Vec<GridPoint>,
+        settings: Vec<SettingLabel>,
         seeds: &[u64],
         mut systems: impl Iterator<Item = System>,
     ) -> Result<Self, NoTruth> {

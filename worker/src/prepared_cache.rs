@@ -25,33 +25,39 @@ struct Entry {
 struct Contents {
     entries: LruCache<(PreparationKey, u32), Entry>,
     bytes: usize,
-    /// The size after forgotten documents were last dropped.
-    swept_bytes: usize,
+    /// How much was added since the entries of forgotten documents were last dropped.
+    added_bytes: usize,
 }
 
 pub(crate) struct PreparedCache(Mutex<Contents>);
 
 impl PreparedCache {
     pub fn new() -> Self {
-        Self(Mutex::new(Contents { entries: LruCache::unbounded(), bytes: 0, swept_bytes: 0 }))
+        Self(Mutex::new(Contents { entries: LruCache::unbounded(), bytes: 0, added_bytes: 0 }))
     }
 
     pub fn get(&self, aligner: &Aligner, document: &Arc<Document>) -> Result<Prepared, Refusal> {
         let key = (aligner.preparation_key().clone(), document.id);
-        let entry = || Entry { document: Arc::downgrade(document), ..Entry::default() };
-        let slot = Arc::clone(&self.contents().entries.get_or_insert(key.clone(), entry).slot);
+        let slot = {
+            let entries = &mut self.contents().entries;
+            let entry = entries.get_or_insert_mut(key.clone(), Entry::default);
+            // A document that was sent again has the same id, and a new address.
+            entry.document = Arc::downgrade(document);
+            Arc::clone(&entry.slot)
+        };
         let prepared = slot.get_or_init(|| aligner.prepare(Arc::clone(&document.text))).clone()?;
 
-        let Contents { entries, bytes, swept_bytes } = &mut *self.contents();
+        let Contents { entries, bytes, added_bytes } = &mut *self.contents();
         if let Some(Entry { bytes: counted @ 0, .. }) = entries.get_mut(&key) {
             *counted = prepared.size_in_bytes();
             *bytes += *counted;
+            *added_bytes += *counted;
         }
-        // A sweep reads every entry, so it waits until the cache has grown by a quarter.
-        if *bytes > *swept_bytes + *swept_bytes / 4 {
+        // This reads every entry, so it waits until a fifth of the cache is new.
+        if *added_bytes > *bytes / 5 {
             entries.retain(|_, entry| entry.document.strong_count() > 0);
             *bytes = entries.iter().map(|(_, entry)| entry.bytes).sum();
-            *swept_bytes = *bytes;
+            *added_bytes = 0;
         }
         // The latest pair stays whatever its size, since the next is likely to share a document with it.
         while *bytes > KEPT_BYTES && entries.len() > 2 {
@@ -76,6 +82,8 @@ mod tests {
         let aligner = Setup::new("pan-baseline", None, &[], 1).unwrap().load().unwrap();
         let document = |id| Arc::new(Document { id, name: "a.txt".into(), text: "Barn owls hunt by ear.".into() });
         let (cache, kept) = (PreparedCache::new(), document(0));
+        // This is an earlier copy of the kept document, as before a reconnection.
+        cache.get(&aligner, &document(0)).unwrap();
         let bytes = cache.get(&aligner, &kept).unwrap().size_in_bytes();
         for id in 1..10 {
             cache.get(&aligner, &document(id)).unwrap();

@@ -82,6 +82,7 @@ impl Corpus {
         pairs.filter_map(move |pair| {
             let kind = match ids.insert(pair.id(), pair) {
                 Some(other) => ErrorKind::SameId(other.clone(), pair.clone()),
+                // Only a corpus with truth can have lost some, and that test spares the others a lookup.
                 None if self.catalog.has_truth && self.catalog.pairs[pair].lost_truth => {
                     ErrorKind::MissingTruth(pair.xml_name())
                 }
