@@ -31,9 +31,13 @@ async fn main() -> Fallible {
         }
     };
     let all_connected = Arc::new(Barrier::new(count));
-    let workers: JoinSet<Fallible> =
+    let mut workers: JoinSet<Fallible> =
         (0..count).map(|_| work(join.clone(), Arc::clone(&all_connected), seconds)).collect();
-    workers.join_all().await.into_iter().collect()
+    // One failure ends them all, since the others would wait at the barrier for ever.
+    while let Some(outcome) = workers.join_next().await {
+        outcome??;
+    }
+    Ok(())
 }
 
 async fn work(join: JoinFile, all_connected: Arc<Barrier>, seconds: f64) -> Fallible {

@@ -5,10 +5,14 @@ use std::net::{IpAddr, Ipv4Addr, SocketAddr, TcpListener};
 use std::path::{Path, PathBuf};
 
 use plagbench_proto::{JoinFile, TLS_NAME, write_private};
+use socket2::SockRef;
 use tonic::transport::Identity;
 
 use crate::Error;
 use crate::error::AtPath;
+
+/// A cluster starts its workers all at once. The default of 128 waiting connections would make most of them try again.
+const BACKLOG: i32 = 4096;
 
 /// A bound socket, with what a worker needs to call it.
 pub struct Listener {
@@ -127,7 +131,10 @@ fn key_path(join_path: &Path) -> PathBuf {
 }
 
 fn bind(address: SocketAddr) -> Result<TcpListener, Error> {
-    let socket = TcpListener::bind(address).and_then(|socket| socket.set_nonblocking(true).map(|()| socket));
+    let socket = TcpListener::bind(address).and_then(|socket| {
+        SockRef::from(&socket).listen(BACKLOG)?;
+        socket.set_nonblocking(true).map(|()| socket)
+    });
     socket.map_err(|cause| Error::Listen { address, cause })
 }
 
@@ -154,4 +161,21 @@ fn addresses(socket: &TcpListener, advertise: Option<&str>) -> Result<Vec<String
     // Loopback answers or refuses at once, so it costs other nodes nothing to try it first.
     hosts.sort_by_key(|ip| !ip.is_loopback());
     Ok(hosts.into_iter().map(|ip| SocketAddr::new(ip, local.port()).to_string()).collect())
+}
+
+// Other systems cap the backlog at 128.
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::net::TcpStream;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn hundreds_of_workers_can_connect_before_the_first_is_accepted() {
+        let listener = Listener::private("run").unwrap();
+        let address = listener.socket.local_addr().unwrap();
+        let connect = |_| TcpStream::connect_timeout(&address, Duration::from_secs(5)).ok();
+        assert_eq!(Vec::from_iter((0..300).map_while(connect)).len(), 300);
+    }
 }
