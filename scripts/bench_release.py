@@ -7,6 +7,7 @@ FOLDER is an unpacked pan13-test. The two sides take turns, and the best time of
 """
 
 import argparse
+import os
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,13 +30,14 @@ class Comparison:
     work: Path
     repeats: int
 
+    def new_path(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.work), "run")
+
     def best_times(self, seconds: Callable[[Path, Path], float]) -> tuple[float, float]:
         """`seconds` is given a binary and the path for a new folder. The earlier release's time comes first."""
-
-        def once(binary: Path) -> float:
-            return seconds(binary, Path(tempfile.mkdtemp(dir=self.work), "run"))
-
-        times = [(once(self.earlier), once(self.ours)) for _ in range(self.repeats)]
+        times = [
+            (seconds(self.earlier, self.new_path()), seconds(self.ours, self.new_path())) for _ in range(self.repeats)
+        ]
         return min(earlier for earlier, _ in times), min(ours for _, ours in times)
 
     def method(self, name: str) -> str:
@@ -56,8 +58,24 @@ class Comparison:
             worker: list[str | Path] = [binary, "worker", "--join-file=join", "--threads=1", "--wait=60"]
             return coordinate(binary, corpus, folder, [worker] * WORKERS).cpu
 
-        times = (each / PAIRS * 1e6 for each in self.best_times(seconds))
-        return row(f"the coordinator, for each of {PAIRS:,} pairs", "µs", *times)
+        earlier, ours = (each / PAIRS * 1e6 for each in self.best_times(seconds))
+        detections = next(self.work.glob("*/run/run/detections"))
+        floor = min(creation_seconds(detections, self.new_path()) for _ in range(self.repeats)) / PAIRS * 1e6
+        whole = row(f"the coordinator, for each of {PAIRS:,} pairs", "µs", earlier, ours)
+        less = row(f"the same, less the kernel's {floor:.2f} µs for a file", "µs", earlier - floor, ours - floor)
+        return f"{whole}\n{less}"
+
+
+def creation_seconds(original: Path, copy: Path) -> float:
+    """The kernel's CPU time for creating the same files in a bare loop, which no coordinator can avoid."""
+    files = [(str(copy / path.name), path.read_bytes()) for path in sorted(original.iterdir())]
+    copy.mkdir()
+    before = os.times().system
+    for path, contents in files:
+        descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL)
+        os.write(descriptor, contents)
+        os.close(descriptor)
+    return os.times().system - before
 
 
 def row(what: str, unit: str, other: float, ours: float) -> str:
