@@ -140,8 +140,12 @@ impl Texts {
 
     pub fn fingerprint(&self, side: Side, name: &str) -> Result<Fingerprint, Error> {
         let index = self.index(side, name)?;
-        let known = || self.state().fingerprints[index].filter(|_| !matches!(self.places[index], Place::Ambiguous(_)));
-        known().map_or_else(|| self.read(index).map(|_| known().expect("reading a text records it")), Ok)
+        let known = self.state().fingerprints[index];
+        if let Some(fingerprint) = known.filter(|_| !matches!(self.places[index], Place::Ambiguous(_))) {
+            return Ok(fingerprint);
+        }
+        self.read(index)?;
+        Ok(self.state().fingerprints[index].expect("reading a text records its fingerprint"))
     }
 
     fn add_place(&mut self, side: Side, name: &str, place: Place, fingerprint: Option<Fingerprint>) {
