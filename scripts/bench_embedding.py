@@ -22,7 +22,7 @@ from sentence_transformers import SentenceTransformer
 
 ROOT = Path(__file__).resolve().parent.parent
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-EXAMPLE = ["--package", "plagbench-embedding", "--features", "hub", "--example", "embed"]
+EXAMPLE = ["--package", "plagbench-embedding", "--example", "embed"]
 MIN_COSINE = 0.999
 MIN_SPEED_RATIO = 0.8
 

@@ -3,12 +3,13 @@
 
 use std::num::NonZeroUsize;
 
+use plagbench_download::hub::is_plain_name;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::Error;
-use crate::source::{Source, is_plain_name};
+use crate::source::Source;
 
 /// Everything beside the weights and the tokenizer that decides an embedding.
 #[derive(Clone, Debug, serde::Serialize)]
@@ -56,9 +57,10 @@ struct Transformer {
 }
 
 impl Config {
-    pub fn read(source: &Source) -> Result<Self, Error> {
+    pub fn read(source: &mut Source) -> Result<Self, Error> {
         let network = network(source)?;
-        let pooling = pooling(source, &pooling_folder(source)?)?;
+        let folder = pooling_folder(source)?;
+        let pooling = pooling(source, &folder)?;
         let transformer: Transformer = read(source, "sentence_bert_config.json")?;
         let window = match transformer.max_seq_length {
             Some(window) => window,
@@ -75,7 +77,7 @@ impl Config {
     }
 }
 
-fn network(source: &Source) -> Result<Network, Error> {
+fn network(source: &mut Source) -> Result<Network, Error> {
     let config: Value = read(source, "config.json")?;
     for (what, found, supported) in [
         ("the architecture", config["model_type"].as_str().unwrap_or("unknown"), "bert"),
@@ -95,7 +97,7 @@ fn network(source: &Source) -> Result<Network, Error> {
 }
 
 /// Checks the model's chain of modules. `Normalize` makes no difference, because every embedding is normalised.
-fn pooling_folder(source: &Source) -> Result<String, Error> {
+fn pooling_folder(source: &mut Source) -> Result<String, Error> {
     let modules: Vec<Module> = read(source, "modules.json")?;
     let classes: Vec<&str> = modules.iter().filter_map(|module| module.class.rsplit('.').next()).collect();
     if !matches!(classes[..], ["Transformer", "Pooling"] | ["Transformer", "Pooling", "Normalize"]) {
@@ -107,7 +109,7 @@ fn pooling_folder(source: &Source) -> Result<String, Error> {
     Ok(modules[1].path.clone())
 }
 
-fn pooling(source: &Source, folder: &str) -> Result<Pooling, Error> {
+fn pooling(source: &mut Source, folder: &str) -> Result<Pooling, Error> {
     let config: Map<String, Value> = read(source, &format!("{folder}/config.json"))?;
     let modes = match config.get("pooling_mode") {
         Some(mode) => mode.as_str().map_or_else(|| mode.to_string(), str::to_owned),
@@ -126,7 +128,7 @@ fn pooling(source: &Source, folder: &str) -> Result<Pooling, Error> {
     }
 }
 
-fn read<T: DeserializeOwned>(source: &Source, file: &str) -> Result<T, Error> {
+fn read<T: DeserializeOwned>(source: &mut Source, file: &str) -> Result<T, Error> {
     let path = source.get(file)?;
     let bytes = std::fs::read(&path).map_err(|cause| Error::unreadable(&path, cause))?;
     serde_json::from_slice(&bytes).map_err(|cause| Error::unreadable(&path, cause))

@@ -7,14 +7,14 @@ use std::path::{Path, PathBuf};
 pub enum Error {
     #[error("the model `{model}` is neither a folder nor a Hugging Face name of the form OWNER/NAME")]
     NotFound { model: String },
-    #[error("the model `{model}` is not a folder, and `plagbench-embedding` was built without its feature `hub`")]
-    NoHub { model: String },
+    #[error("the model `{model}` is not a folder, and cannot be downloaded: {cause}")]
+    Refused { model: String, cause: String },
     #[error(
         "the model `{model}` is not a folder, is not in {cache}, and cannot be downloaded: {cause}. To get it, use it \
          once on a machine that reaches huggingface.co and copy that cache here, or download it with \
-         `hf download {model} --local-dir FOLDER` and give FOLDER as the model"
+         `hf download {model} --revision {revision} --local-dir FOLDER` and give FOLDER as the model"
     )]
-    Download { model: String, cache: PathBuf, cause: String },
+    Download { model: String, revision: String, cache: PathBuf, cause: String },
     #[error(
         "the model `{model}` has no {file}: either its name is wrong, or it is not a sentence-transformers model with \
          safetensors weights"

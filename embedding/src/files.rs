@@ -1,12 +1,8 @@
 //! A model on disk: found, checked and identified, but not loaded.
 
-use std::collections::BTreeMap;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
-use std::time::SystemTime;
+use std::path::PathBuf;
 
+use plagbench_download::sha256_of;
 use sha2::{Digest, Sha256};
 
 use crate::Error;
@@ -25,12 +21,13 @@ pub struct ModelFiles {
 impl ModelFiles {
     /// Finds a model by its folder or its Hugging Face name. What the hub's cache lacks is downloaded.
     pub fn find(model: &str) -> Result<Self, Error> {
-        let source = Source::new(model)?;
-        let config = Config::read(&source)?;
+        let mut source = Source::new(model)?;
+        let config = Config::read(&mut source)?;
         let (tokenizer, weights) = (source.get("tokenizer.json")?, source.get("model.safetensors")?);
         let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&config).expect("the configuration is plain data"));
         for path in [&tokenizer, &weights] {
-            digest.update(file_digest(path).map_err(|cause| Error::unreadable(path, cause))?);
+            let checksum = sha256_of(path).map_err(|cause| Error::unreadable(path, cause))?;
+            digest.update(hex::decode(checksum).expect("a checksum is hexadecimal"));
         }
         Ok(Self { config, tokenizer, weights, digest: hex::encode(digest.finalize()) })
     }
@@ -39,25 +36,4 @@ impl ModelFiles {
     pub fn digest(&self) -> &str {
         &self.digest
     }
-}
-
-/// Remembers its answers while a file is unchanged, because every setting of a grid asks for the same model.
-fn file_digest(path: &Path) -> io::Result<[u8; 32]> {
-    type Version = (PathBuf, u64, SystemTime);
-    static KNOWN: Mutex<BTreeMap<Version, [u8; 32]>> = Mutex::new(BTreeMap::new());
-
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    let version = (path.canonicalize()?, metadata.len(), metadata.modified()?);
-    let mut known = KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
-    if let Some(digest) = known.get(&version) {
-        return Ok(*digest);
-    }
-    let (mut reader, mut digest) = (BufReader::with_capacity(1 << 20, file), Sha256::new());
-    while let chunk @ [_, ..] = reader.fill_buf()? {
-        let length = chunk.len();
-        digest.update(chunk);
-        reader.consume(length);
-    }
-    Ok(*known.entry(version).or_insert(digest.finalize().into()))
 }

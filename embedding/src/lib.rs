@@ -17,8 +17,6 @@ mod cache;
 mod config;
 mod error;
 mod files;
-#[cfg(feature = "hub")]
-mod hub;
 mod kernels;
 mod model;
 mod source;
@@ -27,11 +25,9 @@ mod weights;
 pub use cache::CachedModel;
 pub use error::Error;
 pub use files::ModelFiles;
-#[cfg(feature = "hub")]
-pub use hub::{Download, DownloadWatcher, watch_downloads};
 pub use kernels::cosines;
 pub use model::Model;
-pub use source::is_path;
+pub use source::{DEFAULT_MODEL, is_path};
 
 /// A sentence's vector, of length 1.
 pub type Embedding = std::sync::Arc<[f32]>;

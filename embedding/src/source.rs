@@ -2,7 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
+use plagbench_download::hub::{Name, Repository, Settings};
+
 use crate::Error;
+
+/// The model that is used unless the user names another.
+pub const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2";
+
+/// The default model's name stands for this commit, so that a change on the hub changes nobody's scores.
+const DEFAULT_MODEL_COMMIT: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
 
 /// A model as the user named it.
 pub(crate) struct Source<'a> {
@@ -12,17 +20,13 @@ pub(crate) struct Source<'a> {
 
 enum Place<'a> {
     Folder(&'a Path),
-    #[cfg(feature = "hub")]
-    Hub(crate::hub::Repository),
+    Hub(Name<'a>, Box<Repository>),
 }
 
 impl<'a> Source<'a> {
     pub fn new(model: &'a str) -> Result<Self, Error> {
         let place = match hub_name(model) {
-            #[cfg(feature = "hub")]
-            Some((owner, name)) => Place::Hub(crate::hub::Repository::new(owner, name)?),
-            #[cfg(not(feature = "hub"))]
-            Some(_) => return Err(Error::NoHub { model: model.to_owned() }),
+            Some(name) => Place::Hub(name, Box::new(Repository::new(name, Settings::from_environment()))),
             None if Path::new(model).is_dir() => Place::Folder(Path::new(model)),
             None => return Err(Error::NotFound { model: model.to_owned() }),
         };
@@ -30,14 +34,25 @@ impl<'a> Source<'a> {
     }
 
     /// The path of one of the model's files.
-    pub fn get(&self, file: &str) -> Result<PathBuf, Error> {
-        let path = match &self.place {
+    pub fn get(&mut self, file: &str) -> Result<PathBuf, Error> {
+        let path = match &mut self.place {
             Place::Folder(folder) => Some(folder.join(file)).filter(|path| path.is_file()),
-            #[cfg(feature = "hub")]
-            Place::Hub(repository) => repository.get(file)?,
+            Place::Hub(name, repository) => {
+                repository.get(file).map_err(|cause| cannot_download(*name, repository.cache(), &cause))?
+            }
         };
         path.ok_or_else(|| Error::MissingFile { model: self.model.to_owned(), file: file.to_owned() })
     }
+}
+
+fn cannot_download(name: Name, cache: &Path, error: &plagbench_download::Error) -> Error {
+    use plagbench_download::Error::{Gated, NoModel, NoRevision};
+
+    let (model, cause) = (name.model.to_owned(), error.to_string());
+    if matches!(error, Gated | NoModel | NoRevision(_)) {
+        return Error::Refused { model, cause };
+    }
+    Error::Download { model, revision: name.revision.unwrap_or("main").to_owned(), cache: cache.to_owned(), cause }
 }
 
 /// Whether `model` is taken for a path, and not for a name on the hub.
@@ -45,14 +60,21 @@ pub fn is_path(model: &str) -> bool {
     hub_name(model).is_none()
 }
 
-/// The owner and the name. A folder goes before a hub name that is spelled the same, as in sentence-transformers.
-fn hub_name(model: &str) -> Option<(&str, &str)> {
-    let parts = model.split_once('/').filter(|(owner, name)| is_plain_name(owner) && is_plain_name(name));
-    parts.filter(|_| !Path::new(model).is_dir())
+/// A folder goes before a hub name that is spelled the same, as in sentence-transformers.
+fn hub_name(model: &str) -> Option<Name<'_>> {
+    let name = Name::parse(model).filter(|_| !Path::new(model).is_dir())?;
+    let pinned = (name.model == DEFAULT_MODEL).then_some(DEFAULT_MODEL_COMMIT);
+    Some(Name { revision: name.revision.or(pinned), ..name })
 }
 
-/// Whether `name` can stand in a path or a URL as one component that leads nowhere else.
-pub(crate) fn is_plain_name(name: &str) -> bool {
-    name.starts_with(|c: char| c.is_ascii_alphanumeric())
-        && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_' | '.'))
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_model_is_pinned_unless_a_revision_is_named() {
+        assert_eq!(hub_name(DEFAULT_MODEL).unwrap().revision, Some(DEFAULT_MODEL_COMMIT));
+        assert_eq!(hub_name(&format!("{DEFAULT_MODEL}@main")).unwrap().revision, Some("main"));
+        assert_eq!(hub_name("other/model").unwrap().revision, None);
+    }
 }

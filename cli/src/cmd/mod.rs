@@ -6,11 +6,11 @@ mod completions;
 mod coordinator;
 mod corpus;
 mod credentials;
+mod download_progress;
 mod eval;
 pub(crate) mod flags;
 mod merge;
 mod methods;
-mod model_download;
 pub(crate) mod output;
 mod progress;
 mod report;
@@ -79,7 +79,7 @@ pub fn main_as(launcher: WorkerProgram, args: impl IntoIterator<Item = OsString>
 
 /// Runs the command line `args`, which begins with the program's name.
 pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
-    plagbench_embedding::watch_downloads(model_download::show);
+    plagbench_download::watch(download_progress::show);
     let outcome = match Cli::parse_from(args).command {
         Command::Eval(args) => eval::run(args),
         Command::Compare(args) => compare::run(args),

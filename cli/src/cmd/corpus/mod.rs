@@ -1,7 +1,6 @@
 //! `plagbench corpus`.
 
 mod check;
-mod download;
 mod fetch;
 mod list;
 
