@@ -6,6 +6,7 @@ use std::path::Path;
 use std::str::FromStr;
 
 use encoding_rs::UTF_8;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::file_type::{is_binary, is_control};
 use crate::limits::{MAX_TEXT_BYTES, read_up_to};
@@ -38,6 +39,18 @@ impl FromStr for Encoding {
 impl fmt::Display for Encoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.0.name())
+    }
+}
+
+impl Serialize for Encoding {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Encoding {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
     }
 }
 
@@ -79,6 +92,15 @@ pub(crate) fn decode(bytes: &[u8], given: Option<Encoding>) -> Result<String, Er
     }
 }
 
+/// Like [`decode`], for one line of a file that is not UTF-16. A line may be full of control characters.
+pub(crate) fn decode_line(bytes: Vec<u8>, given: Option<Encoding>) -> Result<String, ErrorKind> {
+    match String::from_utf8(bytes) {
+        Ok(line) if is_iso_2022_jp(&line) => decode(line.as_bytes(), given),
+        Ok(line) => Ok(line.strip_prefix('\u{FEFF}').map(str::to_owned).unwrap_or(line)),
+        Err(error) => decode(error.as_bytes(), given),
+    }
+}
+
 /// Reads what a byte order mark says, else `encoding`. The mark is dropped, and no character is ever replaced.
 pub(crate) fn decode_as(bytes: &[u8], Encoding(encoding): Encoding) -> Result<String, ErrorKind> {
     // This mark begins like that of UTF-16.
@@ -86,14 +108,23 @@ pub(crate) fn decode_as(bytes: &[u8], Encoding(encoding): Encoding) -> Result<St
         return Err(ErrorKind::Undecodable("it is UTF-32".to_owned()));
     }
     let (encoding, mark) = encoding_rs::Encoding::for_bom(bytes).unwrap_or((encoding, 0));
-    // A code page decodes any bytes at all, and UTF-16 without a mark is often valid UTF-8.
-    let is_wrong = |text: &str| if encoding == UTF_8 { has_wide_units(text) } else { is_binary(text.as_bytes()) };
+    // A code page decodes any bytes at all, and ISO-2022-JP and UTF-16 without a mark can be valid UTF-8.
+    let is_wrong = |text: &str| {
+        if encoding == UTF_8 { has_wide_units(text) || is_iso_2022_jp(text) } else { is_binary(text.as_bytes()) }
+    };
     let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes[mark..]);
     match text.filter(|text| mark > 0 || !is_wrong(text)) {
         Some(text) => Ok(text.into_owned()),
         None if encoding == UTF_8 && mark == 0 => Err(ErrorKind::NeedsEncoding),
         None => Err(ErrorKind::Undecodable(format!("it is not text in {}", encoding.name()))),
     }
+}
+
+/// That encoding has only ASCII's bytes, and switches to Japanese with these escape sequences.
+fn is_iso_2022_jp(text: &str) -> bool {
+    text.contains('\x1B')
+        && text.is_ascii()
+        && ["\x1B$B", "\x1B$@", "\x1B(I"].iter().any(|escape| text.contains(escape))
 }
 
 /// Whether control characters fill one half of the byte pairs, as the high bytes of UTF-16 do in most scripts.

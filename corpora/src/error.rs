@@ -132,6 +132,10 @@ impl ErrorKind {
         Error { path: path.into(), kind: self }
     }
 
+    pub(crate) fn in_line(self, line: usize) -> Self {
+        Self::BadLine { line, cause: self.to_string() }
+    }
+
     pub(crate) fn unreadable(cause: impl fmt::Display) -> Self {
         Self::Unreadable(cause.to_string())
     }

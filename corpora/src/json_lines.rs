@@ -1,18 +1,18 @@
 //! Reads JSON Lines, plain or compressed with gzip, one line at a time.
 
-use std::io::{BufRead, BufReader, Cursor, Read};
-
-use flate2::bufread::MultiGzDecoder;
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::decode::decode;
-use crate::limits::{MAX_EXPANDED_BYTES, MAX_LINE_BYTES, read_up_to};
+use crate::lines::for_each_text_line;
 use crate::tree::{File, has_extension};
 use crate::{Encoding, Error, ErrorKind};
 
 pub(crate) fn is_json_lines(name: &str) -> bool {
-    let name = if has_extension(name, "gz") { &name[..name.len() - ".gz".len()] } else { name };
-    ["jsonl", "ndjson"].iter().any(|extension| has_extension(name, extension))
+    ["jsonl", "ndjson"].iter().any(|extension| has_extension(without_gz(name), extension))
+}
+
+pub(crate) fn without_gz(name: &str) -> &str {
+    if has_extension(name, "gz") { &name[..name.len() - ".gz".len()] } else { name }
 }
 
 /// The object on one line.
@@ -62,48 +62,36 @@ pub(crate) fn for_each_line(
     mut take: impl FnMut(Line) -> Result<(), ErrorKind>,
 ) -> Result<(), Error> {
     for_each_text_line(file, encoding, |number, text| {
-        let mut objects = serde_json::Deserializer::from_str(text.trim_end()).into_iter();
-        objects
-            .try_for_each(|object| take(Line { number, object: object.map_err(|error| not_an_object(text, &error))? }))
+        objects_of_line(text)?.into_iter().try_for_each(|object| take(Line { number, object }))
     })
 }
 
-/// Hands the number and text of each line of `file` to `take`, and names the file and the line in any error.
-pub(crate) fn for_each_text_line(
-    file: &File,
-    encoding: Option<Encoding>,
-    mut take: impl FnMut(usize, &str) -> Result<(), ErrorKind>,
-) -> Result<(), Error> {
-    file.stream(|stored| {
-        let mut reader = uncompressed(stored, encoding)?;
-        let (mut bytes, mut total) = (Vec::new(), 0);
-        for number in 1.. {
-            bytes.clear();
-            let read = reader.by_ref().take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut bytes);
-            total += read.map_err(ErrorKind::unreadable)? as u64;
-            let outcome = match bytes.len() as u64 {
-                0 => break,
-                _ if total > MAX_EXPANDED_BYTES => return Err(ErrorKind::ExpandsTooFar),
-                length if length > MAX_LINE_BYTES => Err(ErrorKind::TooLarge { limit: MAX_LINE_BYTES }),
-                _ => decode(&bytes, encoding).and_then(|text| take(number, &text)),
-            };
-            outcome.map_err(|kind| ErrorKind::BadLine { line: number, cause: kind.to_string() })?;
+pub(crate) fn objects_of_line(line: &str) -> Result<Vec<Map<String, Value>>, ErrorKind> {
+    parse_all(line.trim_end()).map_err(|error| not_an_object(line, &error))
+}
+
+/// The values that follow each other in `json`, which may hold the `NaN` and `Infinity` that Python writes.
+pub(crate) fn parse_all<T: DeserializeOwned>(json: &str) -> serde_json::Result<Vec<T>> {
+    let parse = |json: &str| serde_json::Deserializer::from_str(json).into_iter().collect::<Result<Vec<T>, _>>();
+    parse(json).or_else(|_| parse(&without_non_finite_numbers(json)))
+}
+
+/// They become `null`, which is what pandas means by them. A confidence becomes a string, so that it is counted as bad.
+fn without_non_finite_numbers(json: &str) -> String {
+    let (mut strict, mut rest) = (String::with_capacity(json.len()), json);
+    let (mut is_in_string, mut is_escaped) = (false, false);
+    while let Some(c) = rest.chars().next() {
+        let number = ["NaN", "Infinity", "-Infinity"].into_iter().find(|word| !is_in_string && rest.starts_with(word));
+        match number {
+            Some(word) if strict.trim_end().ends_with("\"confidence\":") => strict.extend(["\"", word, "\""]),
+            Some(_) => strict.push_str("null"),
+            None => strict.push(c),
         }
-        Ok(())
-    })
-}
-
-/// Bytes that can be split at line feeds.
-fn uncompressed<'a>(stored: &'a mut dyn Read, encoding: Option<Encoding>) -> Result<Box<dyn BufRead + 'a>, ErrorKind> {
-    let mut reader: Box<dyn BufRead> = Box::new(BufReader::new(stored));
-    if reader.fill_buf().map_err(ErrorKind::unreadable)?.starts_with(b"\x1F\x8B") {
-        reader = Box::new(BufReader::new(MultiGzDecoder::new(reader)));
+        is_in_string ^= c == '"' && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        rest = &rest[number.map_or(c.len_utf8(), str::len)..];
     }
-    // Windows PowerShell writes UTF-16, which has a NUL beside the first brace, and must be decoded before it is split.
-    if reader.fill_buf().map_err(ErrorKind::unreadable)?.iter().take(4).any(|&byte| byte == 0) {
-        reader = Box::new(Cursor::new(decode(&read_up_to(MAX_LINE_BYTES, 0, reader)?, encoding)?));
-    }
-    Ok(reader)
+    strict
 }
 
 fn not_an_object(line: &str, error: &serde_json::Error) -> ErrorKind {

@@ -10,9 +10,11 @@ mod feature;
 mod file_type;
 mod json_lines;
 mod limits;
+mod lines;
 pub mod named;
 mod names;
 mod passage_json;
+mod rows;
 pub mod run;
 pub mod spreadsheet;
 mod subset;
@@ -22,7 +24,9 @@ mod write_file;
 mod xml;
 
 pub use annotation::{Annotation, Case, Detection, Pair, Side, Span, xml_names};
-pub use corpus::{Checkup, Corpus, Counts, Fingerprint, Flaw, Miscount, Shift, TextPair};
+pub use corpus::{
+    Checkup, Collection, CollectionOptions, Corpus, Counts, Fingerprint, Flaw, Miscount, Shift, TextPair,
+};
 pub use decode::{Encoding, UnknownEncoding, read_text_file};
 pub use detections::{Detections, Repairs, Resolved};
 pub use error::{Error, ErrorKind};

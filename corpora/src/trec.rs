@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
-use crate::json_lines::for_each_text_line;
+use crate::lines::for_each_text_line;
 use crate::tree::{File, Tree, has_extension, split};
 use crate::{Encoding, Error, ErrorKind};
 

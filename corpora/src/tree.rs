@@ -5,13 +5,15 @@
 use std::collections::BTreeMap;
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use crate::archive::{self, Member};
 use crate::decode::read_file;
 use crate::json_lines::is_json_lines;
-use crate::limits::{MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
+use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
 use crate::run::MANIFEST_FILE;
 use crate::{Error, ErrorKind};
 
@@ -20,6 +22,8 @@ enum Content {
     Disk(PathBuf),
     Zipped(Member),
     Embedded(&'static [u8]),
+    /// What a pipe held, in a temporary file.
+    Piped(Arc<NamedTempFile>),
     /// Reached by a link that leaves the folder.
     Outside,
 }
@@ -36,6 +40,7 @@ impl File {
     pub fn read<T>(&self, parse: impl FnOnce(Vec<u8>) -> Result<T, ErrorKind>) -> Result<T, Error> {
         let bytes = match &self.content {
             Content::Disk(path) => read_file(path),
+            Content::Piped(copy) => read_file(copy.path()),
             Content::Zipped(member) => member.read(MAX_TEXT_BYTES as u64),
             Content::Embedded(bytes) => Ok(bytes.to_vec()),
             Content::Outside => Err(ErrorKind::Link),
@@ -47,6 +52,7 @@ impl File {
     pub fn stream<T>(&self, parse: impl FnOnce(&mut dyn Read) -> Result<T, ErrorKind>) -> Result<T, Error> {
         let outcome = match &self.content {
             Content::Disk(path) => std::fs::File::open(path).map_err(absent).and_then(|mut file| parse(&mut file)),
+            Content::Piped(copy) => copy.reopen().map_err(absent).and_then(|mut file| parse(&mut file)),
             Content::Zipped(member) => member.stream(parse),
             Content::Embedded(bytes) => parse(&mut &**bytes),
             Content::Outside => Err(ErrorKind::Link),
@@ -86,7 +92,7 @@ impl Tree {
     /// Like [`Self::open`], for a collection of documents: any one file will do, and a zip loses its wrapping folder.
     pub fn open_documents(path: &Path) -> Result<Self, Error> {
         let is_zip = has_extension(&path.to_string_lossy(), "zip");
-        let tree = if path.is_file() && !is_zip { Self::open_single(path) } else { Self::open(path) }?;
+        let tree = if path.exists() && !path.is_dir() && !is_zip { Self::open_single(path) } else { Self::open(path) }?;
         let wrapper =
             tree.files.keys().next().and_then(|name| name.split_inclusive('/').next().filter(|top| top.ends_with('/')));
         let wrapper = wrapper.filter(|top| is_zip && tree.files.keys().all(|name| name.starts_with(top)));
@@ -94,6 +100,13 @@ impl Tree {
             Some(wrapper) => tree.subtree(&wrapper),
             None => tree,
         })
+    }
+
+    /// The file at `path`, which may be a pipe, or lie in a zip.
+    pub fn one_file(path: &Path) -> Result<File, Error> {
+        let tree = if path.exists() && !path.is_dir() { Self::open_single(path) } else { Self::open(path) }?;
+        let file = tree.files.into_values().find(|file| file.path == tree.root);
+        file.ok_or_else(|| ErrorKind::unreadable("a folder, where one file is needed").at(path))
     }
 
     /// A tree of one file, which is also its root.
@@ -140,7 +153,8 @@ impl Tree {
     }
 
     fn open_single(path: &Path) -> Result<Self, Error> {
-        let content = Content::Disk(path.canonicalize().map_err(|error| absent(error).at(path))?);
+        let content = if path.is_file() { path.canonicalize().map(Content::Disk) } else { drain_pipe(path) };
+        let content = content.map_err(|error| absent(error).at(path))?;
         Ok(Self::single(
             &path.file_name().unwrap_or_default().to_string_lossy(),
             File { path: path.to_owned(), content },
@@ -208,6 +222,7 @@ impl Tree {
             let file = self.files.remove(zip).expect("it was listed");
             let members = match &file.content {
                 Content::Disk(path) => archive::open_file(path),
+                Content::Piped(copy) => archive::open_file(copy.path()),
                 Content::Zipped(member) => member.read(member.size).and_then(archive::open_bytes),
                 Content::Embedded(bytes) => archive::open_bytes(bytes.to_vec()),
                 Content::Outside => Err(ErrorKind::Link),
@@ -253,6 +268,13 @@ fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || matches!(name, "__MACOSX" | "lost+found" | "Thumbs.db" | "desktop.ini")
+}
+
+/// A pipe can be read only once, and a file is read several times.
+fn drain_pipe(path: &Path) -> std::io::Result<Content> {
+    let mut copy = NamedTempFile::new()?;
+    std::io::copy(&mut std::fs::File::open(path)?.take(MAX_EXPANDED_BYTES + 1), &mut copy)?;
+    Ok(Content::Piped(Arc::new(copy)))
 }
 
 fn absent(error: std::io::Error) -> ErrorKind {

@@ -3,7 +3,8 @@
 mod entry_count;
 
 use std::fs::File;
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -15,6 +16,30 @@ use crate::tree::slashed;
 
 trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}
+
+/// A file that is read by position, because forked processes share the offset that the system keeps.
+struct PositionedFile {
+    file: File,
+    position: u64,
+}
+
+impl Read for PositionedFile {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        self.file.read_at(buffer, self.position).inspect(|&length| self.position += length as u64)
+    }
+}
+
+impl Seek for PositionedFile {
+    fn seek(&mut self, target: SeekFrom) -> io::Result<u64> {
+        let position = match target {
+            SeekFrom::Start(position) => Some(position),
+            SeekFrom::Current(distance) => self.position.checked_add_signed(distance),
+            SeekFrom::End(distance) => self.file.metadata()?.len().checked_add_signed(distance),
+        };
+        self.position = position.ok_or(io::ErrorKind::InvalidInput)?;
+        Ok(self.position)
+    }
+}
 
 /// One file of a zip.
 #[derive(Clone)]
@@ -43,7 +68,8 @@ impl Member {
 pub(crate) type Members = Vec<(String, Member)>;
 
 pub(crate) fn open_file(path: &Path) -> Result<Members, ErrorKind> {
-    members(Box::new(BufReader::new(File::open(path).map_err(ErrorKind::unreadable)?)))
+    let file = File::open(path).map_err(ErrorKind::unreadable)?;
+    members(Box::new(BufReader::new(PositionedFile { file, position: 0 })))
 }
 
 pub(crate) fn open_bytes(bytes: Vec<u8>) -> Result<Members, ErrorKind> {

@@ -1,61 +1,236 @@
-//! Opens plain folders, zips and JSON Lines files of documents as a corpus without pairs or truth.
+//! Opens folders, zips, tables and values in memory as a corpus of documents, without pairs or truth.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::Corpus;
-use crate::json_lines::{for_each_line, is_json_lines};
+use crate::json_lines::is_json_lines;
+use crate::rows::{Columns, Row, RowFormat};
 use crate::tree::{self, Tree};
 use crate::{Encoding, Error, ErrorKind, Side};
 
-/// The keys of a document: ours, then those of PAN 2026's sources and queries.
-const ID_KEYS: [&str; 3] = ["id", "doc_id", "qid"];
-const TEXT_KEYS: [&str; 3] = ["text", "default_text", "query"];
+/// The documents of one side of a search.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Collection {
+    /// A folder, a zip, a file with a document in each row, or one document.
+    Path(PathBuf),
+    /// Each document is an object, as on a line of JSON Lines. Errors call the collection `name`.
+    InMemory { name: String, documents: Vec<Map<String, Value>> },
+}
+
+impl From<PathBuf> for Collection {
+    fn from(path: PathBuf) -> Self {
+        Self::Path(path)
+    }
+}
+
+impl From<&Path> for Collection {
+    fn from(path: &Path) -> Self {
+        Self::Path(path.to_owned())
+    }
+}
+
+/// How the files of a collection are read.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct CollectionOptions {
+    /// The encoding of the files that are not UTF-8 and do not say what they are.
+    pub encoding: Option<Encoding>,
+    /// The columns that may hold a row's id, in place of the usual ones. The first that a row has counts.
+    pub id_columns: Vec<String>,
+    /// The same for its text.
+    pub text_columns: Vec<String>,
+    /// A table with a column of ids, whose other columns are those documents' metadata.
+    pub metadata: Option<PathBuf>,
+    /// Whether to go on without the files that cannot be read. [`Corpus::skipped`] then lists them.
+    pub skip_unreadable: bool,
+}
+
+impl CollectionOptions {
+    fn columns(&self) -> Columns<'_> {
+        Columns { id: &self.id_columns, text: &self.text_columns }
+    }
+}
+
+/// A collection whose files have been listed.
+pub(super) enum Listing {
+    Files(Tree),
+    Rows(PathBuf, Vec<Row>),
+}
+
+impl Listing {
+    fn of(collection: Collection) -> Result<Self, Error> {
+        match collection {
+            Collection::Path(path) => Tree::open_documents(&path).map(Self::Files),
+            Collection::InMemory { name, documents } => Ok(Self::Rows(name.into(), documents)),
+        }
+    }
+
+    fn root(&self) -> &Path {
+        match self {
+            Self::Files(tree) => &tree.root,
+            Self::Rows(name, _) => name,
+        }
+    }
+}
 
 impl Corpus {
     /// Opens the documents of a search. Without `sources`, they are compared with each other.
     ///
-    /// Each path is a folder, a zip, a JSON Lines file or one text. A document's name is its path within the folder
-    /// or the zip, or its id. PAN 2026's folder, with `queries.jsonl` and `corpus.jsonl.gz`, holds both sides.
+    /// A document's name is its path within its folder or zip, or its id. PAN 2026's folder, with `queries.jsonl` and
+    /// `corpus.jsonl.gz`, holds both sides.
+    ///
+    /// ```
+    /// use plagbench_corpora::{Collection, CollectionOptions, Corpus, Side};
+    ///
+    /// let documents = serde_json::from_str(r#"[{"id": "a", "text": "To be.", "year": 1603}]"#)?;
+    /// let plays = Collection::InMemory { name: "plays".into(), documents };
+    /// let corpus = Corpus::open_collections(plays, None, &CollectionOptions::default())?;
+    /// assert_eq!(corpus.metadata_keys(), ["year"]);
+    /// assert_eq!(corpus.metadata(Side::Susp, "a")?, ["1603"]);
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn open_collections(
+        suspicious: Collection,
+        sources: Option<Collection>,
+        options: &CollectionOptions,
+    ) -> Result<Self, Error> {
+        let sources = sources.filter(|sources| match (sources, &suspicious) {
+            (Collection::Path(sources), Collection::Path(suspicious)) => real(sources) != real(suspicious),
+            _ => true,
+        });
+        Self::of_listings(Listing::of(suspicious)?, sources.map(Listing::of).transpose()?, options)
+    }
+
+    /// Like [`Self::open_collections`], for paths and with no option but the encoding.
     pub fn of_collections(
         suspicious: &Path,
         sources: Option<&Path>,
         encoding: Option<Encoding>,
     ) -> Result<Self, Error> {
-        let real = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let sources = sources.filter(|&sources| real(sources) != real(suspicious));
-        Self::of_trees(Tree::open_documents(suspicious)?, sources.map(Tree::open_documents).transpose()?, encoding)
+        let options = CollectionOptions { encoding, ..CollectionOptions::default() };
+        Self::open_collections(suspicious.into(), sources.map(Collection::from), &options)
     }
 
-    pub(super) fn of_trees(suspicious: Tree, sources: Option<Tree>, encoding: Option<Encoding>) -> Result<Self, Error> {
-        let mut corpus = Self::empty(&suspicious.root, encoding);
-        let sources = sources.or_else(|| pan26_file(&suspicious, Side::Src));
-        corpus.add_collection(Side::Susp, suspicious, encoding)?;
+    /// The keys of the documents' metadata, in the order in which they first appear.
+    pub fn metadata_keys(&self) -> &[String] {
+        &self.metadata.keys
+    }
+
+    /// A document's value for each of [`Self::metadata_keys`]. It is empty where the document has none.
+    pub fn metadata(&self, side: Side, name: &str) -> Result<Vec<String>, Error> {
+        self.metadata.values(self.texts.number(side, name)?, name).map_err(|kind| kind.at(&self.root))
+    }
+
+    /// The documents of one side that hold no letter, such as the empty extraction of a scan, sorted by name.
+    pub fn wordless(&self, side: Side) -> Vec<Arc<str>> {
+        let is_wordless = |name: &&str| self.fingerprint(side, name).is_ok_and(|text| !text.has_words);
+        self.texts.names(side).filter(is_wordless).map(Arc::from).collect()
+    }
+
+    /// The files that [`CollectionOptions::skip_unreadable`] left out, each with its fault.
+    pub fn skipped(&self) -> &[Error] {
+        &self.skipped
+    }
+
+    pub(super) fn of_listings(
+        suspicious: Listing,
+        sources: Option<Listing>,
+        options: &CollectionOptions,
+    ) -> Result<Self, Error> {
+        let mut corpus = Self::empty(suspicious.root(), options.encoding);
+        let sources = sources.or_else(|| match &suspicious {
+            Listing::Files(tree) => pan26_file(tree, Side::Src).map(Listing::Files),
+            Listing::Rows(..) => None,
+        });
+        corpus.add_collection(Side::Susp, suspicious, options)?;
         if let Some(sources) = sources {
-            corpus.add_collection(Side::Src, sources, encoding)?;
+            corpus.add_collection(Side::Src, sources, options)?;
         } else {
             corpus.texts.use_for_both_sides();
             corpus.is_one_collection = true;
         }
-        corpus.directory = corpus.texts_directory();
+        if let Some(table) = &options.metadata {
+            corpus.add_metadata_table(table, options)?;
+        }
         Ok(corpus)
     }
 
-    /// A file that cannot be read is recorded, so that it is named together with all others like it.
-    fn add_collection(&mut self, side: Side, tree: Tree, encoding: Option<Encoding>) -> Result<(), Error> {
-        let tree = pan26_file(&tree, side).unwrap_or(tree).without_runs();
-        for (name, file) in tree.files.iter().filter(|(name, _)| !is_annotation(&tree, name)) {
-            if is_json_lines(name) {
-                let read = for_each_line(file, encoding, |mut line| {
-                    let id = line.name(&ID_KEYS)?;
-                    self.texts.add_text(side, &id, &line.text(&TEXT_KEYS)?)
-                });
-                self.catalog.faults.extend(read.err());
-            } else {
-                self.texts.add_file(side, name, file.clone());
+    fn add_collection(&mut self, side: Side, listing: Listing, options: &CollectionOptions) -> Result<(), Error> {
+        let (root, mut faults) = (listing.root().to_owned(), Vec::new());
+        match listing {
+            Listing::Files(tree) => faults = self.add_files(side, tree, options),
+            Listing::Rows(_, rows) => {
+                for (number, row) in (1..).zip(rows) {
+                    let added = self.add_row(side, row, number, options);
+                    added.map_err(|kind| ErrorKind::Invalid(format!("document {number}: {kind}")).at(&root))?;
+                }
             }
         }
-        let is_empty = self.texts.names(side).next().is_none() && self.catalog.faults.is_empty();
-        if is_empty { Err(ErrorKind::NoDocuments.at(tree.root)) } else { Ok(()) }
+        if self.texts.names(side).next().is_none() {
+            Error::of_all(&root, [std::mem::take(&mut self.catalog.faults), faults].concat())?;
+            return Err(ErrorKind::NoDocuments.at(root));
+        }
+        // The faults wait for the selection, so that one error names those of both sides.
+        if options.skip_unreadable { &mut self.skipped } else { &mut self.catalog.faults }.extend(faults);
+        Ok(())
+    }
+
+    /// Gives the fault of each file that cannot be read. No document of such a file is kept.
+    fn add_files(&mut self, side: Side, tree: Tree, options: &CollectionOptions) -> Vec<Error> {
+        let mut tree = pan26_file(&tree, side).unwrap_or(tree).without_runs();
+        let is_alone = tree.files.values().any(|file| file.path == tree.root);
+        if let Some(table) = options.metadata.as_deref().map(real).filter(|_| !is_alone) {
+            tree.files.retain(|_, file| file.on_disk() != Some(&table));
+        }
+        let mut faults = Vec::new();
+        for (name, file) in tree.files.iter().filter(|(name, _)| !is_annotation(&tree, name)) {
+            let Some(format) = RowFormat::of(name, file, is_alone, options.columns(), options.encoding) else {
+                faults.extend(self.texts.add_document(side, name, file).err());
+                continue;
+            };
+            let (first, mut number) = (self.texts.count(), 0);
+            let read = format.for_each_row(file, options.columns(), options.encoding, &mut |row| {
+                number += 1;
+                self.add_row(side, row, number, options)
+            });
+            if let Err(fault) = read {
+                self.texts.forget_from(side, first);
+                faults.push(fault);
+            }
+        }
+        faults
+    }
+
+    /// A row that has nothing but a text goes by its `number`.
+    fn add_row(
+        &mut self,
+        side: Side,
+        mut row: Row,
+        number: usize,
+        options: &CollectionOptions,
+    ) -> Result<(), ErrorKind> {
+        let (id, text) = options.columns().take_document(&mut row)?;
+        let document = self.texts.count();
+        self.texts.add_text(side, &id.unwrap_or_else(|| number.to_string()), &text)?;
+        self.metadata.add_own(document, row)
+    }
+
+    fn add_metadata_table(&mut self, table: &Path, options: &CollectionOptions) -> Result<(), Error> {
+        self.metadata.add_table(table, &options.id_columns, options.encoding)?;
+        let sides = if self.is_one_collection { &[Side::Susp][..] } else { &[Side::Susp, Side::Src] };
+        let names = || sides.iter().flat_map(|&side| self.texts.names(side));
+        let unlisted = Vec::from_iter(names().filter(|name| self.metadata.table_row(name).is_none()));
+        let Some(example) = unlisted.first() else { return Ok(()) };
+        if unlisted.len() == names().count() {
+            return Err(ErrorKind::Invalid(format!("none of its ids names a document, such as `{example}`")).at(table));
+        }
+        let note = format!("documents without a row in the metadata table: {}, such as `{example}`", unlisted.len());
+        self.catalog.notes.push(note);
+        Ok(())
     }
 }
 
@@ -74,4 +249,8 @@ pub(super) fn pan26_file(tree: &Tree, side: Side) -> Option<Tree> {
 /// PAN-PC keeps an XML file about each text beside that text.
 fn is_annotation(tree: &Tree, name: &str) -> bool {
     name.strip_suffix(".xml").is_some_and(|stem| tree.files.contains_key(&format!("{stem}.txt")))
+}
+
+fn real(path: &Path) -> PathBuf {
+    path.canonicalize().unwrap_or_else(|_| path.to_owned())
 }

@@ -6,9 +6,11 @@ mod collections;
 mod digest;
 mod layout;
 mod locate;
+mod metadata;
 mod pairs_file;
 mod select;
 mod shift;
+mod spool;
 mod text_pairs;
 mod texts;
 mod truth;
@@ -19,8 +21,11 @@ use std::sync::{Arc, OnceLock};
 
 use catalog::Catalog;
 pub use check::{Checkup, Counts, Flaw};
+use collections::Listing;
+pub use collections::{Collection, CollectionOptions};
 use layout::Layout;
 use locate::Location;
+use metadata::Metadata;
 pub use shift::{Miscount, Shift};
 pub use text_pairs::TextPair;
 pub use texts::Fingerprint;
@@ -46,9 +51,12 @@ pub struct Corpus {
     /// Set where the user named one category's folder.
     category: Option<String>,
     is_one_collection: bool,
-    directory: Directory,
+    /// This is built on first use, since a search of plain collections never needs it.
+    directory: OnceLock<Directory>,
     catalog: Catalog,
     texts: Texts,
+    metadata: Metadata,
+    skipped: Vec<Error>,
     shift: OnceLock<Option<Shift>>,
 }
 
@@ -60,7 +68,10 @@ impl Corpus {
         match locate::locate(spec)? {
             Location::Folders { tree, category } => Ok(Self::of_folders(tree, category, encoding)),
             Location::JsonLines(file) => Self::of_json_lines(&file, encoding),
-            Location::Pan26(tree) => Self::of_trees(tree, None, encoding),
+            Location::Pan26(tree) => {
+                let options = CollectionOptions { encoding, ..CollectionOptions::default() };
+                Self::of_listings(Listing::Files(tree), None, &options)
+            }
         }
     }
 
@@ -95,7 +106,11 @@ impl Corpus {
     }
 
     pub(crate) fn directory(&self) -> &Directory {
-        &self.directory
+        self.directory.get_or_init(|| {
+            let mut directory = self.texts_directory();
+            self.catalog.pairs.keys().for_each(|pair| directory.insert(pair));
+            directory
+        })
     }
 
     pub(crate) fn has_pair(&self, pair: &Pair) -> bool {
@@ -107,9 +122,11 @@ impl Corpus {
             root: root.to_owned(),
             category: None,
             is_one_collection: false,
-            directory: Directory::default(),
+            directory: OnceLock::new(),
             catalog: Catalog::default(),
             texts: Texts::new(root, encoding),
+            metadata: Metadata::default(),
+            skipped: Vec::new(),
             shift: OnceLock::new(),
         }
     }
@@ -118,8 +135,9 @@ impl Corpus {
         let mut corpus = Self::empty(&tree.root, encoding);
         let layout = Layout::of(tree, encoding, &mut corpus.texts);
         corpus.category = category.filter(|folder| !layout::is_truth_folder(folder));
-        corpus.directory = corpus.texts_directory();
-        corpus.catalog = Catalog::read(&layout, &mut corpus.directory);
+        let mut directory = corpus.texts_directory();
+        corpus.catalog = Catalog::read(&layout, &mut directory);
+        corpus.directory = directory.into();
         // PAN's corpora hold the debris of a few web pages, and a text in which a truth counts cannot be converted.
         corpus.texts.tolerated = if corpus.catalog.has_truth {
             &[FileType::Binary, FileType::Html, FileType::Xml]

@@ -63,7 +63,6 @@ impl Corpus {
         }
         let id: Arc<str> = id.into();
         let pair = Pair { susp: id.clone(), src: id };
-        self.directory.insert(&pair);
         self.catalog.pairs.insert(pair, record);
         Ok(())
     }

@@ -1,14 +1,13 @@
 //! A corpus's documents. Each name gives the same text for as long as the corpus is open, or an error.
 
 use std::collections::{BTreeMap, HashMap};
-use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use lru::LruCache;
 use sha2::{Digest, Sha256};
-use tempfile::SpooledTempFile;
 
+use super::spool::{Slot, Spool};
 use crate::decode::{decode, plain_text};
 use crate::limits::{MAX_FILES, MAX_TEXT_BYTES};
 use crate::tree::File;
@@ -16,8 +15,6 @@ use crate::{Encoding, Error, ErrorKind, FileType, Side};
 
 /// The texts that were used last are kept, up to this size. The others are read again when they are needed.
 const CACHE_BYTES: usize = 128 << 20;
-/// Texts without a file of their own stay in memory up to this size, and move to a temporary file beyond it.
-const SPOOL_BYTES: usize = 64 << 20;
 
 /// What identifies a decoded text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -28,23 +25,27 @@ pub struct Fingerprint {
     pub bytes: u64,
     /// The SHA-256 of the text as UTF-8.
     pub sha256: [u8; 32],
+    /// Whether it holds any letter.
+    pub has_words: bool,
 }
 
 impl Fingerprint {
     fn of(text: &str) -> Self {
-        Self { chars: text.chars().count() as u64, bytes: text.len() as u64, sha256: Sha256::digest(text).into() }
+        Self {
+            chars: text.chars().count() as u64,
+            bytes: text.len() as u64,
+            sha256: Sha256::digest(text).into(),
+            has_words: text.contains(char::is_alphabetic),
+        }
     }
 }
 
 /// Where a text is stored.
 enum Place {
-    File(File),
+    File(Box<File>),
     /// Two files in different subfolders have the name.
-    Ambiguous(Error),
-    Spool {
-        offset: u64,
-        bytes: usize,
-    },
+    Ambiguous(Box<Error>),
+    Spool(Slot),
 }
 
 struct State {
@@ -52,16 +53,16 @@ struct State {
     fingerprints: Vec<Option<Fingerprint>>,
     cache: LruCache<usize, Arc<str>>,
     cached_bytes: usize,
-    /// The texts of JSON Lines, which cannot be reached in a compressed file without reading all before them.
-    spool: SpooledTempFile,
 }
 
 pub(super) struct Texts {
     root: PathBuf,
     encoding: Option<Encoding>,
     /// The index in `places` of each suspicious document and of each source.
-    names: [BTreeMap<String, usize>; 2],
+    names: [Arc<BTreeMap<Box<str>, usize>>; 2],
     places: Vec<Place>,
+    /// The texts of rows, which cannot be reached in a compressed file without reading all before them.
+    spool: Spool,
     /// A `.txt` file of one of these types is read as it is, though it is not plain text.
     pub tolerated: &'static [FileType],
     cache_limit: usize,
@@ -70,27 +71,37 @@ pub(super) struct Texts {
 
 impl Texts {
     pub fn new(root: &Path, encoding: Option<Encoding>) -> Self {
-        let (cache, spool) = (LruCache::unbounded(), SpooledTempFile::new(SPOOL_BYTES));
         Self {
             root: root.to_owned(),
             encoding,
             names: Default::default(),
             places: Vec::new(),
+            spool: Spool::default(),
             tolerated: &[],
             cache_limit: CACHE_BYTES,
-            state: Mutex::new(State { fingerprints: Vec::new(), cache, cached_bytes: 0, spool }),
+            state: Mutex::new(State { fingerprints: Vec::new(), cache: LruCache::unbounded(), cached_bytes: 0 }),
         }
     }
 
     /// A name that is taken already is an error only once its text is asked for.
     pub fn add_file(&mut self, side: Side, name: &str, file: File) {
         match self.names[side as usize].get(name) {
-            None => self.add_place(side, name, Place::File(file), None),
+            None => self.add_place(side, name, Place::File(Box::new(file)), None),
             Some(&taken) => {
                 let other = if let Place::File(other) = &self.places[taken] { &other.path } else { &self.root };
-                self.places[taken] = Place::Ambiguous(ErrorKind::SameName(file.path).at(other));
+                self.places[taken] = Place::Ambiguous(Box::new(ErrorKind::SameName(file.path).at(other)));
             }
         }
+    }
+
+    /// Adds a file of a collection, unless it cannot be read.
+    pub fn add_document(&mut self, side: Side, name: &str, file: &File) -> Result<(), Error> {
+        if self.names[side as usize].contains_key(name) {
+            return Err(ErrorKind::Invalid(format!("its name `{name}` is also the id of a row")).at(&file.path));
+        }
+        let text = file.read(|bytes| plain_text(&file.path, &bytes, self.encoding))?;
+        self.add_place(side, name, Place::File(Box::new(file.clone())), Some(Fingerprint::of(&text)));
+        Ok(())
     }
 
     pub fn add_text(&mut self, side: Side, id: &str, text: &str) -> Result<(), ErrorKind> {
@@ -103,11 +114,21 @@ impl Texts {
         } else if self.names[side as usize].len() >= MAX_FILES {
             return Err(ErrorKind::TooManyFiles);
         }
-        let state = self.state.get_mut().expect("no holder panics");
-        let offset = state.spool.seek(SeekFrom::End(0)).map_err(spool_fault)?;
-        state.spool.write_all(text.as_bytes()).map_err(spool_fault)?;
-        self.add_place(side, id, Place::Spool { offset, bytes: text.len() }, Some(Fingerprint::of(text)));
+        let slot = self.spool.add(text.as_bytes())?;
+        self.add_place(side, id, Place::Spool(slot), Some(Fingerprint::of(text)));
         Ok(())
+    }
+
+    /// How many texts have been added, which is the number that the next one gets.
+    pub fn count(&self) -> usize {
+        self.places.len()
+    }
+
+    /// Takes the texts from the number `first` on out of one side.
+    pub fn forget_from(&mut self, side: Side, first: usize) {
+        if first < self.count() {
+            Arc::make_mut(&mut self.names[side as usize]).retain(|_, &mut number| number < first);
+        }
     }
 
     /// Makes each suspicious document a source too.
@@ -117,29 +138,31 @@ impl Texts {
 
     /// The names of one side, sorted.
     pub fn names(&self, side: Side) -> impl Iterator<Item = &str> {
-        self.names[side as usize].keys().map(String::as_str)
+        self.names[side as usize].keys().map(|name| &**name)
     }
 
     /// Each suspicious document whose file on the disk is also a source's, with that source's name.
     pub fn shared_files(&self) -> BTreeMap<String, String> {
         let on_disk = |side: Side| {
             self.names[side as usize].iter().filter_map(|(name, &index)| match &self.places[index] {
-                Place::File(file) => Some((file.on_disk()?, name)),
+                Place::File(file) => Some((file.on_disk()?, &**name)),
                 _ => None,
             })
         };
-        let sources: HashMap<&Path, &String> = on_disk(Side::Src).collect();
-        on_disk(Side::Susp).filter_map(|(path, name)| Some((name.clone(), (*sources.get(path)?).clone()))).collect()
+        let sources: HashMap<&Path, &str> = on_disk(Side::Src).collect();
+        on_disk(Side::Susp)
+            .filter_map(|(path, name)| Some((name.to_owned(), (*sources.get(path)?).to_owned())))
+            .collect()
     }
 
     pub fn text(&self, side: Side, name: &str) -> Result<Arc<str>, Error> {
-        let index = self.index(side, name)?;
+        let index = self.number(side, name)?;
         let cached = self.state().cache.get(&index).cloned();
         cached.map_or_else(|| self.read(index), Ok)
     }
 
     pub fn fingerprint(&self, side: Side, name: &str) -> Result<Fingerprint, Error> {
-        let index = self.index(side, name)?;
+        let index = self.number(side, name)?;
         let known = self.state().fingerprints[index];
         if let Some(fingerprint) = known.filter(|_| !matches!(self.places[index], Place::Ambiguous(_))) {
             return Ok(fingerprint);
@@ -149,12 +172,13 @@ impl Texts {
     }
 
     fn add_place(&mut self, side: Side, name: &str, place: Place, fingerprint: Option<Fingerprint>) {
-        self.names[side as usize].insert(name.to_owned(), self.places.len());
+        Arc::make_mut(&mut self.names[side as usize]).insert(name.into(), self.places.len());
         self.places.push(place);
         self.state().fingerprints.push(fingerprint);
     }
 
-    fn index(&self, side: Side, name: &str) -> Result<usize, Error> {
+    /// The text's place in the order in which they were added.
+    pub fn number(&self, side: Side, name: &str) -> Result<usize, Error> {
         let missing = || ErrorKind::MissingText { side, name: name.to_owned() }.at(&self.root);
         self.names[side as usize].get(name).copied().ok_or_else(missing)
     }
@@ -162,9 +186,10 @@ impl Texts {
     fn read(&self, index: usize) -> Result<Arc<str>, Error> {
         let text: Arc<str> = match &self.places[index] {
             Place::File(file) => self.read_file(index, file)?,
-            Place::Ambiguous(error) => return Err(error.clone()),
-            &Place::Spool { offset, bytes } => {
-                self.read_spool(offset, bytes).map_err(|cause| spool_fault(cause).at(&self.root))?
+            Place::Ambiguous(error) => return Err(Error::clone(error)),
+            &Place::Spool(slot) => {
+                let bytes = self.spool.read(slot).map_err(|kind| kind.at(&self.root))?;
+                String::from_utf8(bytes).map_err(|cause| ErrorKind::unreadable(cause).at(&self.root))?
             }
         }
         .into();
@@ -192,23 +217,9 @@ impl Texts {
         if first == now { Ok(text) } else { Err(ErrorKind::Changed.at(&file.path)) }
     }
 
-    fn read_spool(&self, offset: u64, bytes: usize) -> std::io::Result<String> {
-        let spool = &mut self.state().spool;
-        spool.seek(SeekFrom::Start(offset))?;
-        let mut text = String::with_capacity(bytes);
-        spool.take(bytes as u64).read_to_string(&mut text)?;
-        Ok(text)
-    }
-
     fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().expect("no holder panics")
     }
-}
-
-fn spool_fault(cause: std::io::Error) -> ErrorKind {
-    ErrorKind::Unreadable(format!(
-        "its texts cannot be kept in a temporary file ({cause}); set TMPDIR to a folder with room"
-    ))
 }
 
 #[cfg(test)]

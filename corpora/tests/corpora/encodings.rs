@@ -1,4 +1,4 @@
-use encoding_rs::{Encoding, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252, WINDOWS_1256};
+use encoding_rs::{Encoding, ISO_2022_JP, MACINTOSH, SHIFT_JIS, UTF_8, WINDOWS_1251, WINDOWS_1252, WINDOWS_1256};
 use plagbench_corpora::{Corpus, Error, Selection, read_text_file};
 
 use crate::support::*;
@@ -46,6 +46,7 @@ fn no_encoding_is_guessed() {
         (arabic, legacy(arabic, WINDOWS_1256), "cp1256"),
         (russian, legacy(russian, WINDOWS_1251), "Windows-1251"),
         (japanese, legacy(japanese, SHIFT_JIS), "shift-jis"),
+        (japanese, legacy(japanese, ISO_2022_JP), "iso-2022-jp"),
         ("plain words", utf16("plain words", u16::to_le_bytes), "utf-16-le"),
         (russian, utf16(russian, u16::to_be_bytes), "utf-16be"),
     ] {

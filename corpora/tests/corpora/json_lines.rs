@@ -53,7 +53,7 @@ fn a_bad_line_of_a_corpus_is_named() {
     let with_case = |case| with(pair.clone(), "cases", json!([case])).to_string();
     for (line, cause) in [
         (r#"{"id": "p3", "susp": "#.to_owned(), "one whole object"),
-        (r#"{"id": NaN}"#.to_owned(), "near `NaN"),
+        (r#"{"id": None}"#.to_owned(), "near `None"),
         (format!("[{pair}]"), "one whole object"),
         (r#"{"id": "p3", "text": ""}"#.to_owned(), "no `susp`; its other keys are: text"),
         (with(pair.clone(), "src", 7).to_string(), "`src` must be a string"),

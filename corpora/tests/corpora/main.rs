@@ -9,6 +9,7 @@ mod json_lines;
 mod layouts;
 mod limits;
 mod pairs_files;
+mod rows;
 mod search;
 mod shifts;
 mod support;

@@ -1,8 +1,9 @@
 //! The arguments that name a corpus and choose pairs from it.
 
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
-use plagbench_corpora::{Encoding, ErrorKind, PairFilter, Selection};
+use plagbench_corpora::{CollectionOptions, Encoding, ErrorKind, PairFilter, Selection};
 use plagbench_evaluator::Narrowing;
 
 use crate::cmd::output::{self, Usage};
@@ -20,6 +21,38 @@ pub struct EncodingArgs {
     /// The encoding of the files that are not UTF-8 and have no byte order mark, such as windows-1252 or macintosh
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<Encoding>,
+}
+
+#[allow(dead_code)]
+#[derive(clap::Args)]
+pub struct CollectionArgs {
+    /// The column of a table or the key of JSON that holds each document's id; may be repeated [default: id]
+    #[arg(long, value_name = "NAME")]
+    id_column: Vec<String>,
+    /// The column or key that holds each document's text; may be repeated [default: text]
+    #[arg(long, value_name = "NAME")]
+    text_column: Vec<String>,
+    /// A CSV table with the column `id`, whose other columns describe the documents
+    #[arg(long, value_name = "TABLE")]
+    metadata: Option<PathBuf>,
+    /// Go on without the files that cannot be read, and list them in the findings
+    #[arg(long)]
+    skip_unreadable: bool,
+    #[command(flatten)]
+    files: EncodingArgs,
+}
+
+#[allow(dead_code)]
+impl CollectionArgs {
+    pub fn options(&self) -> CollectionOptions {
+        CollectionOptions {
+            encoding: self.files.encoding,
+            id_columns: self.id_column.clone(),
+            text_columns: self.text_column.clone(),
+            metadata: self.metadata.clone(),
+            skip_unreadable: self.skip_unreadable,
+        }
+    }
 }
 
 #[derive(clap::Args)]

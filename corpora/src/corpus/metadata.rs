@@ -1,0 +1,84 @@
+//! What a collection says about its documents, beside their texts.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::spool::{Slot, Spool};
+use crate::annotation::stem;
+use crate::rows::{Columns, Row, RowFormat, cell_text};
+use crate::tree::{self, Tree};
+use crate::{Encoding, Error, ErrorKind};
+
+/// The values lie in a spool, so that a large column costs no memory.
+#[derive(Default)]
+pub(super) struct Metadata {
+    pub keys: Vec<String>,
+    key_numbers: HashMap<String, usize>,
+    /// Each document's own cells, by its number among the texts.
+    own: Vec<Option<Slot>>,
+    /// The rows of the user's table, by their ids in Unicode NFC.
+    table: HashMap<String, Slot>,
+    spool: Spool,
+}
+
+impl Metadata {
+    pub fn add_own(&mut self, document: usize, row: Row) -> Result<(), ErrorKind> {
+        if !row.is_empty() {
+            let slot = self.store(row)?;
+            self.own.resize(document, None);
+            self.own.push(Some(slot));
+        }
+        Ok(())
+    }
+
+    /// Reads a table with a row for each document. Its column of ids is `id`, or one of `id_columns`.
+    pub fn add_table(&mut self, path: &Path, id_columns: &[String], encoding: Option<Encoding>) -> Result<(), Error> {
+        let file = Tree::one_file(path)?;
+        let id = [id_columns, &["id".to_owned()]].concat();
+        let columns = Columns { id: if id_columns.is_empty() { &[] } else { &id }, text: &[] };
+        let format = RowFormat::of(&path.to_string_lossy(), &file, true, columns, encoding);
+        format.unwrap_or(RowFormat::Table).for_each_row(&file, columns, encoding, &mut |mut row| {
+            let id = String::from_iter(columns.take_id(&mut row)?.trim().nfc());
+            let slot = self.store(row)?;
+            match self.table.insert(id.clone(), slot) {
+                Some(_) => Err(ErrorKind::Invalid(format!("the id `{id}` is used twice"))),
+                None => Ok(()),
+            }
+        })
+    }
+
+    /// The table may call a document by its name or by that of its file alone, with or without the extension.
+    pub fn table_row(&self, name: &str) -> Option<Slot> {
+        if self.table.is_empty() {
+            return None;
+        }
+        let name = String::from_iter(name.trim().nfc());
+        let file_name = tree::split(&name).1;
+        [&name, stem(&name), file_name, stem(file_name)].into_iter().find_map(|id| self.table.get(id).copied())
+    }
+
+    /// A value for each key. Where the document and the table both have one, that of the table counts.
+    pub fn values(&self, document: usize, name: &str) -> Result<Vec<String>, ErrorKind> {
+        let mut values = vec![String::new(); self.keys.len()];
+        for slot in [self.own.get(document).copied().flatten(), self.table_row(name)].into_iter().flatten() {
+            let cells: Vec<(usize, String)> =
+                serde_json::from_slice(&self.spool.read(slot)?).map_err(ErrorKind::unreadable)?;
+            cells.into_iter().for_each(|(key, value)| values[key] = value);
+        }
+        Ok(values)
+    }
+
+    fn store(&mut self, row: Row) -> Result<Slot, ErrorKind> {
+        let mut number_of = |key| {
+            *self.key_numbers.entry(key).or_insert_with_key(|key| {
+                self.keys.push(key.clone());
+                self.keys.len() - 1
+            })
+        };
+        let cells = row.into_iter().map(|(key, cell)| (number_of(key), cell_text(cell)));
+        let filled = Vec::from_iter(cells.filter(|(_, value)| !value.is_empty()));
+        self.spool.add(&serde_json::to_vec(&filled).expect("numbers and strings are JSON"))
+    }
+}
