@@ -43,6 +43,7 @@ impl Comparison {
         object["units"] = row.group.estimates[0].units.into();
         for (system, scores) in row.scores.iter().enumerate() {
             object["scores"][system]["micro_plagdet"] = scores.micro.plagdet.into();
+            object["scores"][system]["cases_per_detection"] = scores.cases_per_detection.into();
             object["scores"][system]["pan25_score"] = scores.pan25_score().into();
         }
         object
@@ -79,7 +80,8 @@ impl Comparison {
     fn categories_csv(&self) -> Table {
         let first = "category system measure plagdet precision recall granularity plagdet_low plagdet_high \
                      precision_low precision_high recall_low recall_high pairs clean_pairs false_alarms";
-        let last = "micro_plagdet pan25_score seconds_per_pair retrieval_recall altered_false_alarms";
+        let last =
+            "micro_plagdet pan25_score seconds_per_pair retrieval_recall altered_false_alarms cases_per_detection";
         let words = |text: &'static str| text.split(' ').map(str::to_owned);
         let mut table = Table::new(words(first).chain(self.test_columns()).chain(words(last)));
         for Row { category, group, scores } in self.rows() {
@@ -95,6 +97,7 @@ impl Comparison {
                 cells.push(self.systems[system].seconds_per_pair.filter(|_| category.is_none()).into());
                 cells.push(retrieval.and_then(|retrieval| retrieval.recall).into());
                 cells.push(altered.map(|altered| altered.false_alarms).into());
+                cells.push(scores.cases_per_detection.into());
                 table.row(cells);
             }
         }

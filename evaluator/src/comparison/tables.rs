@@ -133,6 +133,7 @@ impl Comparison {
             let if_cases = |figure: f64| Cell::from((scores.counts.cases > 0).then_some(figure));
             let mut cells = vec![label.into()];
             cells.extend(four((scores.counts.cases > 0).then_some(all.group.estimates[system].scores)));
+            cells.push(if_cases(scores.cases_per_detection));
             cells.extend([false_alarms(scores.counts), if_cases(scores.micro.plagdet), if_cases(scores.pan25_score())]);
             cells.push(scores.altered.map(|altered| altered.false_alarms).into());
             cells.push(scores.retrieval.and_then(|retrieval| retrieval.recall).into());
@@ -140,8 +141,8 @@ impl Comparison {
             cells
         };
         let rows = Vec::from_iter(self.labels().enumerate().map(figures));
-        let columns = "all pairs,plagdet,precision,recall,granularity,false alarms,micro plagdet,PAN 2025 score,\
-                       on altered passages,retrieval recall,ms per pair";
+        let columns = "all pairs,plagdet,precision,recall,granularity,cases per detection,false alarms,micro plagdet,\
+                       PAN 2025 score,on altered passages,retrieval recall,ms per pair";
         let shown = columns.split(',').enumerate().filter(|&(at, _)| rows.iter().any(|row| row[at] != Cell::Empty));
         let mut table = Table::new(shown.clone().map(|(_, column)| column));
         for (row, system) in rows.iter().zip(&self.systems) {

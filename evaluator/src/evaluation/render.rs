@@ -55,12 +55,22 @@ impl Evaluation {
 
     /// Where there are no cases, plagdet is 1 or 0 and says less than the false alarms, so it is left out.
     fn macro_table(&self) -> Table {
-        let mut columns = vec!["pairs", "cases", "plagdet", "precision", "recall", "granularity", "false alarms"];
+        let mut columns = vec![
+            "pairs",
+            "cases",
+            "plagdet",
+            "precision",
+            "recall",
+            "granularity",
+            "cases per detection",
+            "false alarms",
+        ];
         columns.extend(self.all.retrieval.map(|_| "retrieval recall"));
         self.table(columns, |scores| {
             let Counts { pairs, cases, .. } = scores.counts;
             let mut cells = vec![pairs.into(), cases.into()];
             cells.extend(four(with_cases(scores).map(|scores| scores.r#macro)));
+            cells.push(with_cases(scores).map(|scores| scores.cases_per_detection).into());
             cells.push(false_alarms(scores.counts));
             cells.extend(scores.retrieval.map(|retrieval| retrieval.recall.into()));
             Some(cells)
@@ -100,11 +110,12 @@ impl Evaluation {
             named("document", &["f1", "precision", "recall"]),
             ["status", "notes", "signature"].map(str::to_owned).into(),
         ];
-        // The columns that not every evaluation has come last, so that the others keep their places.
+        // Optional and newer columns come last, so that the others keep their places.
         let (retrieval, altered) = (self.all.retrieval, self.all.altered);
         columns.extend(retrieval.map(|_| named("retrieval", &["candidates", "true_pairs", "retrieved", "recall"])));
         columns
             .extend(altered.map(|_| named("altered", &["passages", "flagged", "false_alarms", "other_false_alarms"])));
+        columns.push(vec!["cases_per_detection".to_owned()]);
         self.table(columns.concat(), |scores| {
             let Counts { pairs, cases, detections, clean_pairs, false_alarms } = scores.counts;
             let mut cells = Vec::from([pairs, cases, detections, clean_pairs, false_alarms].map(Cell::from));
@@ -112,6 +123,7 @@ impl Evaluation {
             cells.extend([scores.case, scores.document].into_iter().flat_map(three));
             cells.extend(self.provenance());
             cells.extend([retrieval_cells(scores), altered_cells(scores)].into_iter().flatten().flatten());
+            cells.push(scores.cases_per_detection.into());
             Some(cells)
         })
     }

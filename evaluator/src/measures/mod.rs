@@ -102,6 +102,8 @@ pub struct Scores {
     pub normalized: Option<CharacterLevel>,
     pub case: Level,
     pub document: Level,
+    /// The mirror of granularity: the mean number of cases that a detection matches, over those that match any.
+    pub cases_per_detection: f64,
     /// Present for a run that searched.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retrieval: Option<Retrieval>,
@@ -121,6 +123,7 @@ impl Scores {
             normalized: Some(tally.terms(Measure::Normalized).scores()),
             case: tally.case_level(),
             document: tally.document_level(),
+            cases_per_detection: tally.cases_per_detection(),
             retrieval: None,
             altered: None,
         }

@@ -58,6 +58,8 @@ pub(super) struct Tally {
     cases: Sums,
     detections: Sums,
     detected_cases: u64,
+    /// The detections that match at least one case.
+    matching_detections: u64,
     matches: u64,
     false_alarms: u64,
 }
@@ -71,6 +73,7 @@ impl Tally {
                 found.cover() >= THRESHOLD && found.covers_half_a_case
             }),
             detected_cases: pair.cases.iter().filter(|case| case.matches > 0).count() as u64,
+            matching_detections: pair.detections.iter().filter(|found| found.matches > 0).count() as u64,
             matches: pair.cases.iter().map(|case| case.matches).sum(),
             false_alarms: u64::from(pair.cases.is_empty() && !pair.detections.is_empty()),
         }
@@ -101,6 +104,10 @@ impl Tally {
         }
     }
 
+    pub fn cases_per_detection(&self) -> f64 {
+        if self.matching_detections == 0 { 1.0 } else { self.matches as f64 / self.matching_detections as f64 }
+    }
+
     pub fn case_level(&self) -> Level {
         self.level(|sums| (sums.good, sums.annotations))
     }
@@ -124,6 +131,7 @@ impl Add for Tally {
             cases: self.cases + other.cases,
             detections: self.detections + other.detections,
             detected_cases: self.detected_cases + other.detected_cases,
+            matching_detections: self.matching_detections + other.matching_detections,
             matches: self.matches + other.matches,
             false_alarms: self.false_alarms + other.false_alarms,
         }

@@ -1,6 +1,6 @@
 use plagbench_corpora::Span;
 use plagbench_corpora::run::{Detector, Manifest, Status};
-use plagbench_evaluator::{Altered, CharacterLevel, Format, PlainPair, Scores, Signature, System};
+use plagbench_evaluator::{Altered, CharacterLevel, Comparison, Format, Measure, PlainPair, Scores, Signature, System};
 use serde_json::{Value, json};
 
 use crate::support::{annotation, entry, evaluate, finding, subset};
@@ -30,6 +30,20 @@ fn macro_scores_follow_the_official_rules() {
     check("repeats count once", &[CASE, CASE], &[CASE, CASE], [1.0, 1.0, 1.0]);
     check("pieces raise granularity", &[CASE], &[[100, 50, 200, 300], [150, 50, 200, 300]], [1.0, 1.0, 2.0]);
     check("empty annotations are left out", &[CASE, [7, 0, 7, 0]], &[CASE, [150, 0, 250, 0]], [1.0, 1.0, 1.0]);
+}
+
+#[test]
+fn a_detection_that_bridges_cases_shows_in_every_format_of_an_evaluation_and_a_comparison() {
+    let cases = [0, 100, 200, 300, 900].map(|offset| [offset, 50, offset, 50]);
+    let subset = subset(vec![entry(0, 0, "c", &cases)]);
+    let found = [[0, 350, 0, 350], [900, 50, 900, 50], [5000, 50, 5000, 50]].map(|found| annotation(found).into());
+    let evaluation = evaluate(&subset, &[found.into()]);
+    assert_eq!((evaluation.all.cases_per_detection, evaluation.all.r#macro.granularity), (2.5, 1.0));
+    let system = System::new("bridging", &subset, vec![found.into()]);
+    let comparison = Comparison::new(&subset, &[system], Measure::Macro).unwrap();
+    for text in Format::ALL.into_iter().flat_map(|format| [evaluation.render(format), comparison.render(format)]) {
+        assert!(text.replace('_', " ").contains("cases per detection") && text.contains("2.5"), "{text}");
+    }
 }
 
 #[test]
@@ -113,7 +127,7 @@ fn a_category_of_clean_pairs_shows_people_its_false_alarms_only() {
     let evaluation = evaluate(&subset, &[vec![annotation(CASE).into()], vec![], vec![]]);
     let table = evaluation.render(Format::Markdown);
     let rows = Vec::from_iter(table.lines().filter(|line| line.starts_with("| clean")));
-    assert_eq!(rows, ["| clean | 2 | 0 |  |  |  |  | 1 of 2 |"]);
+    assert_eq!(rows, ["| clean | 2 | 0 |  |  |  |  |  | 1 of 2 |"]);
     assert!(evaluation.render(Format::Csv).contains("\nclean,2,0,1,2,1,0.0,0.0,0.0,1.0,"));
     assert_eq!(evaluation.to_json()["categories"]["clean"]["macro"]["plagdet"], 0.0);
 }
@@ -131,7 +145,7 @@ fn false_alarms_on_altered_passages_are_counted_apart() {
         Some(Altered { passages: 4, flagged: 2, false_alarms: 2, other_false_alarms: 2 })
     );
     assert!(evaluation.render(Format::Markdown).contains("| all | 4 | 2 | 2 | 2 |"));
-    assert!(evaluation.render(Format::Csv).ends_with(",4,2,2,2\n"));
+    assert!(evaluation.render(Format::Csv).contains(",4,2,2,2,"));
 }
 
 #[test]

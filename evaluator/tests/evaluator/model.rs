@@ -136,5 +136,8 @@ proptest! {
             }
         }
         prop_assert_eq!(scores.r#macro.granularity, granularity);
+        let matching: Vec<Mark> = detections.iter().filter(|found| !found.matches(&cases).is_empty()).cloned().collect();
+        let cases_per_detection = if matching.is_empty() { 1.0 } else { mean(&matching, |found| found.matches(&cases).len() as f64) };
+        prop_assert_eq!(scores.cases_per_detection, cases_per_detection);
     }
 }
