@@ -19,7 +19,7 @@ mod system;
 mod table;
 
 pub use breakdown::{By, GroupingError};
-pub use comparison::{Comparison, Layout, Part};
+pub use comparison::{Comparison, CorpusOutcomes, Layout, Outcome, Overview, Part};
 pub use evaluation::Evaluation;
 pub use findings::{DocumentFinding, Findings, SourceFinding};
 pub use load::{LoadError, Narrowing, ScopeError, SystemPath, Systems, short_name};

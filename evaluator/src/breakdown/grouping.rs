@@ -1,4 +1,4 @@
-//! Sorts cases into groups by their length, or by the value of an attribute.
+//! Sorts cases into groups by their length, by the value of an attribute, or by several of these together.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::convert::Infallible;
@@ -22,6 +22,7 @@ const MOST_VALUES: usize = 200;
 pub enum By {
     /// A case's characters in the suspicious text.
     Length,
+    /// One attribute's name, or several with commas between them.
     Attribute(String),
 }
 
@@ -43,6 +44,11 @@ impl fmt::Display for By {
 }
 
 impl By {
+    /// Checks that the cases of `subset` can be grouped in this way.
+    pub fn check(&self, subset: &Subset) -> Result<(), GroupingError> {
+        Grouping::new(subset, self).map(drop)
+    }
+
     /// `None` where the case lacks the attribute.
     fn value<'a>(&self, case: &'a Case) -> Option<&'a str> {
         let Self::Attribute(name) = self else { return None };
@@ -78,12 +84,17 @@ enum Rule {
     Values(BTreeMap<String, usize>),
     /// The least number of each range but the first.
     Ranges(Vec<f64>),
+    /// Several groupings, and in their order each combination of their groups that has a case.
+    Together(Vec<Grouping>, Vec<Vec<usize>>),
 }
 
 impl Grouping {
     pub fn new(subset: &Subset, by: &By) -> Result<Self, GroupingError> {
         let rule = match by {
             By::Length => Rule::Ranges(LENGTH_BOUNDS.into()),
+            By::Attribute(names) if names.contains(',') && !attribute_names(subset).contains(&**names) => {
+                rule_for_several(subset, names)?
+            }
             By::Attribute(_) => rule_for_attribute(subset, by)?,
         };
         let mut labels = match &rule {
@@ -96,6 +107,12 @@ impl Grouping {
                 let between = bounds.windows(2).map(|ends| format!("[{}, {})", ends[0], ends[1]));
                 let (first, last) = (format!("<{}", bounds[0]), format!(">={}", bounds[bounds.len() - 1]));
                 [first].into_iter().chain(between).chain([last]).collect()
+            }
+            Rule::Together(parts, combinations) => {
+                let label = |groups: &Vec<usize>| {
+                    Vec::from_iter(parts.iter().zip(groups).map(|(part, &group)| &*part.labels[group])).join(", ")
+                };
+                combinations.iter().map(label).collect()
             }
         };
         let mut without_value = "(none)".to_owned();
@@ -111,6 +128,7 @@ impl Grouping {
         let group = match &self.rule {
             Rule::Values(groups) => self.by.value(case).and_then(|value| groups.get(value).copied()),
             Rule::Ranges(bounds) => self.by.number(case).map(|number| bounds.partition_point(|&bound| bound <= number)),
+            Rule::Together(parts, combinations) => combinations.binary_search(&groups_of(parts, case)).ok(),
         };
         group.unwrap_or(self.labels.len() - 1)
     }
@@ -140,6 +158,20 @@ fn rule_for_attribute(subset: &Subset, by: &By) -> Result<Rule, GroupingError> {
         return Err(GroupingError::TooManyValues { name, count: values.len() });
     }
     Ok(Rule::Values(values.into_iter().map(str::to_owned).zip(0..).collect()))
+}
+
+fn rule_for_several(subset: &Subset, names: &str) -> Result<Rule, GroupingError> {
+    let part = |name: &str| Grouping::new(subset, &name.trim().parse().unwrap_or_else(|never| match never {}));
+    let parts: Vec<Grouping> = names.split(',').map(part).collect::<Result<_, _>>()?;
+    let combinations = BTreeSet::from_iter(cases(subset).map(|case| groups_of(&parts, case)));
+    if combinations.len() > MOST_VALUES {
+        return Err(GroupingError::TooManyValues { name: names.to_owned(), count: combinations.len() });
+    }
+    Ok(Rule::Together(parts, combinations.into_iter().collect()))
+}
+
+fn groups_of(parts: &[Grouping], case: &Case) -> Vec<usize> {
+    parts.iter().map(|part| part.group_of(case)).collect()
 }
 
 /// The bounds of ranges with about equally many of `numbers`, rounded to four significant digits for the labels' sake.

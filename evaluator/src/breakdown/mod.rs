@@ -81,7 +81,8 @@ impl Breakdown {
 
     /// The figures that have a sound definition here.
     pub fn figures(&self) -> &'static [Figure] {
-        &[Figure::Recall, Figure::Granularity, Figure::Precision][..2 + usize::from(self.has_precision)]
+        &[Figure::Recall, Figure::Granularity, Figure::Precision, Figure::Plagdet]
+            [..if self.has_precision { 4 } else { 2 }]
     }
 
     /// What the figures mean.
@@ -89,7 +90,7 @@ impl Breakdown {
         let Self { by, unit, .. } = self;
         let what = if *by == By::Length { "length (characters in the suspicious text)".into() } else { by.to_string() };
         let precision = if self.has_precision {
-            format!("Precision is over the detections in the {unit} with such cases, so clean {unit} play no part.")
+            format!("Precision and plagdet are over the {unit} with such cases, so clean {unit} play no part.")
         } else {
             format!(
                 "There is no precision by {by}: some {unit} have cases in several groups, and a detection is in none."
@@ -122,7 +123,7 @@ impl Breakdown {
     /// The columns that [`Self::cells`] fills.
     pub fn columns() -> impl Iterator<Item = String> {
         let figures = "attribute value units cases recall recall_low recall_high granularity granularity_low \
-                       granularity_high precision precision_low precision_high";
+                       granularity_high precision precision_low precision_high plagdet plagdet_low plagdet_high";
         figures.split(' ').map(str::to_owned)
     }
 

@@ -1,10 +1,13 @@
 //! Several systems on the same documents: scores with intervals, and a test for every two of them.
 
+mod overview;
 mod records;
 mod tables;
 
 use plagbench_corpora::Subset;
 
+pub(crate) use self::overview::Score;
+pub use self::overview::{CorpusOutcomes, Outcome, Overview};
 pub use self::tables::{Layout, Part};
 use crate::breakdown::Breakdown;
 use crate::measures::{Matching, Terms, categories};
@@ -20,6 +23,8 @@ pub struct Comparison {
     systems: Vec<Evaluated>,
     /// The categories by name, then all pairs, as in the rows of an evaluation.
     groups: Vec<Group>,
+    /// What a mean over several corpora resamples.
+    all_pairs: Sample,
     pub(crate) breakdowns: Vec<Breakdown>,
 }
 
@@ -68,12 +73,20 @@ impl Comparison {
         let mut samples =
             Vec::from_iter(categories(subset).iter().map(|&(name, _)| sample(subset, Some(name), &terms)));
         // A category that holds everything would be tested twice, and make the correction stricter for nothing.
-        let all = sample(subset, None, &terms);
-        let same_as_all = samples.iter().position(|sample| sample.terms == all.terms && sample.scores == all.scores);
-        samples.extend(same_as_all.is_none().then_some(all));
+        let all_pairs = sample(subset, None, &terms);
+        let same_as_all = samples.iter().position(|sample| *sample == all_pairs);
+        samples.extend(same_as_all.is_none().then(|| all_pairs.clone()));
         let (mut groups, permutations) = test_family(&samples, Figure::Plagdet);
         groups.extend(same_as_all.map(|place| groups[place].clone()));
-        Ok(Self { measure, permutations, unit: unit_name(subset), systems: evaluated, groups, breakdowns: Vec::new() })
+        Ok(Self {
+            measure,
+            permutations,
+            unit: unit_name(subset),
+            systems: evaluated,
+            groups,
+            all_pairs,
+            breakdowns: Vec::new(),
+        })
     }
 
     /// Adds the comparison on the groups of cases, for each item of `by`.

@@ -55,17 +55,7 @@ impl Comparison {
             object["beats"] = self.names_beaten(group, system).into();
             object
         };
-        let test = |test: &Test| {
-            json!({
-                "ahead": self.name(test.ahead),
-                "behind": self.name(test.behind),
-                "difference": test.difference,
-                "interval": test.interval,
-                "p": test.p,
-                "p_holm": test.p_holm,
-                "significant": test.is_significant(),
-            })
-        };
+        let test = |test: &Test| test.to_json(|system| self.name(system));
         json!({
             "scores": (0..self.systems.len()).map(score).collect::<Value>(),
             "tests": group.tests.iter().map(test).collect::<Value>(),
@@ -131,7 +121,7 @@ impl Comparison {
         cells
     }
 
-    fn names_beaten(&self, group: &Group, system: usize) -> Vec<&str> {
+    pub(super) fn names_beaten(&self, group: &Group, system: usize) -> Vec<&str> {
         group.beaten_by(system).into_iter().map(|other| self.name(other)).collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Comparison, Row};
 use crate::breakdown::Breakdown;
 use crate::evaluation::{false_alarms, four, row_name};
-use crate::statistics::{ALPHA, Figure, Group, RESAMPLES};
+use crate::statistics::{ALPHA, Figure, Group, RESAMPLES, Test};
 use crate::table::render_all;
 use crate::{Cell, Counts, DIGITS, Format, Table};
 
@@ -49,15 +49,19 @@ impl Part {
 
 impl Comparison {
     pub(super) fn render_tables(&self, format: Format, Layout { digits, only }: Layout) -> String {
-        let tables = |part| match part {
+        let tables = |part| self.tables(part, digits);
+        match only {
+            Some(part) => render_all(tables(part).into_iter().map(Table::without_notes), format, digits),
+            None => render_all(Part::ALL.into_iter().flat_map(tables).filter(Table::has_rows), format, digits),
+        }
+    }
+
+    pub(super) fn tables(&self, part: Part, digits: usize) -> Vec<Table> {
+        match part {
             Part::Main => vec![self.main_table(digits)],
             Part::Tests => vec![self.tests_table(digits)],
             Part::By => self.breakdowns.iter().map(|breakdown| self.breakdown_table(breakdown, digits)).collect(),
             Part::Totals => vec![self.totals_table()],
-        };
-        match only {
-            Some(part) => render_all(tables(part).into_iter().map(Table::without_notes), format, digits),
-            None => render_all(Part::ALL.into_iter().flat_map(tables).filter(Table::has_rows), format, digits),
         }
     }
 
@@ -84,20 +88,11 @@ impl Comparison {
     }
 
     fn tests_table(&self, digits: usize) -> Table {
-        let mut table =
-            Table::new(["category", "best", "against", "difference", "95% interval", "p (Holm)", "significant"]);
+        let mut table = Table::new(["category", "best", "against"].into_iter().chain(TEST_COLUMNS));
         for Row { category, group, .. } in self.rows().into_iter().filter(|row| row.scores[0].counts.cases > 0) {
             for test in &group.tests[..self.systems.len() - 1] {
-                table.row([
-                    row_name(category).into(),
-                    self.name_with_caveat(test.ahead).into(),
-                    self.name_with_caveat(test.behind).into(),
-                    test.difference.into(),
-                    format!("{:.digits$}", test.interval).into(),
-                    // With fewer digits, a small p-value would read as 0.
-                    Cell::Number(format!("{:.*}", digits.max(DIGITS), test.p_holm)),
-                    if test.is_significant() { "yes" } else { "no" }.into(),
-                ]);
+                let names = [test.ahead, test.behind].map(|system| self.name_with_caveat(system).into());
+                table.row([row_name(category).into()].into_iter().chain(names).chain(test_cells(test, digits)));
             }
         }
         table.note(format!(
@@ -154,13 +149,7 @@ impl Comparison {
 
     /// The tested figure of one system, with its interval and its significant wins.
     fn marked(&self, group: &Group, system: usize, figure: Figure, digits: usize) -> Cell {
-        let text = group.estimates[system].to_text(figure, digits);
-        let beaten: Vec<String> = group.beaten_by(system).into_iter().map(letter).collect();
-        match beaten.len() {
-            0 => Cell::Text(text),
-            wins if wins + 1 == self.systems.len() => Cell::Strong(format!("{text} *")),
-            _ => Cell::Text(format!("{text} >{}", beaten.join(","))),
-        }
+        with_wins(group.estimates[system].to_text(figure, digits), &group.beaten_by(system), self.systems.len())
     }
 
     fn labels(&self) -> impl Iterator<Item = String> {
@@ -174,7 +163,29 @@ impl Comparison {
     }
 }
 
+/// The columns that [`test_cells`] fills.
+pub(super) const TEST_COLUMNS: [&str; 4] = ["difference", "95% interval", "p (Holm)", "significant"];
+
+pub(super) fn test_cells(test: &Test, digits: usize) -> [Cell; 4] {
+    [
+        test.difference.into(),
+        format!("{:.digits$}", test.interval).into(),
+        // With fewer digits, a small p-value would read as 0.
+        Cell::Number(format!("{:.*}", digits.max(DIGITS), test.p_holm)),
+        if test.is_significant() { "yes" } else { "no" }.into(),
+    ]
+}
+
+/// A figure's `text` with the marks of its significant wins, in a column or a row of so many `systems`.
+pub(super) fn with_wins(text: String, beaten: &[usize], systems: usize) -> Cell {
+    match beaten.len() {
+        0 => Cell::Text(text),
+        wins if wins + 1 == systems => Cell::Strong(format!("{text} *")),
+        _ => Cell::Text(format!("{text} >{}", Vec::from_iter(beaten.iter().copied().map(letter)).join(","))),
+    }
+}
+
 /// a to z, then aa to zz, and so on.
-fn letter(system: usize) -> String {
+pub(super) fn letter(system: usize) -> String {
     char::from(b'a' + (system % 26) as u8).to_string().repeat(system / 26 + 1)
 }

@@ -38,9 +38,11 @@ impl fmt::Display for Interval {
 }
 
 /// For each resample, each system's scores. `systems` holds each one's terms for the same units.
-pub(super) fn resample(systems: &[Vec<Terms>], resamples: usize) -> Vec<Vec<CharacterLevel>> {
+///
+/// Each `corpus` of an experiment gets draws of its own.
+pub(super) fn resample(systems: &[Vec<Terms>], resamples: usize, corpus: usize) -> Vec<Vec<CharacterLevel>> {
     let batch = |index: usize| {
-        let mut generator = generator(index as u64);
+        let mut generator = generator(((corpus as u64) << 32) + index as u64);
         let mut weights = vec![0; systems[0].len()];
         (index * BATCH..resamples.min((index + 1) * BATCH)).map(move |_| {
             draw(&mut weights, &systems[0], &mut generator);

@@ -13,7 +13,7 @@ pub(crate) const RESAMPLES: usize = 10_000;
 pub(crate) const ALPHA: f64 = 0.05;
 
 /// With so many permutations for each test of the family, the smallest corrected p-value stays well below [`ALPHA`].
-const PERMUTATIONS_PER_TEST: usize = 100;
+pub(super) const PERMUTATIONS_PER_TEST: usize = 100;
 
 /// One of the four figures that PAN reports.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +47,7 @@ impl Figure {
 }
 
 /// What the systems found in one group.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Sample {
     /// Each system's scores on the whole group.
     pub scores: Vec<CharacterLevel>,
@@ -98,7 +98,7 @@ pub(crate) fn test_family(samples: &[Sample], figure: Figure) -> (Vec<Group>, us
 impl Group {
     /// Its tests are not yet corrected.
     fn new(Sample { scores, terms }: &Sample, figure: Figure, permutations: usize) -> Self {
-        let resamples = resample(terms, RESAMPLES);
+        let resamples = resample(terms, RESAMPLES, 0);
         let estimate = |(system, &scores): (usize, &CharacterLevel)| {
             let interval = |figure: Figure| Interval::of(resamples.iter().map(|all| figure.of(all[system])));
             Estimate { scores, intervals: Figure::ALL.map(interval), units: terms[system].len() }
@@ -152,6 +152,19 @@ impl Estimate {
 }
 
 impl Test {
+    /// `name` gives the name of the system at a place.
+    pub fn to_json<'a>(self, name: impl Fn(usize) -> &'a str) -> Value {
+        json!({
+            "ahead": name(self.ahead),
+            "behind": name(self.behind),
+            "difference": self.difference,
+            "interval": self.interval,
+            "p": self.p,
+            "p_holm": self.p_holm,
+            "significant": self.is_significant(),
+        })
+    }
+
     pub fn is_significant(&self) -> bool {
         self.p_holm <= ALPHA
     }

@@ -4,14 +4,17 @@ mod bootstrap;
 mod cross_validation;
 mod group;
 mod holm;
+mod mean;
 mod permutation;
 mod units;
 
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 
+pub(crate) use bootstrap::Interval;
 pub use cross_validation::{CrossValidated, Tuning};
 pub(crate) use group::{ALPHA, Figure, Group, RESAMPLES, Sample, Test, test_family};
+pub(crate) use mean::{Means, mean};
 pub(crate) use units::{unit_name, units};
 
 pub(crate) const SEED: u64 = 1;

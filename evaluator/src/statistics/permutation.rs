@@ -13,12 +13,29 @@ const TIE: f64 = 1e-10;
 
 /// The two-sided p-value of the difference in `figure` between two systems, given their terms for the same units.
 pub(super) fn p_value(first: &[Terms], second: &[Terms], figure: Figure, permutations: usize) -> f64 {
-    let (first_sum, second_sum): (Terms, Terms) = (first.iter().copied().sum(), second.iter().copied().sum());
-    let gap = |shift: Terms| (figure.of((first_sum + shift).scores()) - figure.of((second_sum - shift).scores())).abs();
-    let swaps: Vec<Terms> = first.iter().zip(second).filter(|(a, b)| a != b).map(|(&a, &b)| b - a).collect();
+    p_value_of_mean(&[[first, second]], figure, permutations)
+}
 
-    // One random byte decides the swaps of eight pairs, whose 256 possible sums are worked out once.
+/// The same for the mean of `figure` over several corpora. Each permutation swaps units in all of them.
+pub(super) fn p_value_of_mean(corpora: &[[&[Terms]; 2]], figure: Figure, permutations: usize) -> f64 {
     let mut generator = generator(0);
+    let (mut observed, mut gaps) = (0.0, vec![0.0; permutations]);
+    for [first, second] in corpora {
+        let (first_sum, second_sum): (Terms, Terms) = (first.iter().copied().sum(), second.iter().copied().sum());
+        let gap = |shift: Terms| figure.of((first_sum + shift).scores()) - figure.of((second_sum - shift).scores());
+        observed += gap(Terms::default());
+        let shifts = random_shifts(first, second, permutations, &mut generator);
+        gaps.iter_mut().zip(shifts).for_each(|(sum, shift)| *sum += gap(shift));
+    }
+    let as_extreme = gaps.into_iter().filter(|gap| gap.abs() >= observed.abs() - TIE).count();
+    // The observed outcome counts as one of the permutations, so the p-value is never 0.
+    (as_extreme + 1) as f64 / (permutations + 1) as f64
+}
+
+/// For each permutation, what its swaps add to the first system's sum and take from the second's.
+fn random_shifts(first: &[Terms], second: &[Terms], permutations: usize, generator: &mut impl Rng) -> Vec<Terms> {
+    let swaps: Vec<Terms> = first.iter().zip(second).filter(|(a, b)| a != b).map(|(&a, &b)| b - a).collect();
+    // One random byte decides the swaps of eight pairs, whose 256 possible sums are worked out once.
     let (mut shifts, mut bytes) = (vec![Terms::default(); permutations], vec![0; permutations]);
     for eight in swaps.chunks(8) {
         let sums = subset_sums(eight);
@@ -27,11 +44,7 @@ pub(super) fn p_value(first: &[Terms], second: &[Terms], figure: Figure, permuta
             *shift = *shift + sums[usize::from(byte) & (sums.len() - 1)];
         }
     }
-
-    let observed = gap(Terms::default());
-    let as_extreme = shifts.into_iter().filter(|&shift| gap(shift) >= observed - TIE).count();
-    // The observed outcome counts as one of the permutations, so the p-value is never 0.
-    (as_extreme + 1) as f64 / (permutations + 1) as f64
+    shifts
 }
 
 fn subset_sums(terms: &[Terms]) -> Vec<Terms> {

@@ -59,6 +59,8 @@ pub enum Cell {
     Number(String),
     /// Text that stands out, in the formats that can show it.
     Strong(String),
+    /// A part of a document. CSV keeps its line breaks and tabs.
+    Passage(String),
 }
 
 impl Cell {
@@ -71,7 +73,7 @@ impl fmt::Display for Cell {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Empty => Ok(()),
-            Self::Text(text) | Self::Number(text) | Self::Strong(text) => f.write_str(text),
+            Self::Text(text) | Self::Number(text) | Self::Strong(text) | Self::Passage(text) => f.write_str(text),
             Self::Count(count) => write!(f, "{count}"),
             Self::Score(score) => write!(f, "{score:.DIGITS$}"),
             Self::Share(share) if 0.0 < *share && *share < 0.001 => f.write_str("<0.1%"),
@@ -159,6 +161,12 @@ impl Table {
         !self.rows.is_empty()
     }
 
+    /// Puts `heading` before the name of the first column.
+    pub(crate) fn headed(mut self, heading: &str) -> Self {
+        self.columns[0] = format!("{heading}: {}", self.columns[0]);
+        self
+    }
+
     pub(crate) fn without_notes(self) -> Self {
         Self { notes: Vec::new(), ..self }
     }
@@ -196,10 +204,18 @@ impl Table {
     }
 
     fn to_csv(&self) -> String {
+        const LAYOUT: [char; 3] = ['\n', '\r', '\t'];
         const IN_MEMORY: &str = "writing text to memory cannot fail";
         let text = |text: &str| text_cell(&printable(text)).into_owned();
         let field = |cell: &Cell| match cell {
             Cell::Text(content) | Cell::Strong(content) => text(content),
+            Cell::Passage(content) => {
+                let line = |line: &str| {
+                    let shown = line.strip_suffix(LAYOUT).unwrap_or(line);
+                    printable(shown) + &line[shown.len()..]
+                };
+                text_cell(&content.split_inclusive(LAYOUT).map(line).collect::<String>()).into_owned()
+            }
             Cell::Score(score) | Cell::Share(score) => format!("{score:?}"),
             Cell::Empty | Cell::Count(_) | Cell::Number(_) => cell.to_string(),
         };

@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use plagbench_corpora::{Detection, Subset};
-use plagbench_evaluator::{By, Comparison, Format, GroupingError, Measure, System};
+use plagbench_evaluator::{By, Comparison, Format, GroupingError, Measure, Report, System};
 use serde_json::{Value, json};
 
 use crate::support::{annotation, entry, evaluate, finding, subset};
@@ -52,11 +52,39 @@ fn recall_and_granularity_by_an_attribute_are_those_of_a_truth_filtered_to_its_c
 }
 
 #[test]
-fn precision_by_an_attribute_of_whole_pairs_is_that_of_those_pairs() {
+fn precision_and_plagdet_by_an_attribute_of_whole_pairs_are_those_of_those_pairs() {
     let subset = corpus(12, |pair, _| Some(if pair < 5 { "low" } else { "high" }.to_owned()));
     let low = Subset { entries: subset.entries[..5].into(), ..subset.clone() };
-    let precision = by(&subset, uneven(12), "key").unwrap()["low"]["precision"].as_f64().unwrap();
-    assert!((precision - evaluate(&low, &uneven(5)).all.r#macro.precision).abs() < 1e-12);
+    let (group, expected) = (&by(&subset, uneven(12), "key").unwrap()["low"], evaluate(&low, &uneven(5)).all.r#macro);
+    assert!((group["precision"].as_f64().unwrap() - expected.precision).abs() < 1e-12);
+    assert!((group["plagdet"].as_f64().unwrap() - expected.plagdet).abs() < 1e-12);
+}
+
+#[test]
+fn attributes_together_give_a_group_for_each_combination_that_has_cases() {
+    let subset =
+        corpus(3, |pair, case| [Some("10"), Some("9"), None][pair].filter(|_| pair + case < 2).map(str::to_owned));
+    let together = by(&subset, finding(&subset, |pair| pair == 0), "key,length").unwrap();
+    let expected =
+        [("9, <200", 1), ("10, <200", 1), ("10, [500, 1000)", 1), ("(none), <200", 1), ("(none), [500, 1000)", 2)];
+    assert_eq!(groups(&together), expected);
+    assert_eq!([&together["9, <200"]["recall"], &together["10, <200"]["recall"]], [0.0, 1.0]);
+    assert!(by(&subset, uneven(3), "key,kye").unwrap_err().to_string().contains("`kye`"));
+}
+
+#[test]
+fn only_an_attribute_of_numbers_gets_a_curve() {
+    let curve = |values: [&str; 3]| {
+        let subset = corpus(9, |pair, _| Some(values[pair / 3].to_owned()));
+        let systems = [System::new("ours", &subset, finding(&subset, |pair| pair < 4))];
+        let report = Report::new(&subset, &systems, Measure::Macro, &[By::Attribute("key".into())]).unwrap();
+        report.plots().unwrap().iter().find(|plot| plot.file == "by-key-plagdet-curve.svg").map(|plot| plot.svg.clone())
+    };
+    let svg = curve(["0", "0.05", "0.2"]).unwrap();
+    for point in ["key 0.0000, plagdet 1.0000", "key 0.0500, plagdet 0.5000", "key 0.2000, plagdet 0.0000"] {
+        assert!(svg.contains(point), "{svg}");
+    }
+    assert_eq!(curve(["0", "low", "0.2"]), None);
 }
 
 #[test]
@@ -103,5 +131,5 @@ fn a_win_in_one_group_is_found_there_alone_and_changes_no_other_test() {
     assert_eq!(json["all"], plain.to_json()["all"]);
     let csv = comparison.render(Format::Csv);
     assert_eq!(csv.lines().count(), 5, "{csv}");
-    assert!(csv.contains("\nboth,macro,key,long,12,12,1.0,1.0,1.0,1.0,1.0,1.0,,,,some,"), "{csv}");
+    assert!(csv.contains("\nboth,macro,key,long,12,12,1.0,1.0,1.0,1.0,1.0,1.0,,,,,,,some,"), "{csv}");
 }

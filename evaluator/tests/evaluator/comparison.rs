@@ -116,7 +116,10 @@ fn the_totals_have_micro_plagdet_the_pan_2025_score_and_the_time_of_the_finished
     assert!((json["all"]["scores"][0]["pan25_score"].as_f64().unwrap() - pan25).abs() < 1e-12);
     assert_eq!([0, 1].map(|system| json["systems"][system]["seconds_per_pair"].as_f64()), [Some(0.25), None]);
     let totals = comparison.render_with(Format::Markdown, Layout { digits: 3, only: Some(Part::Totals) });
-    assert!(totals.contains("| (a) timed | 0.667 | 1.000 | 0.500 | 1.000 | 1.000 | 0.857 | 0.796 | 250.00 |"), "{totals}");
+    assert!(
+        totals.contains("| (a) timed | 0.667 | 1.000 | 0.500 | 1.000 | 1.000 | 0.857 | 0.796 | 250.00 |"),
+        "{totals}"
+    );
 }
 
 #[test]

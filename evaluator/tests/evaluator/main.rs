@@ -4,6 +4,7 @@ mod curve;
 mod findings;
 mod measures;
 mod model;
+mod overview;
 mod rows;
 mod support;
 mod tables;

@@ -61,3 +61,10 @@ name & n & score \\
 ";
     assert_eq!(table(r"[\x{_}&%$#~^--").render(Format::Latex), expected);
 }
+
+#[test]
+fn a_passage_keeps_its_lines_in_csv_and_is_still_no_formula() {
+    let mut table = Table::new(["text"]);
+    table.row([Cell::Passage("=one\r\n\ttwo\u{1b}".into())]);
+    assert_eq!(table.render(Format::Csv), "text\n\"'=one\r\n\ttwo\\u{1b}\"\n");
+}

@@ -16,11 +16,11 @@ pub(super) struct Axis {
 }
 
 impl Axis {
-    /// The axis for `values`, none of which is negative. It passes 1 only if they do.
+    /// The axis for `values`. It goes below 0 or above 1 only if they do.
     pub fn fit(values: impl IntoIterator<Item = f64>, pixels: [f64; 2]) -> Self {
         let extend = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
         let (low, high) = values.into_iter().fold((f64::INFINITY, 0.0), extend);
-        let low = low.min(high - LEAST_SPAN).max(0.0);
+        let low = low.min(high - LEAST_SPAN).max(low.min(0.0));
         let high = high.max(low + LEAST_SPAN);
 
         // The margin keeps a rounding error from adding a step.
@@ -59,6 +59,7 @@ mod tests {
             (&[0.3, 0.7], "0.3 0.4 0.5 0.6 0.7"),
             (&[1.0, 1.0], "0.995 0.996 0.997 0.998 0.999 1.000"),
             (&[0.0], "0.000 0.001 0.002 0.003 0.004 0.005"),
+            (&[-2.0, 3.0], "-2 -1 0 1 2 3"),
             (&[1.0, 23.5], "0 5 10 15 20 25"),
         ] {
             let axis = Axis::fit(values.iter().copied(), [10.0, 110.0]);

@@ -1,7 +1,8 @@
-//! The plot of precision against recall: a curve for each system that gives confidences, and a point for any other.
+//! A plot of one figure against another, with a line and markers for each system.
 
 use super::axis::Axis;
 use super::canvas::{Canvas, LINE, PADDING, Text, widest};
+use super::intervals::Estimate;
 
 /// The edges of the plotting area, in pixels.
 const LEFT: f64 = 58.0;
@@ -12,30 +13,32 @@ const BOTTOM: f64 = 276.0;
 pub(super) struct Trace {
     /// The system's entry in the legend.
     pub label: String,
-    /// Recall and precision at each threshold.
+    /// The corners of its line, if it has one.
     pub points: Vec<[f64; 2]>,
-    /// The point that gets the system's marker.
-    pub marked: [f64; 2],
+    /// The points that get the system's marker: a place on the horizontal axis, and the estimate there.
+    pub marked: Vec<(f64, Estimate)>,
 }
 
-/// `measure` names the variant of precision and recall.
-pub(super) fn draw(measure: &str, traces: &[Trace]) -> String {
-    let points = || traces.iter().flat_map(|trace| trace.points.iter().chain([&trace.marked]));
-    let recall = Axis::fit(points().map(|point| point[0]), [LEFT, RIGHT]);
-    let precision = Axis::fit(points().map(|point| point[1]), [BOTTOM, TOP]);
-    let pixel = |[x, y]: [f64; 2]| [recall.pixel(x), precision.pixel(y)];
+/// Draws `traces` over two axes, which are labelled `across` and `up`.
+pub(super) fn draw(title: &str, [across, up]: [&str; 2], traces: &[Trace]) -> String {
+    let ends = |(x, estimate): &(f64, Estimate)| estimate.extent().map(|y| [*x, y]);
+    let points =
+        || traces.iter().flat_map(|trace| trace.points.iter().copied().chain(trace.marked.iter().flat_map(ends)));
+    let x_axis = Axis::fit(points().map(|point| point[0]), [LEFT, RIGHT]);
+    let y_axis = Axis::fit(points().map(|point| point[1]), [BOTTOM, TOP]);
+    let pixel = |[x, y]: [f64; 2]| [x_axis.pixel(x), y_axis.pixel(y)];
 
     let mut canvas = Canvas::default();
-    for (x, label) in recall.ticks() {
+    for (x, label) in x_axis.ticks() {
         canvas.grid_line([x, TOP], [x, BOTTOM]);
         canvas.text([x, BOTTOM + 10.0], Text::Tick, &label);
     }
-    for (y, label) in precision.ticks() {
+    for (y, label) in y_axis.ticks() {
         canvas.grid_line([LEFT, y], [RIGHT, y]);
         canvas.text([LEFT - 6.0, y], Text::TickEnd, &label);
     }
-    canvas.text([(LEFT + RIGHT) / 2.0, BOTTOM + 26.0], Text::Middle, &format!("{measure} recall"));
-    canvas.text([PADDING + 3.0, (TOP + BOTTOM) / 2.0], Text::Upright, &format!("{measure} precision"));
+    canvas.text([(LEFT + RIGHT) / 2.0, BOTTOM + 26.0], Text::Middle, across);
+    canvas.text([PADDING + 3.0, (TOP + BOTTOM) / 2.0], Text::Upright, up);
 
     let mut y = BOTTOM + 30.0 + LINE;
     let label_x = PADDING + 30.0;
@@ -48,11 +51,16 @@ pub(super) fn draw(measure: &str, traces: &[Trace]) -> String {
             canvas.stroke("curve", system, &format!("M{}", corners.join(" ")));
             canvas.stroke("legend", system, &format!("M{PADDING},{y:.1}h24"));
         }
-        canvas.marker(pixel(*marked), system, &format!("{label}: recall {:.4}, precision {:.4}", marked[0], marked[1]));
+        for &(x, Estimate { value, interval }) in marked {
+            if let Some([[x, low], [_, high]]) = interval.map(|ends| ends.map(|end| pixel([x, end]))) {
+                canvas.stroke("interval", system, &format!("M{x:.1},{low:.1}V{high:.1}"));
+            }
+            canvas.marker(pixel([x, value]), system, &format!("{label}: {across} {x:.4}, {up} {value:.4}"));
+        }
         canvas.marker([PADDING + 12.0, y], system, label);
         canvas.text([label_x, y], Text::Start, label);
         y += LINE;
     }
     let width = (RIGHT + PADDING).max(label_x + widest(traces.iter().map(|trace| trace.label.as_str()))) + PADDING;
-    canvas.finish(&format!("{measure} precision against recall"), [width, y])
+    canvas.finish(title, [width, y])
 }

@@ -13,7 +13,8 @@ const WHISKER: f64 = 6.5;
 /// The rows of every system under one heading.
 pub(super) struct Block {
     pub heading: String,
-    pub estimates: Vec<Estimate>,
+    /// One for each system, which is `None` where the system has no figure.
+    pub estimates: Vec<Option<Estimate>>,
 }
 
 pub(super) struct Estimate {
@@ -21,13 +22,18 @@ pub(super) struct Estimate {
     pub interval: Option<[f64; 2]>,
 }
 
-/// Draws `blocks` on one axis, which is labelled `figure`. Each block has an estimate for each of `systems`.
+impl Estimate {
+    /// The values that an axis must hold to show it.
+    pub fn extent(&self) -> [f64; 3] {
+        let [low, high] = self.interval.unwrap_or([self.value; 2]);
+        [low, self.value, high]
+    }
+}
+
+/// Draws `blocks` on one axis, which is labelled `figure`.
 pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Block]) -> String {
     let left = 2.0 * PADDING + widest(systems.iter().map(String::as_str));
-    let values = blocks.iter().flat_map(|block| &block.estimates).flat_map(|estimate| {
-        let [low, high] = estimate.interval.unwrap_or([estimate.value; 2]);
-        [low, estimate.value, high]
-    });
+    let values = blocks.iter().flat_map(|block| &block.estimates).flatten().flat_map(Estimate::extent);
     let axis = Axis::fit(values, [left, left + AXIS]);
     let right = left + AXIS + PADDING + widest(["00.000"]);
 
@@ -39,8 +45,12 @@ pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Bloc
             canvas.grid_line([x, y + LINE / 2.0], [x, y + LINE * (systems.len() as f64 + 0.5)]);
         }
         y += LINE;
-        for (system, (name, &Estimate { value, interval })) in systems.iter().zip(&block.estimates).enumerate() {
+        for (system, (name, estimate)) in systems.iter().zip(&block.estimates).enumerate() {
             canvas.text([PADDING, y], Text::Start, name);
+            let &Some(Estimate { value, interval }) = estimate else {
+                y += LINE;
+                continue;
+            };
             if let Some([low, high]) = interval.map(|ends| ends.map(|end| axis.pixel(end))) {
                 let (top, length) = (y - WHISKER, 2.0 * WHISKER);
                 let path = format!("M{low:.1},{y:.1}H{high:.1}M{low:.1},{top:.1}v{length}M{high:.1},{top:.1}v{length}");

@@ -4,6 +4,7 @@ mod axis;
 mod canvas;
 mod curves;
 mod intervals;
+mod overview;
 
 use std::collections::HashSet;
 
@@ -47,46 +48,42 @@ enum Topic {
 
 /// Draws every plot. It reads the JSON of `compare`, as the page's tables do, so both show the same figures.
 pub(super) fn draw_all(comparison: &Value, measure: Measure, curves: &[Option<Curve>]) -> Vec<Plot> {
-    let label = |system: &Value| {
-        let name = system["name"].as_str().unwrap_or_default();
-        system["caveat"].as_str().map_or_else(|| name.to_owned(), |caveat| format!("{name} ({caveat})"))
-    };
-    let systems = items(&comparison["systems"]).map(label).collect();
-    let mut plots = Plots { comparison, measure, systems, drawn: Vec::new(), files: HashSet::new() };
+    let mut plots = Plots::new(measure);
     for (category, _) in members(&comparison["categories"]) {
         let file = format!("category-{}", safe(category));
-        plots.group(&file, &category_label(category), |figures| &figures["categories"][category]);
+        plots.group(comparison, &file, &category_label(category), |figures| &figures["categories"][category]);
     }
-    plots.group("all", "all", |figures| &figures["all"]);
-    members(&comparison["by"]).for_each(|(attribute, groups)| plots.attribute(attribute, groups));
+    plots.group(comparison, "all", "all", |figures| &figures["all"]);
+    plots.attributes(comparison, "");
     if curves.iter().any(Option::is_some) {
-        plots.curves(curves);
+        plots.curves(comparison, curves);
     }
     plots.drawn
 }
 
-struct Plots<'a> {
-    comparison: &'a Value,
+struct Plots {
     measure: Measure,
-    systems: Vec<String>,
     drawn: Vec<Plot>,
     /// The file names so far in lower case, because some file systems ignore case.
     files: HashSet<String>,
 }
 
-impl Plots<'_> {
+impl Plots {
+    fn new(measure: Measure) -> Self {
+        Self { measure, drawn: Vec::new(), files: HashSet::new() }
+    }
+
     /// Draws a category, or all pairs. `pick` finds it in the comparison, and in each system's evaluation.
-    fn group(&mut self, file: &str, heading: &str, pick: impl Fn(&Value) -> &Value) {
-        let (comparison, measure) = (self.comparison, self.measure);
+    fn group(&mut self, comparison: &Value, file: &str, heading: &str, pick: impl Fn(&Value) -> &Value) {
+        let (systems, measure) = (labels(comparison), self.measure);
         let counts = Vec::from_iter(items(&comparison["systems"]).map(|system| pick(&system["evaluation"])));
         let mut add = |figure, name: &str, estimates| {
-            let svg =
-                intervals::draw(heading, name, &self.systems, &[Block { heading: heading.to_owned(), estimates }]);
+            let svg = intervals::draw(heading, name, &systems, &[Block { heading: heading.to_owned(), estimates }]);
             self.add(&format!("{file}-{}", safe(name)), Topic::Category { figure }, svg);
         };
         if counts[0]["cases"] == 0 {
             let share = |counts: &&Value| number(&counts["false_alarms"]) / number(&counts["clean_pairs"]).max(1.0);
-            let estimates = counts.iter().map(|counts| Estimate { value: share(counts), interval: None });
+            let estimates = counts.iter().map(|counts| Some(Estimate { value: share(counts), interval: None }));
             return add(None, "share of pairs with a false alarm", estimates.collect());
         }
         for figure in ["plagdet", "precision", "recall"] {
@@ -94,40 +91,49 @@ impl Plots<'_> {
         }
     }
 
-    fn attribute(&mut self, attribute: &str, groups: &Value) {
-        for figure in ["recall", "granularity", "precision"] {
-            let block = |(value, group): (&String, &Value)| {
-                let heading = format!("{attribute}: {value}");
-                group["scores"][0][figure].is_number().then(|| Block { heading, estimates: estimates(group, figure) })
-            };
-            let blocks = Vec::from_iter(members(groups).filter_map(block));
-            if !blocks.is_empty() {
-                let name = figure_name(self.measure, figure);
-                let svg = intervals::draw(attribute, &name, &self.systems, &blocks);
-                let topic = Topic::Attribute { attribute: attribute.to_owned() };
-                self.add(&format!("by-{}-{}", safe(attribute), safe(&name)), topic, svg);
+    /// Draws the groups of each attribute, into files whose names begin with `prefix`.
+    fn attributes(&mut self, comparison: &Value, prefix: &str) {
+        let systems = labels(comparison);
+        for (attribute, groups) in members(&comparison["by"]) {
+            let topic = Topic::Attribute { attribute: attribute.clone() };
+            let is_defined = |figure: &&str| members(groups).any(|(_, group)| group["scores"][0][figure].is_number());
+            for figure in ["recall", "granularity", "precision", "plagdet"].into_iter().filter(is_defined) {
+                let block = |(value, group)| Block {
+                    heading: format!("{attribute}: {value}"),
+                    estimates: estimates(group, figure),
+                };
+                let (name, blocks) = (figure_name(self.measure, figure), Vec::from_iter(members(groups).map(block)));
+                let file = format!("{prefix}by-{}-{}", safe(attribute), safe(&name));
+                self.add(&file, topic.clone(), intervals::draw(attribute, &name, &systems, &blocks));
+                if let ("recall" | "plagdet", Some(traces)) = (figure, level_traces(&systems, groups, figure)) {
+                    let svg = curves::draw(&format!("{name} against {attribute}"), [attribute, &name], &traces);
+                    self.add(&format!("{file}-curve"), topic.clone(), svg);
+                }
             }
         }
     }
 
-    fn curves(&mut self, curves: &[Option<Curve>]) {
+    fn curves(&mut self, comparison: &Value, curves: &[Option<Curve>]) {
+        let marked = |[recall, value]: [f64; 2]| vec![(recall, Estimate { value, interval: None })];
         let trace = |((name, curve), score): ((&String, &Option<Curve>), &Value)| match curve {
             Some(Curve { points: thresholds, best, .. }) => {
                 let points =
                     Vec::from_iter(thresholds.iter().map(|point| [point.scores.recall, point.scores.precision]));
                 Trace {
                     label: format!("{name}, marked at its best threshold on this corpus"),
-                    marked: points[*best],
+                    marked: marked(points[*best]),
                     points,
                 }
             }
             None => {
-                let marked = ["recall", "precision"].map(|figure| number(&score[figure]));
+                let marked = marked(["recall", "precision"].map(|figure| number(&score[figure])));
                 Trace { label: format!("{name}, which gives no confidences"), points: Vec::new(), marked }
             }
         };
-        let traces = self.systems.iter().zip(curves).zip(items(&self.comparison["all"]["scores"])).map(trace);
-        let svg = curves::draw(self.measure.name(), &Vec::from_iter(traces));
+        let (systems, measure) = (labels(comparison), self.measure.name());
+        let traces = systems.iter().zip(curves).zip(items(&comparison["all"]["scores"])).map(trace);
+        let [across, up] = ["recall", "precision"].map(|figure| format!("{measure} {figure}"));
+        let svg = curves::draw(&format!("{up} against recall"), [&across, &up], &Vec::from_iter(traces));
         self.add(&safe(&figure_name(self.measure, "precision-recall")), Topic::Curve, svg);
     }
 
@@ -147,13 +153,38 @@ fn figure_name(measure: Measure, figure: &str) -> String {
     }
 }
 
-fn estimates(group: &Value, figure: &str) -> Vec<Estimate> {
-    let estimate = |score: &Value| {
-        let interval = ["low", "high"].map(|end| number(&score["intervals"][figure][end]));
-        // The resamples of a single pair all agree, and prove nothing.
-        Estimate { value: number(&score[figure]), interval: (group["units"] != 1).then_some(interval) }
+fn estimates(group: &Value, figure: &str) -> Vec<Option<Estimate>> {
+    items(&group["scores"]).map(|score| Some(estimate(group, score, figure))).collect()
+}
+
+fn estimate(group: &Value, score: &Value, figure: &str) -> Estimate {
+    let interval = ["low", "high"].map(|end| number(&score["intervals"][figure][end]));
+    // The resamples of a single pair all agree, and prove nothing.
+    Estimate { value: number(&score[figure]), interval: (group["units"] != 1).then_some(interval) }
+}
+
+/// The systems' names, with their caveats.
+fn labels(comparison: &Value) -> Vec<String> {
+    let label = |system: &Value| {
+        let name = system["name"].as_str().unwrap_or_default();
+        system["caveat"].as_str().map_or_else(|| name.to_owned(), |caveat| format!("{name} ({caveat})"))
     };
-    items(&group["scores"]).map(estimate).collect()
+    items(&comparison["systems"]).map(label).collect()
+}
+
+/// Each system's `figure` against the level. `None` unless the groups are those of two or more numbers.
+fn level_traces(systems: &[String], groups: &Value, figure: &str) -> Option<Vec<Trace>> {
+    // The group of the cases without a value is in brackets.
+    let levels = members(groups).filter(|(label, _)| !label.starts_with("(none"));
+    let levels = levels.map(|(label, group)| Some((label.trim().parse().ok().filter(|n: &f64| n.is_finite())?, group)));
+    let levels = levels.collect::<Option<Vec<_>>>().filter(|levels| levels.len() > 1)?;
+    let trace = |(system, label): (usize, &String)| {
+        let at_level = |&(level, group): &(f64, &Value)| (level, estimate(group, &group["scores"][system], figure));
+        let marked = Vec::from_iter(levels.iter().map(at_level));
+        let points = marked.iter().map(|(level, estimate)| [*level, estimate.value]).collect();
+        Trace { label: label.clone(), points, marked }
+    };
+    Some(systems.iter().enumerate().map(trace).collect())
 }
 
 fn safe(name: &str) -> String {
