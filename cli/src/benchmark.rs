@@ -81,7 +81,7 @@ impl Benchmark {
         mut detector: impl FnMut(&str, &str, &str) -> Result<Value, E>,
     ) -> Result<System, E> {
         let (mut found, mut seconds, mut repairs) = (Vec::<PairOutput>::new(), Vec::new(), Repairs::default());
-        for entry in &self.subset().entries {
+        for entry in self.subset().listed_entries() {
             let (id, [susp, src]) = (entry.pair.id(), self.texts(entry)?);
             let started = Instant::now();
             let passages = detector(&id, &susp, &src)?;
@@ -94,7 +94,7 @@ impl Benchmark {
         let kept = found.iter().map(|found| found.detections.len()).sum();
         match repairs.misfit(kept, found.len()) {
             Some(cause) => Err(Error::UnusableDetections { system: name.to_owned(), cause }.into()),
-            None => Ok(System { seconds, ..self.stored.in_memory(name, found) }),
+            None => Ok(self.stored.in_memory(name, found, seconds)),
         }
     }
 

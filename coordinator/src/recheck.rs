@@ -65,7 +65,7 @@ pub(crate) fn tasks_to_redo(results: &Results) -> Vec<usize> {
 
 /// The pairs that every shard of `subset` aligns.
 pub(crate) fn control_pairs(subset: &Subset) -> Vec<ControlPair> {
-    let known = subset.entries.iter().map(|entry| (ControlPair::Pair(entry.pair.clone()), entry.cases.is_empty()));
+    let known = subset.listed_entries().map(|entry| (ControlPair::Pair(entry.pair.clone()), entry.cases.is_empty()));
     let mut pairs = Vec::from_iter(known);
     if let Some(documents) = subset.documents.as_ref().filter(|_| pairs.is_empty()) {
         for (susp, src) in std::iter::zip(&documents.suspicious, documents.sources.iter().rev()) {

@@ -30,7 +30,7 @@ impl Results {
     /// A run without outcomes.
     pub(crate) fn new(plan: Plan, rankings: Option<Vec<Ranking>>) -> Self {
         let mut pairs: Vec<Pair> = match &plan.subset.documents {
-            None => plan.subset.entries.iter().map(|entry| entry.pair.clone()).collect(),
+            None => plan.subset.listed_entries().map(|entry| entry.pair.clone()).collect(),
             Some(documents) => {
                 let ranked = documents.suspicious.iter().zip(rankings.iter().flatten());
                 let candidates = ranked.flat_map(|(susp, ranking)| {

@@ -85,7 +85,8 @@ pub enum ErrorKind {
     #[error("gives other cases for `{pair}` than {}; move the one that is not the truth out of the corpus", other.display())]
     TwoTruths { pair: Box<Pair>, other: PathBuf },
     #[error(
-        "the truth has shifted against the texts, so no score would be right: {0}; restore the texts as they were annotated"
+        "the truth has shifted against the texts, so no score would be right: {0}; restore the texts as they were annotated, or \
+         score it as it is with `--as-published` (in Python, with `as_published=True`)"
     )]
     Shifted(Box<Shift>),
     #[error("no category `{name}`; the categories are: {known}")]

@@ -34,6 +34,9 @@ pub struct Selection {
     pub pairs: PairFilter,
     /// The size of a sample across the categories. It is the same sample whatever the method's seed.
     pub limit: Option<usize>,
+    /// Whether to take a truth that has shifted against its texts. A subset keeps this only if its truth has.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub as_published: bool,
 }
 
 impl Selection {
@@ -58,7 +61,8 @@ impl fmt::Display for Selection {
         let labels = Vec::from_iter(self.categories.iter().map(|name| category_label(name)));
         let categories = if self.categories.is_empty() { "all".to_owned() } else { labels.join("+") };
         write!(f, "categories={categories},pairs={}", self.pairs)?;
-        self.limit.map_or(Ok(()), |limit| write!(f, ",limit={limit}"))
+        self.limit.map_or(Ok(()), |limit| write!(f, ",limit={limit}"))?;
+        if self.as_published { f.write_str(",truth=as-published") } else { Ok(()) }
     }
 }
 
@@ -143,6 +147,9 @@ pub struct Subset {
     pub digest: Digest,
     /// Sorted by pair. In a search they are the true pairs, and the candidates once those are added.
     pub entries: Vec<Entry>,
+    /// The true pairs that the corpus's `pairs` file leaves out. They are entries too, and no detector is given them.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub unlisted: BTreeSet<Pair>,
     /// Present for a search.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub documents: Option<Documents>,
@@ -154,6 +161,11 @@ pub struct Subset {
 impl Subset {
     pub fn has_truth(&self) -> bool {
         self.digest.truth.is_some()
+    }
+
+    /// The entries that a detector is given.
+    pub fn listed_entries(&self) -> impl Iterator<Item = &Entry> {
+        self.entries.iter().filter(|entry| !self.unlisted.contains(&entry.pair))
     }
 
     /// Adds candidate pairs as entries without cases. The digest stays that of the selection.

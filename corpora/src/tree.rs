@@ -79,6 +79,9 @@ impl Tree {
         match on_disk {
             Some(folder) if folder == path && folder.is_dir() => Self::walk(folder),
             Some(file) if file == path && is_json_lines(&file.to_string_lossy()) => Self::open_single(file),
+            Some(file) if file == path && starts_with_a_brace(file) => {
+                Ok(Self::single(&format!("{}.jsonl", short_name(file)), Self::one_file(file)?))
+            }
             Some(zip) if zip.is_file() => {
                 let mut tree = Self::empty(zip);
                 tree.add_members("", archive::open_file(zip).map_err(|kind| kind.at(zip))?)?;
@@ -155,10 +158,7 @@ impl Tree {
     fn open_single(path: &Path) -> Result<Self, Error> {
         let content = if path.is_file() { path.canonicalize().map(Content::Disk) } else { drain_pipe(path) };
         let content = content.map_err(|error| absent(error).at(path))?;
-        Ok(Self::single(
-            &path.file_name().unwrap_or_default().to_string_lossy(),
-            File { path: path.to_owned(), content },
-        ))
+        Ok(Self::single(&short_name(path), File { path: path.to_owned(), content }))
     }
 
     fn empty(root: &Path) -> Self {
@@ -268,6 +268,18 @@ fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || matches!(name, "__MACOSX" | "lost+found" | "Thumbs.db" | "desktop.ini")
+}
+
+fn short_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// JSON Lines is also saved as `.json` or `.txt`.
+fn starts_with_a_brace(path: &Path) -> bool {
+    let mut start = Vec::new();
+    let is_read =
+        path.is_file() && std::fs::File::open(path).and_then(|file| file.take(64).read_to_end(&mut start)).is_ok();
+    is_read && start.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(&start).trim_ascii_start().starts_with(b"{")
 }
 
 /// A pipe can be read only once, and a file is read several times.

@@ -1,9 +1,10 @@
-//! Scores a ranking against relevance judgements, as `trec_eval -c` and ir_measures do.
+//! Scores a ranking against relevance judgements, as version 10 of trec_eval does with `-c`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use plagbench_corpora::trec::{Qrels, Run};
 use serde_json::{Map, json};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::{Cell, Format, Table};
 
@@ -25,23 +26,48 @@ pub struct RelevanceScores {
     pub notes: Vec<String>,
 }
 
-/// The run and the qrels name their queries differently, or are of different collections.
+/// The run and the qrels name things differently, or are of different collections.
 #[derive(Debug, thiserror::Error)]
-#[error("no query of the run is in the qrels: the run has `{ranked}`, for example, and the qrels have `{judged}`")]
-pub struct NoSharedQuery {
-    ranked: String,
-    judged: String,
+pub enum NoSharedQuery {
+    #[error("no query of the run is in the qrels: the run has `{ranked}`, for example, and the qrels have `{judged}`")]
+    Queries { ranked: String, judged: String },
+    #[error(
+        "the run and the qrels name their {what} differently, so no score would be right: the run has `{ranked}` where \
+         the qrels have `{judged}`, which differ in {cause}"
+    )]
+    Spelling { what: &'static str, ranked: String, judged: String, cause: &'static str },
 }
+
+/// A way in which two spellings of a name differ, and the function that removes that difference.
+type Difference = (&'static str, fn(&str) -> String);
+
+const UNICODE_FORM: Difference = ("their Unicode form (NFC and NFD)", |name| name.nfc().collect());
+const DIFFERENCES: [Difference; 4] = [
+    ("their extension", without_extension),
+    ("their folder", without_folder),
+    ("letter case", str::to_lowercase),
+    ("their folder, extension, letter case or Unicode form", |name| {
+        without_extension(&without_folder(name)).to_lowercase().nfc().collect()
+    }),
+];
 
 impl RelevanceScores {
     pub fn new(Qrels(qrels): &Qrels, run: &Run) -> Result<Self, NoSharedQuery> {
         let shared = run.queries().filter(|&query| qrels.contains_key(query)).count();
         if let (0, Some(ranked), Some(judged)) = (shared, run.queries().next(), qrels.keys().next()) {
-            return Err(NoSharedQuery { ranked: ranked.to_owned(), judged: judged.clone() });
+            return Err(NoSharedQuery::Queries { ranked: ranked.to_owned(), judged: judged.clone() });
         }
+        let judged = BTreeSet::from_iter(qrels.values().flat_map(BTreeMap::keys).map(String::as_str));
+        let ranked = BTreeSet::from_iter(run.documents());
+        check_spelling("queries", &run.queries().collect(), &qrels.keys().map(String::as_str).collect())?;
+        check_spelling("documents", &ranked, &judged)?;
         let scores = Vec::from_iter(qrels.iter().map(|(query, judged)| score_query(judged, &run.ranking(query))));
         let mean = |measure: usize| scores.iter().map(|scores| scores[measure]).sum::<f64>() / scores.len() as f64;
         let unshared = [
+            (
+                "documents of the run, none of which is judged",
+                if ranked.is_disjoint(&judged) { ranked.len() } else { 0 },
+            ),
             ("judged queries that the run lacks, which score 0", qrels.len() - shared),
             ("queries of the run that are not judged, which are left out", run.queries().count() - shared),
         ];
@@ -65,7 +91,30 @@ impl RelevanceScores {
     }
 }
 
-fn score_query(judged: &BTreeMap<String, i64>, ranking: &[(&str, f32)]) -> [f64; 4] {
+/// Two Unicode forms are always one name. The other differences show a fault only where no name is shared at all.
+fn check_spelling(what: &'static str, ranked: &BTreeSet<&str>, judged: &BTreeSet<&str>) -> Result<(), NoSharedQuery> {
+    let others = if ranked.is_disjoint(judged) { &DIFFERENCES[..] } else { &[] };
+    for &(cause, plain) in [UNICODE_FORM].iter().chain(others) {
+        let unranked: HashMap<String, &str> = judged.difference(ranked).map(|&name| (plain(name), name)).collect();
+        let twins = ranked.difference(judged).find_map(|&name| Some((name, *unranked.get(&plain(name))?)));
+        if let Some((ranked, judged)) = twins {
+            return Err(NoSharedQuery::Spelling { what, ranked: ranked.to_owned(), judged: judged.to_owned(), cause });
+        }
+    }
+    Ok(())
+}
+
+/// Only letters make an extension, since ids such as arXiv's end in a full stop and digits.
+fn without_extension(name: &str) -> String {
+    let stem = name.rsplit_once('.').filter(|(_, end)| end.len() <= 5 && end.chars().all(|c| c.is_ascii_alphabetic()));
+    stem.map_or(name, |(stem, _)| stem).to_owned()
+}
+
+fn without_folder(name: &str) -> String {
+    name.rsplit(['/', '\\']).next().unwrap_or(name).to_owned()
+}
+
+fn score_query(judged: &BTreeMap<String, i64>, ranking: &[(&str, f64)]) -> [f64; 4] {
     let gains = Vec::from_iter(ranking.iter().map(|&(name, _)| judged.get(name).map_or(0, |&grade| grade.max(0))));
     let mut ideal = Vec::from_iter(judged.values().copied().filter(|&grade| grade > 0));
     ideal.sort_unstable_by(|a, b| b.cmp(a));

@@ -10,6 +10,8 @@ from . import _native
 from ._passages import KEYS, Case
 
 PathLike = str | os.PathLike[str]
+# A corpus's path as it was given, and the arguments of its selection.
+_State = tuple[str, tuple[str, list[str], str | None, int | None, str | None, bool]]
 
 
 class PairId(str):
@@ -17,6 +19,8 @@ class PairId(str):
 
     names: tuple[str, str]
     lengths: tuple[int, int]
+    # A true pair that the corpus's `pairs` file leaves out is a miss, whatever is detected in it.
+    is_listed: bool
 
 
 @dataclass(frozen=True)
@@ -33,8 +37,8 @@ class Pair:
 class Corpus(Sequence[Pair]):
     """The pairs of a folder, a zip, a JSON Lines file, or a corpus with a name such as `sample`.
 
-    The keywords choose pairs as `--category`, `--pairs` and `--limit` do. `encoding` is that of the files that are not
-    UTF-8. A pair's texts are read when the pair is asked for.
+    The keywords choose pairs as `--category`, `--pairs`, `--limit` and `--as-published` do. `encoding` is that of the
+    files that are not UTF-8. A pair's texts are read when the pair is asked for. A pickled corpus is opened anew.
 
     >>> len(Corpus("sample"))
     12
@@ -48,9 +52,20 @@ class Corpus(Sequence[Pair]):
         pairs: Literal["all", "with-cases"] | None = None,
         limit: int | None = None,
         encoding: str | None = None,
+        as_published: bool = False,
     ) -> None:
         self._path = os.path.expanduser(path)
-        self._selection = _native.Selection(self._path, as_list(categories), pairs, limit, encoding)
+        # The process may change its folder before the corpus is opened again.
+        is_name = not os.path.dirname(self._path) and not os.path.exists(self._path)
+        location = self._path if is_name else os.path.abspath(self._path)
+        self.__setstate__((self._path, (location, as_list(categories), pairs, limit, encoding, as_published)))
+
+    def __getstate__(self) -> _State:
+        return self._path, self._arguments
+
+    def __setstate__(self, state: _State) -> None:
+        self._path, self._arguments = state
+        self._selection = _native.Selection(*self._arguments)
         self._benchmark = _native.Benchmark(self._selection, [])
 
     def __len__(self) -> int:
@@ -71,16 +86,16 @@ class Corpus(Sequence[Pair]):
         return f"<Corpus {self._path!r} of {len(self)} pairs>"
 
     def _pair(self, index: int) -> Pair:
-        name, names, (susp, src), cases, categories = self._benchmark.pair(index)
+        name, names, (susp, src), cases, categories, is_listed = self._benchmark.pair(index)
         pair_id = PairId(name)
-        pair_id.names, pair_id.lengths = names, (len(susp), len(src))
+        pair_id.names, pair_id.lengths, pair_id.is_listed = names, (len(susp), len(src)), is_listed
         return Pair(pair_id, susp, src, [_case(case) for case in json.loads(cases)], next(iter(categories), None))
 
 
 def selection_of(corpus: Corpus | PathLike) -> _native.Selection:
     if isinstance(corpus, Corpus):
         return corpus._selection
-    return _native.Selection(os.path.expanduser(corpus), [], None, None, None)
+    return _native.Selection(os.path.expanduser(corpus), [], None, None, None, False)
 
 
 def as_list(names: str | Iterable[str]) -> list[str]:

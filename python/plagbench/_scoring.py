@@ -33,8 +33,10 @@ def score(truth: Mapping[Id, Iterable[PassageLike]], detections: Mapping[Id, Ite
     for number, (pair_id, cases) in enumerate(truth.items()):
         own_name = pair_id if isinstance(pair_id, str) else f"{pair_id!r} (pair {number + 1})"
         names, lengths = (pair_id.names, pair_id.lengths) if isinstance(pair_id, PairId) else ((own_name,) * 2, None)
+        is_listed = not isinstance(pair_id, PairId) or pair_id.is_listed
         try:
-            pairs.append((own_name, names, lengths, to_json(cases), to_json(detections.get(pair_id, []))))
+            found = to_json(detections.get(pair_id, []) if is_listed else [])
+            pairs.append((own_name, names, lengths, to_json(cases), found))
         except Error as error:
             raise Error(f"pair {pair_id!r}: {error}") from None
     scores, notes = _native.score(pairs)

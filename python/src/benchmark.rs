@@ -32,13 +32,14 @@ impl Selection {
         pairs: Option<&str>,
         limit: Option<i64>,
         encoding: Option<&str>,
+        as_published: bool,
     ) -> PyResult<Self> {
         let pairs = pairs.map(|name| serde_json::from_value::<PairFilter>(name.into()));
         let pairs = pairs.transpose().map_err(|cause| raise(format_args!("`pairs` has an {cause}")))?;
         let positive = |limit| usize::try_from(limit).ok().and_then(NonZeroUsize::new).map(NonZeroUsize::get);
         let limit = limit.map(|limit| positive(limit).ok_or_else(|| raise("`limit` must be 1 or more"))).transpose()?;
         let encoding = encoding.map(str::parse).transpose().map_err(raise)?;
-        Ok(Self { path, narrowing: Narrowing { categories, pairs, limit }, encoding })
+        Ok(Self { path, narrowing: Narrowing { categories, pairs, limit, as_published }, encoding })
     }
 }
 
@@ -54,8 +55,8 @@ impl System {
     }
 }
 
-/// A pair's id, its documents' names and texts, its cases as JSON, and its categories.
-type PairParts = (String, (String, String), (String, String), String, Vec<String>);
+/// A pair's id, its documents' names and texts, its cases as JSON, its categories, and whether it is listed.
+type PairParts = (String, (String, String), (String, String), String, Vec<String>, bool);
 /// A table in each format, by the format's name.
 type Renderings = HashMap<&'static str, String>;
 
@@ -79,7 +80,8 @@ impl Benchmark {
         let entry = &self.0.subset().entries[index];
         let [susp, src] = py.detach(|| self.0.texts(entry).map_err(raise))?.map(|text| text.to_string());
         let names = (entry.pair.susp.to_string(), entry.pair.src.to_string());
-        Ok((entry.pair.id(), names, (susp, src), json!(entry.cases).to_string(), entry.categories.clone()))
+        let is_listed = !self.0.subset().unlisted.contains(&entry.pair);
+        Ok((entry.pair.id(), names, (susp, src), json!(entry.cases).to_string(), entry.categories.clone(), is_listed))
     }
 
     fn stored(&self) -> Vec<System> {

@@ -8,6 +8,7 @@ from pathlib import Path
 import plagbench
 from conftest import command
 
+KEYS = ["this_offset", "this_length", "source_offset", "source_length"]
 SERVED = """
 from __future__ import annotations
 import os, plagbench
@@ -71,6 +72,31 @@ plagbench.run("sample", stream="sh hang.sh", workers=1)
         assert python.communicate(timeout=120)[1].rstrip().endswith("KeyboardInterrupt")
     state = ["ps", "-o", "stat=", "-p", Path("pid").read_text().strip()]
     until(lambda: subprocess.run(state, capture_output=True, check=False).stdout.strip()[:1] in (b"", b"Z"))
+
+
+FORKED = """
+import multiprocessing, pickle, os, plagbench
+
+corpus = plagbench.Corpus("corpus.jsonl", limit=8)
+
+def work(corpus):
+    systems = {"learned": plagbench.align, "topic": lambda susp, src: plagbench.align(susp, src, "topic")}
+    return plagbench.compare(corpus, systems)["all"], list(corpus)
+
+expected = work(corpus)
+os.chdir("/")
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    assert pool.map_async(work, [corpus, corpus]).get(timeout=100) == [expected, expected]
+assert pickle.loads(pickle.dumps(corpus[0])).id.lengths == corpus[0].id.lengths
+"""
+
+
+def test_a_corpus_and_a_comparison_survive_fork_and_pickle():
+    with Path("corpus.jsonl").open("w") as lines:
+        for pair in plagbench.Corpus("sample"):
+            cases = [{key: getattr(case, key) for key in KEYS} for case in pair.cases]
+            print(json.dumps({"id": pair.id, "susp": pair.susp, "src": pair.src, "cases": cases}), file=lines)
+    subprocess.run([sys.executable, "-c", FORKED], timeout=120, check=True)
 
 
 def until(holds):

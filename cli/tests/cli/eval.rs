@@ -146,3 +146,42 @@ fn a_wrongly_chosen_source_is_a_false_alarm() {
     }
     assert_eq!(scored(&desk, "theirs").1, 16.0 / 17.0);
 }
+
+#[test]
+fn a_true_source_that_the_pairs_file_leaves_out_is_a_miss() {
+    let desk = Desk::new();
+    let sources = [
+        "The first source tells of a long walk by the river in the rain.",
+        "Another one counts the stars above the harbour on a winter night.",
+    ];
+    let case = |n: usize| {
+        let (offset, length) = (n * sources[0].len(), sources[n].len());
+        let spans = format!("this_offset='{offset}' this_length='{length}' source_offset='0' source_length='{length}'");
+        desk.write(&format!("c/src/{n}.txt"), sources[n]);
+        format!("<feature name='plagiarism' source_reference='{n}.txt' {spans}/>")
+    };
+    let truth = format!("<document reference='a.txt'>{}{}</document>", case(0), case(1));
+    desk.write("c/susp/a.txt", sources.concat());
+    desk.write("c/susp/a.xml", &truth);
+    desk.write("c/pairs", "a.txt 0.txt");
+    desk.write("oracle/a.xml", truth.replace("'plagiarism", "'detected-plagiarism"));
+    for line in
+        ["run c --method pan-baseline --set window=20 --out run", "eval c run", "eval c run --limit 1", "eval c oracle"]
+    {
+        let json = desk.run(&format!("{line} --format json")).expect(0, &["whose cases are misses: 1"]).json();
+        assert_eq!((&json["all"]["cases"], &json["all"]["case"]["recall"]), (&2.into(), &0.5.into()), "{line}");
+    }
+}
+
+#[test]
+fn a_shifted_truth_is_scored_as_published_only_on_request_and_with_a_mark() {
+    let desk = Desk::new();
+    let case = serde_json::json!({"this_offset": 3, "this_length": 5, "source_offset": 0, "source_length": 5, "obfuscation": "none"});
+    let pair = serde_json::json!({"id": "p", "susp": "a\r\n\r\nwords", "src": "words", "cases": [case]});
+    desk.write("c.jsonl", pair.to_string());
+    desk.run("run c.jsonl --method pan-baseline --out run").expect(1, &["from LF to CRLF", "--as-published"]);
+    for line in ["run c.jsonl --method pan-baseline --out run --as-published", "eval c.jsonl run"] {
+        let json = desk.run(&format!("{line} --format json")).expect(0, &[]).json();
+        assert!(json["signature"].as_str().unwrap().contains("truth=as-published"), "{line}");
+    }
+}

@@ -35,7 +35,7 @@ fn a_missed_source_is_a_miss_and_a_wrong_one_a_false_alarm() {
     assert_eq!((precision_and_recall(&scores["all"]), &scores["status"]), ([0.75, 0.75], &json!("complete")));
     assert_eq!(scores["all"]["retrieval"], json!({"candidates": 8, "true_pairs": 8, "retrieved": 6, "recall": 0.75}));
     let csv = desk.run("eval corpus narrow --format csv").stdout;
-    assert!(csv.contains(",retrieval_recall\n") && csv.ends_with(",8,8,6,0.75\n"), "{csv}");
+    assert!(csv.contains(",retrieval_recall,") && csv.ends_with(",8,8,6,0.75,1.0\n"), "{csv}");
     assert!(desk.run("eval corpus narrow").stdout.contains("retrieval recall"));
     assert_eq!(desk.run("eval corpus narrow --rows cases").stdout.matches("not retrieved").count(), 2);
 }

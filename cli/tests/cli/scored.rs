@@ -28,7 +28,12 @@ pub fn pair(number: usize) -> Pair {
 }
 
 pub fn selection(categories: &[&str], pairs: PairFilter, limit: Option<usize>) -> Selection {
-    Selection { categories: categories.iter().map(|&name| name.to_owned()).collect(), pairs, limit }
+    Selection {
+        categories: categories.iter().map(|&name| name.to_owned()).collect(),
+        pairs,
+        limit,
+        as_published: false,
+    }
 }
 
 /// Writes a finished run that reports `found` on every selected pair that has a case.

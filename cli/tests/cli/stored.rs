@@ -100,6 +100,10 @@ fn a_run_and_a_search_of_format_2_open_whole() {
         assert!(scores["all"]["macro"]["recall"].as_f64().unwrap() > 0.9, "{folder}");
         // Repeating a finished run writes every plain file again from the journal.
         desk.run(&format!("run corpus --method pan-baseline --out {folder}")).expect(0, &[]);
-        assert_eq!(desk.results(folder), stored, "{folder}");
+        let mut written = desk.results(folder);
+        // The scores have since gained a last column.
+        let scores = written.get_mut("scores.csv").unwrap();
+        *scores = scores.lines().map(|row| format!("{}\n", row.rsplit_once(',').unwrap().0)).collect();
+        assert_eq!(written, stored, "{folder}");
     }
 }

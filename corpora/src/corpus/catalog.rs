@@ -22,6 +22,8 @@ pub(super) struct Record {
     /// The `pairs` file of the whole corpus lists it, and not only that of a category.
     is_in_overall_list: bool,
     has_truth_file: bool,
+    /// The truth of its suspicious document gives it cases, and no `pairs` file lists it.
+    pub is_unlisted: bool,
     /// It has no truth file, and that cannot be taken to mean that it is clean.
     pub lost_truth: bool,
 }
@@ -129,6 +131,8 @@ impl Catalog {
         }
         self.has_pairs_from_truth = self.pairs.len() > listed_pairs;
 
+        self.add_unlisted_pairs(&files, directory);
+
         self.compare_truth_files(&files);
         let unlisted = files.iter().map(|(listed, truth)| self.add_truth_file(listed, truth)).sum();
         self.note(unlisted, "cases left out because no `pairs` file lists their pair");
@@ -136,6 +140,17 @@ impl Catalog {
         self.note(unusable, "cases left out because they have no source passage, or are empty on both sides");
         let covers_a_pair = self.pairs.values().any(|record| record.has_truth_file);
         self.has_truth = covers_a_pair || (!self.lists_pairs && !self.annotated.is_empty());
+    }
+
+    /// A truth per suspicious document makes finding the sources part of the task, so `pairs` cannot excuse a miss.
+    fn add_unlisted_pairs(&mut self, files: &[(&Listed, Truth)], directory: &Directory) {
+        let listed = self.pairs.len();
+        for (pair, _) in files.iter().filter(|(_, truth)| truth.pair.is_none()).flat_map(|(_, truth)| &truth.cases) {
+            if directory.pair(&pair.susp, &pair.src).is_some() {
+                self.pairs.entry(pair.clone()).or_insert_with(|| Record { is_unlisted: true, ..Record::default() });
+            }
+        }
+        self.note(self.pairs.len() - listed, "true pairs that no `pairs` file lists, whose cases are misses");
     }
 
     /// A backup, or a detector's output, must not add its annotations to a pair's cases.

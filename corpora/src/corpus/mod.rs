@@ -114,7 +114,7 @@ impl Corpus {
     }
 
     pub(crate) fn has_pair(&self, pair: &Pair) -> bool {
-        self.catalog.pairs.contains_key(pair)
+        self.catalog.pairs.get(pair).is_some_and(|record| !record.is_unlisted)
     }
 
     fn empty(root: &Path, encoding: Option<Encoding>) -> Self {

@@ -26,11 +26,19 @@ impl Corpus {
             passes && selection.takes(&record.categories)
         };
         let chosen = self.catalog.pairs.iter().filter(is_chosen).map(|(pair, record)| record.entry(pair, &selection));
-        let entries = self.sample(chosen.collect(), &selection, |entry| (entry.pair.to_string(), &entry.categories))?;
+        let (listed, unlisted): (Vec<_>, Vec<_>) = chosen.partition(|entry| self.has_pair(&entry.pair));
+        // A sample takes the same share of the unlisted pairs as of the listed ones.
+        let share = |limit: usize| (limit as f64 * unlisted.len() as f64 / listed.len() as f64).round() as usize;
+        let unlisted_limit = selection.limit.map(share);
+        let unlisted = sample(unlisted, unlisted_limit, describe_entry);
+        let entries = self.unless_empty(sample(listed, selection.limit, describe_entry), &selection)?;
         let obstacles = self.obstacles(entries.iter().map(|entry| &entry.pair)).collect();
         let names = Vec::from_iter(entries.iter().flat_map(|entry| sides(&entry.pair)));
         let texts = digest::of_pairs(self.read_all(&names, obstacles)?.into_iter());
-        let mut subset = self.subset(selection, texts, entries, None)?;
+        let unlisted_pairs = unlisted.iter().map(|entry| entry.pair.clone()).collect();
+        let mut entries = Vec::from_iter(entries.into_iter().chain(unlisted));
+        entries.sort_by(|a, b| a.pair.cmp(&b.pair));
+        let mut subset = Subset { unlisted: unlisted_pairs, ..self.subset(selection, texts, entries, None)? };
         subset.notes.extend(self.catalog.note_on_pairs_from_truth());
         Ok(subset)
     }
@@ -45,7 +53,8 @@ impl Corpus {
             (selection.pairs == PairFilter::All || with_cases.contains(name)) && selection.takes(categories)
         });
         let chosen = chosen.map(|(name, categories)| (name, selection.among(&categories))).collect();
-        let chosen = self.sample(chosen, &selection, |(name, categories)| ((*name).to_owned(), categories));
+        let chosen = sample(chosen, selection.limit, |(name, categories)| ((*name).to_owned(), categories));
+        let chosen = self.unless_empty(chosen, &selection);
         // A file that could not be read may be the reason that nothing is left.
         let chosen = chosen.or_else(|empty| Error::of_all(&self.root, self.catalog.faults.clone()).and(Err(empty)))?;
         let chosen = BTreeMap::from_iter(chosen);
@@ -139,30 +148,14 @@ impl Corpus {
         };
         let typed = if selection.categories.is_empty() { self.category.as_slice() } else { &selection.categories };
         let categories = Vec::from_iter(typed.iter().map(spell).collect::<Result<BTreeSet<_>, _>>()?);
-        Ok(Selection { categories, ..selection.clone() })
+        Ok(Selection {
+            categories,
+            as_published: selection.as_published && self.shift().is_some(),
+            ..selection.clone()
+        })
     }
 
-    /// Applies the selection's limit, and keeps the order. `describe` gives an item's name and its categories.
-    ///
-    /// It takes from the categories in turn, each in an order fixed by the names, so a larger sample holds a smaller one.
-    fn sample<T>(
-        &self,
-        mut items: Vec<T>,
-        selection: &Selection,
-        describe: fn(&T) -> (String, &Vec<String>),
-    ) -> Result<Vec<T>, Error> {
-        if let Some(limit) = selection.limit {
-            let mut order = Vec::from_iter(0..items.len());
-            let shuffled = |name: String| <[u8; 32]>::from(Sha256::digest(format!("{SAMPLE_SEED} {name}")));
-            order.sort_by_cached_key(|&index| shuffled(describe(&items[index]).0));
-            let mut taken = BTreeMap::new();
-            let mut turn =
-                |index: usize| *taken.entry(describe(&items[index]).1.first()).and_modify(|n| *n += 1).or_insert(0);
-            let mut by_turn: Vec<(usize, usize)> = order.into_iter().map(|index| (turn(index), index)).collect();
-            by_turn.sort_by_key(|&(turn, _)| turn);
-            let sample = BTreeSet::from_iter(by_turn.into_iter().take(limit).map(|(_, index)| index));
-            items = (0..).zip(items).filter(|(index, _)| sample.contains(index)).map(|(_, item)| item).collect();
-        }
+    fn unless_empty<T>(&self, items: Vec<T>, selection: &Selection) -> Result<Vec<T>, Error> {
         if items.is_empty() { Err(ErrorKind::EmptySelection(selection.to_string()).at(&self.root)) } else { Ok(items) }
     }
 
@@ -199,7 +192,7 @@ impl Corpus {
         mut entries: Vec<Entry>,
         documents: Option<Documents>,
     ) -> Result<Subset, Error> {
-        if let Some(shift) = self.shift() {
+        if let Some(shift) = self.shift().filter(|_| !selection.as_published) {
             return Err(ErrorKind::Shifted(Box::new(shift.clone())).at(&self.root));
         }
         for Entry { pair, susp_chars, src_chars, .. } in &mut entries {
@@ -208,9 +201,30 @@ impl Corpus {
         }
         let suspicious = documents.as_ref().map_or(&[][..], |documents| &documents.suspicious);
         let truth = self.catalog.has_truth.then(|| digest::of_truth(&entries, suspicious));
-        let notes = self.notes().iter().cloned().chain(note_on_flawed_cases(&entries)).collect();
-        Ok(Subset { selection, digest: Digest { texts, truth }, entries, documents, notes })
+        let shifted = self.shift().map(|shift| format!("the truth is scored as published, though {shift}"));
+        let notes = self.notes().iter().cloned().chain(shifted).chain(note_on_flawed_cases(&entries)).collect();
+        Ok(Subset { selection, digest: Digest { texts, truth }, entries, unlisted: BTreeSet::new(), documents, notes })
     }
+}
+
+/// At most `limit` of the items, in their order. `describe` gives an item's name and its categories.
+///
+/// It takes from the categories in turn, each in an order fixed by the names, so a larger sample holds a smaller one.
+fn sample<T>(items: Vec<T>, limit: Option<usize>, describe: fn(&T) -> (String, &Vec<String>)) -> Vec<T> {
+    let Some(limit) = limit else { return items };
+    let mut order = Vec::from_iter(0..items.len());
+    let shuffled = |name: String| <[u8; 32]>::from(Sha256::digest(format!("{SAMPLE_SEED} {name}")));
+    order.sort_by_cached_key(|&index| shuffled(describe(&items[index]).0));
+    let mut taken = BTreeMap::new();
+    let mut turn = |index: usize| *taken.entry(describe(&items[index]).1.first()).and_modify(|n| *n += 1).or_insert(0);
+    let mut by_turn: Vec<(usize, usize)> = order.into_iter().map(|index| (turn(index), index)).collect();
+    by_turn.sort_by_key(|&(turn, _)| turn);
+    let sample = BTreeSet::from_iter(by_turn.into_iter().take(limit).map(|(_, index)| index));
+    (0..).zip(items).filter(|(index, _)| sample.contains(index)).map(|(_, item)| item).collect()
+}
+
+fn describe_entry(entry: &Entry) -> (String, &Vec<String>) {
+    (entry.pair.to_string(), &entry.categories)
 }
 
 fn sides(pair: &Pair) -> [(Side, &str); 2] {

@@ -41,6 +41,7 @@ impl Detections {
         for (Entry { pair, .. }, found) in std::iter::zip(&subset.entries, found) {
             let row = rows.get(&(&*text_cell(&pair.susp), &*text_cell(&pair.src))).copied();
             let (status, detections) = match (row, found) {
+                _ if subset.unlisted.contains(pair) => (Status::NotRetrieved, Vec::new()),
                 (None, found) if search.is_some() && found.as_ref().is_none_or(Vec::is_empty) => {
                     (Status::NotRetrieved, Vec::new())
                 }

@@ -41,7 +41,8 @@ impl Detections {
         let mut by_file: Vec<Versions> = vec![BTreeMap::new(); subset.entries.len()];
         let (mut whole_documents, mut knows_corpus) = (HashSet::new(), false);
         let mut empty_files = Vec::new();
-        let index: HashMap<&Pair, usize> = subset.entries.iter().map(|entry| &entry.pair).zip(0..).collect();
+        let places = subset.entries.iter().map(|entry| &entry.pair).zip(0..);
+        let index: HashMap<&Pair, usize> = places.filter(|(pair, _)| !subset.unlisted.contains(pair)).collect();
         for read in self.claims(corpus, subset) {
             let (name, claims) = read?;
             // A run writes no empty file, so this one was cut short.

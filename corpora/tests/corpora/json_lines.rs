@@ -43,6 +43,7 @@ fn a_corpus_gives_its_ids_cases_and_attributes_however_it_is_saved() {
         assert_eq!(files.read_at(name).unwrap(), expected);
         assert_eq!(files.in_zip("c.zip").read_at("c.zip").unwrap(), expected);
     }
+    assert_eq!(Files::default().with("c.json", lines().replace("null", "NaN")).read_at("c.json").unwrap(), expected);
     let without_truth = Files::default().with("c.jsonl", r#"{"id": "p", "susp": "", "src": ""}"#);
     assert!(expected.has_truth() && !without_truth.read_at("c.jsonl").unwrap().has_truth());
 }

@@ -1,4 +1,6 @@
 use plagbench_corpora::{Corpus, ErrorKind, Flaw, Miscount, Selection, TextPair};
+use rand::prelude::*;
+use rand::rngs::ChaCha8Rng;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::support::*;
@@ -62,18 +64,69 @@ fn a_corpus_whose_texts_were_converted_has_no_score_with_or_without_verbatim_cas
         assert_eq!(after(12, crlf), Some(Some(Miscount::ConvertedToCrLf)));
         assert_eq!(after(4, crlf), Some(Some(Miscount::ConvertedToCrLf)));
         assert_eq!(after(12, |text| text.nfd().collect()), Some(Some(Miscount::Decomposed)));
-        assert_eq!(after(12, |text| text.replace("\n\n", "\n")).map(drop), Some(()), "{category}");
-        assert_eq!(after(12, |text| format!("A heading of some length\n{text}")).map(drop), Some(()), "{category}");
-        assert_eq!(after(12, |text| text[text.find(". ").unwrap()..].to_owned()), Some(None), "{category}");
     }
 }
 
 #[test]
-fn cases_of_whole_sentences_show_a_heading_of_another_length_in_each_text() {
-    let mut pairs = edited(pairs("paraphrase"), 12, |text| text.replace('\n', " "));
-    assert_eq!(verdict(pairs.clone()), None);
-    pairs.iter_mut().zip(3..).for_each(|(pair, words)| pair.susp.insert_str(0, &"Title ".repeat(words)));
-    assert_eq!(verdict(pairs), Some(None));
+fn an_edit_of_no_known_kind_is_proven_only_by_verbatim_cases() {
+    let edits: [fn(&str) -> String; 2] = [|text| format!("A long heading\n{text}"), |text| text.replace("\n\n", "\n")];
+    for edit in edits {
+        assert_eq!(verdict(edited(pairs("no-obfuscation"), 12, edit)).map(drop), Some(()));
+    }
+    assert_eq!(verdict(edited(pairs("paraphrase"), 12, edits[0])), None);
+}
+
+#[test]
+fn a_shifted_truth_is_scored_as_published_on_request_and_only_then_marked() {
+    let asked = Selection { as_published: true, ..Selection::default() };
+    let select =
+        |count| Corpus::of_pairs("c", edited(pairs("paraphrase"), count, crlf)).unwrap().select(&asked).unwrap();
+    assert_eq!(select(12).selection.to_string(), "categories=all,pairs=all,truth=as-published");
+    assert!(select(12).notes[0].contains("from LF to CRLF"));
+    assert_eq!(select(0).selection, Selection::default());
+}
+
+/// A corpus with exact truth, made in one of the ways in which corpora are made.
+fn constructed(random: &mut ChaCha8Rng) -> Vec<TextPair> {
+    let line_end = *["\n", "\r\n", "\n\n", " "].choose(random).unwrap();
+    let [host_count, source_count] = [(); 2].map(|()| *[1, 3, 1000].choose(random).unwrap());
+    // Passages begin and end at any character, between words or between lines, in each text in its own way.
+    let [in_susp, in_src] = [(); 2].map(|()| *["", " ", line_end].choose(random).unwrap());
+    let [is_verbatim, has_one_place, is_whole_source] = [(); 3].map(|()| random.random_bool(0.4));
+    let (first_seed, short_by) = (random.random_range(0..1 << 30), *[0, 0, 1, 2, 3].choose(random).unwrap());
+    let text = |seed: usize| Vec::from_iter((0..6).map(|n| paragraph(first_seed + 6 * seed + n))).join(line_end);
+    let chars = |text: &str| text.chars().count() as u64;
+    let pair = |number: usize| {
+        let (host, src) = (text(number % host_count), text(1000 + number % source_count));
+        let mut place = |text: &str, between: &str, least: usize| {
+            let places = Vec::from_iter(text.match_indices(between).map(|(at, _)| at + between.len()));
+            let later = Vec::from_iter(places.into_iter().filter(|&at| at > least + 40));
+            let chosen = if has_one_place { later.get(later.len() / 3) } else { later.choose(random) };
+            chosen.copied().unwrap_or(text.len())
+        };
+        let start = if is_whole_source { 0 } else { place(&src[..src.floor_char_boundary(src.len() / 2)], in_src, 0) };
+        let end = if is_whole_source { src.len() } else { place(&src, in_src, start) };
+        let passage = if is_verbatim { src[start..end].to_owned() } else { paragraph(first_seed + 50_000 + number) };
+        let (before, after) = host.split_at(place(&host, in_susp, 0));
+        let spans =
+            [chars(before), chars(&passage) - short_by, chars(&src[..start]), chars(&src[start..end]) - short_by];
+        TextPair {
+            id: format!("p{number}"),
+            susp: [before, &passage, in_susp, after].concat(),
+            src,
+            cases: Some(vec![annotation(spans).into()]),
+            category: is_verbatim.then(|| "no-obfuscation".to_owned()),
+        }
+    };
+    (0..*[1, 5, 20, 40].choose(&mut ChaCha8Rng::seed_from_u64(first_seed as u64)).unwrap()).map(pair).collect()
+}
+
+#[test]
+fn a_valid_corpus_is_never_refused_however_it_was_made() {
+    let rounds = std::env::var("SHIFT_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
+    for seed in 0..rounds {
+        assert_eq!(verdict(constructed(&mut ChaCha8Rng::seed_from_u64(seed))), None, "seed {seed}");
+    }
 }
 
 #[test]

@@ -111,13 +111,16 @@ impl Systems {
         Ok(Self { subset, systems, needs_search })
     }
 
-    /// A system to stand beside these, from what a detector `found` in each entry of the subset.
-    pub fn in_memory(&self, name: impl Into<String>, found: Vec<PairOutput>) -> System {
+    /// A system to stand beside these, from what a detector `found` in each listed entry, and the time that it took.
+    pub fn in_memory(&self, name: impl Into<String>, found: Vec<PairOutput>, seconds: Vec<f64>) -> System {
         let mut repairs = Repairs::default();
-        for (entry, found) in self.subset.entries.iter().zip(&found) {
+        for (entry, found) in self.subset.listed_entries().zip(&found) {
             repairs.add_counts(&found.repairs.counts(), &entry.pair);
         }
-        let mut system = System::new(name, &self.subset, found.into_iter().map(|found| found.detections).collect());
+        let pairs = Vec::from_iter(self.subset.listed_entries().map(|entry| entry.pair.clone()));
+        let detections = found.into_iter().map(|found| found.detections).collect();
+        let mut system =
+            System { seconds, ..System::new(name, &self.subset, detections) }.widened(&pairs, &self.subset);
         system.signature.set_given_sources(self.needs_search);
         System { notes: repairs.notes(), ..system }
     }

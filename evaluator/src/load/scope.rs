@@ -16,13 +16,16 @@ pub struct Narrowing {
     pub categories: Vec<String>,
     pub pairs: Option<PairFilter>,
     pub limit: Option<usize>,
+    /// Whether to score a truth that has shifted against its texts.
+    pub as_published: bool,
 }
 
 impl Narrowing {
     /// The categories and pairs of `base` stand in for those that were not asked for.
     pub fn over(&self, base: &Selection) -> Selection {
         let categories = if self.categories.is_empty() { &base.categories } else { &self.categories };
-        Selection { categories: categories.clone(), pairs: self.pairs.unwrap_or(base.pairs), limit: self.limit }
+        let (pairs, as_published) = (self.pairs.unwrap_or(base.pairs), self.as_published || base.as_published);
+        Selection { categories: categories.clone(), pairs, limit: self.limit, as_published }
     }
 }
 
@@ -69,7 +72,8 @@ impl<'a> Selector<'a> {
     /// What to score of the run at `path`.
     pub fn scope_of(&mut self, path: &Path, run: &Manifest, narrowing: &Narrowing) -> Result<Subset, LoadError> {
         let refuse = |cause| LoadError::Scope { path: path.to_owned(), cause: Box::new(cause) };
-        let (selection, searched) = (run.selection.clone(), run.search.is_some());
+        let as_published = run.selection.as_published || narrowing.as_published;
+        let (selection, searched) = (Selection { as_published, ..run.selection.clone() }, run.search.is_some());
         let whole = match self.select(&selection, searched) {
             Ok(whole) if whole.digest.texts == run.corpus_digest.texts => whole,
             Ok(other) => {
@@ -79,7 +83,7 @@ impl<'a> Selector<'a> {
             Err(cause) => return Err(refuse(ScopeError::Selection { selection, cause: Box::new(cause) })),
         };
         let own = run.shard.map_or_else(|| whole.clone(), |shard| shard.narrow(whole.clone()));
-        if *narrowing == Narrowing::default() {
+        if (Narrowing { as_published: false, ..narrowing.clone() }) == Narrowing::default() {
             return Ok(own);
         }
 

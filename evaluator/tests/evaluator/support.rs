@@ -19,6 +19,7 @@ pub fn entry(susp: usize, src: usize, category: &str, cases: &[[u64; 4]]) -> Ent
 
 pub fn subset(entries: Vec<Entry>) -> Subset {
     Subset {
+        unlisted: Default::default(),
         documents: None,
         notes: Vec::new(),
         selection: Selection::default(),

@@ -47,7 +47,7 @@ fn summary(checkup: &Checkup) -> Table {
         table.note(format!("{flaw}: {}", places.len()));
     }
     table.note(if checkup.flaws.contains_key(&Flaw::Shifted) {
-        "The corpus cannot be run or scored until its truth fits its texts again."
+        "Until its truth fits its texts again, the corpus can be run and scored only with --as-published."
     } else if checkup.flaws.contains_key(&Flaw::UnusableFile) {
         "The corpus cannot be run as a whole until those files are put right."
     } else if !checkup.flaws.is_empty() {

@@ -25,7 +25,10 @@ pub fn is_meant(Args { corpus, detections, selection, .. }: &Args) -> bool {
 
 pub fn run(args: &Args, digits: usize) -> anyhow::Result<ExitCode> {
     if args.selection.narrowing() != Narrowing::default() || !args.by.by.is_empty() || args.rows.is_some() {
-        bail!(Usage("--category, --pairs, --limit, --by and --rows are for detections, not for a TREC run".to_owned()));
+        bail!(Usage(
+            "--category, --pairs, --limit, --as-published, --by and --rows are for detections, not for a TREC run"
+                .to_owned()
+        ));
     }
     if args.detections.is_dir() {
         let folder = args.detections.display();

@@ -66,6 +66,9 @@ pub struct SelectionArgs {
     /// Take a sample of N pairs (in a search, suspicious documents), spread evenly over the categories; always the same one
     #[arg(long, value_name = "N")]
     limit: Option<NonZeroUsize>,
+    /// Score a truth that has shifted against its texts all the same; the signature says so
+    #[arg(long)]
+    as_published: bool,
     #[command(flatten)]
     files: EncodingArgs,
 }
@@ -85,7 +88,12 @@ impl SelectionArgs {
             Pairs::All => PairFilter::All,
             Pairs::WithCases => PairFilter::WithCases,
         });
-        Narrowing { categories: self.category.clone(), pairs, limit: self.limit.map(NonZeroUsize::get) }
+        Narrowing {
+            categories: self.category.clone(),
+            pairs,
+            limit: self.limit.map(NonZeroUsize::get),
+            as_published: self.as_published,
+        }
     }
 }
 

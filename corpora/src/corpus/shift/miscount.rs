@@ -14,8 +14,6 @@ pub enum Miscount {
     Decomposed,
     Composed,
     ByteOrderMark,
-    /// Every passage lies this many characters after its offset, or before it if the number is negative.
-    Displaced(i64),
 }
 
 impl fmt::Display for Miscount {
@@ -28,20 +26,22 @@ impl fmt::Display for Miscount {
             Self::Decomposed => "the texts' accents were split from their letters (Unicode NFD)",
             Self::Composed => "the texts' accents were joined to their letters (Unicode NFC)",
             Self::ByteOrderMark => "the offsets count a byte order mark as a character, or start from 1",
-            Self::Displaced(by) => {
-                let change = if by < 0 { "removed from" } else { "added at" };
-                return write!(f, "about {} characters were {change} the start of each text", by.abs());
-            }
         })
     }
 }
 
 impl Miscount {
-    /// The counts whose error grows along the text.
-    pub(super) const GROWING: [Self; 6] =
-        [Self::ConvertedToCrLf, Self::ConvertedToLf, Self::Bytes, Self::Utf16Units, Self::Decomposed, Self::Composed];
+    pub(super) const ALL: [Self; 7] = [
+        Self::ConvertedToCrLf,
+        Self::ConvertedToLf,
+        Self::Bytes,
+        Self::Utf16Units,
+        Self::Decomposed,
+        Self::Composed,
+        Self::ByteOrderMark,
+    ];
 
-    /// The byte position that each of `offsets` has under a growing count or a counted mark, if the text is long enough. It reads the text once.
+    /// The byte position that each of `offsets` has under this count, if the text is long enough.
     pub(super) fn locate(self, text: &str, offsets: &[u64]) -> Vec<Option<usize>> {
         let mut order = Vec::from_iter(0..offsets.len());
         order.sort_by_key(|&index| offsets[index]);
@@ -75,4 +75,10 @@ impl Miscount {
             _ => 1,
         }
     }
+}
+
+/// The byte position of the character at `offset`, or of the end of the text.
+pub(super) fn position(text: &str, offset: u64) -> Option<usize> {
+    let mut chars = text.chars();
+    (offset == 0 || chars.nth(offset as usize - 1).is_some()).then(|| text.len() - chars.as_str().len())
 }

@@ -45,12 +45,6 @@ impl fmt::Display for Shift {
     }
 }
 
-/// The byte position of the character at `offset`, or of the end of the text.
-fn position(text: &str, offset: u64) -> Option<usize> {
-    let mut chars = text.chars();
-    (offset == 0 || chars.nth(offset as usize - 1).is_some()).then(|| text.len() - chars.as_str().len())
-}
-
 type Sample<'a> = [(&'a Pair, &'a Record)];
 
 impl Corpus {
@@ -109,13 +103,13 @@ impl Corpus {
             return None;
         }
 
-        let (mut in_susp, mut in_src) = (Borders::new(), Borders::new());
+        let (mut in_susp, mut in_src) = (Borders::default(), Borders::default());
         for (number, record, [susp, src]) in self.with_texts(sample) {
             in_susp.add(number, &susp, cases(record).map(|case| case.susp));
             in_src.add(number, &src, cases(record).map(|case| case.src));
         }
-        let mut explanations = [&in_susp, &in_src].into_iter().flat_map(Borders::explanations);
-        explanations.find_map(|(cause, pairs)| verdict(cause, pairs, sample))
+        let mut explanations = [&in_susp, &in_src].into_iter().filter_map(Borders::explanation);
+        explanations.find_map(|(cause, pairs)| verdict(Some(cause), pairs, sample))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Miscount, position};
+use super::miscount::{Miscount, position};
 use crate::Span;
 
 /// A text, and the span that a case marks in it.
@@ -20,7 +20,7 @@ pub(in crate::corpus) fn lines_up([susp, src]: [Marked<'_>; 2]) -> bool {
 
 /// The count under which they would. Only one of the two texts may have been converted.
 pub(in crate::corpus) fn count_that_lines_up([susp, src]: [Marked<'_>; 2]) -> Option<Miscount> {
-    Miscount::GROWING.into_iter().chain([Miscount::ByteOrderMark]).find(|&count| {
+    Miscount::ALL.into_iter().find(|&count| {
         let (new_susp, new_src) = (recounted(count, susp), recounted(count, src));
         are_equal(new_susp, new_src) || are_equal(new_susp, passage(src)) || are_equal(passage(susp), new_src)
     })
@@ -29,7 +29,7 @@ pub(in crate::corpus) fn count_that_lines_up([susp, src]: [Marked<'_>; 2]) -> Op
 /// The count under which a span that overshoots would end with its text. One character too many proves nothing.
 pub(in crate::corpus) fn count_that_ends_the_text((text, span): Marked<'_>) -> Option<Miscount> {
     let is_telling = span.end() > text.chars().count() as u64 + 1;
-    Miscount::GROWING.into_iter().find(|count| is_telling && count.locate(text, &[span.end()])[0] == Some(text.len()))
+    Miscount::ALL.into_iter().find(|count| is_telling && count.locate(text, &[span.end()])[0] == Some(text.len()))
 }
 
 /// Whether the texts do share a copy of the case's length, but beside where the case marks it.
