@@ -3,7 +3,7 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use crate::span::to_passages;
+use crate::passage::to_passages;
 use crate::{Document, Method, MethodSpec, Passage, Refusal, Stage, Text};
 
 /// A method that is ready to run. [`crate::Setup::load`] makes one.

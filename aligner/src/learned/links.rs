@@ -8,8 +8,8 @@ use super::features::features;
 use super::pair::{BIGRAM, STEM, WeightedText};
 use super::ranges::{ratio, share, shares, step, widen};
 use super::scorer::{ModelStage, Scorer, score_each};
-use crate::text::letters::Stop;
 use crate::text::words::Match;
+use plagbench_text::Stop;
 
 /// A sentence is followed up from this probability of reuse. It is low because the verdict comes later.
 pub(super) const CANDIDATE_SENTENCE: f32 = 0.12;

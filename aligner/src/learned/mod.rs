@@ -68,7 +68,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     ],
     presets: &[],
     max_text_mib: 32,
-    revision: 1,
+    revision: 2,
     check: |_| Ok(()),
     model_digest: Some(|settings| Ok(hex::encode(Sha256::digest(model_bytes(settings)?)))),
     load: |settings, _seed| {

@@ -10,9 +10,9 @@ use super::ranges::ratio;
 use super::segments::Segments;
 use crate::memory::{map_bytes, vec_bytes};
 use crate::text::is_stop_word;
-use crate::text::letters::Stop;
 use crate::text::words::{Words, stem};
 use crate::{Refusal, Text};
+use plagbench_text::Stop;
 
 /// Two texts within these limits are aligned in less than 4 GB of memory.
 const MAX_WORDS: usize = 6_000_000;
@@ -92,7 +92,7 @@ features! {
 
 impl PreparedText {
     pub fn new(text: Text) -> Result<Self, Refusal> {
-        let words = Words::new(&text, MAX_WORDS)?;
+        let words = crate::text::words::words_within(&text, MAX_WORDS)?;
         let sentences = Segments::sentences(&words);
         if sentences.len() > MAX_SENTENCES {
             return Err(Refusal(format!("a text has {} sentences, and the limit is {MAX_SENTENCES}", sentences.len())));

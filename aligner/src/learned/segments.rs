@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::ranges::widen;
-use crate::text::letters::Stop;
 use crate::text::words::Word;
+use plagbench_text::Stop;
 
 const SHORTEST_SENTENCE: usize = 4;
 /// This is at most 64, so that a machine word has a bit for each word of a sentence.

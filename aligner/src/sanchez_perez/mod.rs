@@ -22,7 +22,7 @@ use serde_json::json;
 use units::Units;
 use vectors::Vectors;
 
-use crate::span::to_passages;
+use crate::passage::to_passages;
 use crate::{Alignment, ByteSpan, Detection, Document, Method, Passage, Refusal, Stage, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

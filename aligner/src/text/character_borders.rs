@@ -1,8 +1,8 @@
 //! Places a border inside a word, where a copy was pasted into the middle of one, as in "they needvampires are".
 
-use super::letters::Stop;
 use super::words::{Match, Words};
 use crate::Alignment;
+use plagbench_text::Stop;
 
 /// A passage starts or ends as a copy if this many of its outermost words are the same in both texts.
 const COPIED_WORDS: usize = 3;

@@ -10,7 +10,7 @@ use crate::learned::pair::{PerKind, STEM, Terms};
 use crate::learned::prepared::CutCues;
 use crate::learned::ranges::{ratio, share, step};
 use crate::learned::scorer::End;
-use crate::text::letters::Stop;
+use plagbench_text::Stop;
 
 /// The features look this many words past a place.
 pub(super) const WIDE_WINDOW: usize = 200;

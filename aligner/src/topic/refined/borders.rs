@@ -6,9 +6,9 @@ use super::chain::{Chain, Link};
 use super::kinds::ReuseKind;
 use super::texts::{Text, Texts};
 use crate::Alignment;
-use crate::text::letters::Stop;
 use crate::text::refine_to_characters;
 use crate::text::words::Match;
+use plagbench_text::Stop;
 
 /// Each word between a border in the source and where the chain points costs this many nats, in a copy and otherwise.
 const COPY_SLIP: f32 = 2.0;

@@ -31,7 +31,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     parameters: &parameters::PARAMETERS,
     presets: PRESETS,
     max_text_mib: 16,
-    revision: 1,
+    revision: 2,
     check: Topic::check,
     model_digest: None,
     load: |settings, seed| Ok(Box::new(Refined::new(settings, seed))),
@@ -85,7 +85,7 @@ impl Method for Refined {
     type Prepared = PreparedText;
 
     fn prepare(&self, text: &Text) -> Result<PreparedText, Refusal> {
-        let words = Words::new(text, MAX_WORDS)?;
+        let words = crate::text::words::words_within(text, MAX_WORDS)?;
         // Folded stems let the topics see through inflection and look-alike letters.
         let sentences = Sentences::of_words(text, |span| {
             let [start, end] =
