@@ -1,0 +1,3 @@
+mod kinds;
+mod rewriter;
+mod support;
