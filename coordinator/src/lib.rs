@@ -3,7 +3,9 @@
 //! A [`Plan`] says what to compute, a [`RunFolder`] remembers the [`Results`], the [`scheduler`] decides who works on
 //! what, and [`serve`] takes the run through its [`Stage`]s over the network.
 
+mod changes;
 mod credentials;
+mod detector_log;
 mod differences;
 mod documents;
 mod engine;
@@ -27,7 +29,9 @@ mod session;
 mod stages;
 mod workload;
 
+pub use changes::{Changes, TextDigests};
 pub use credentials::{Listener, prepare_credentials};
+pub use detector_log::detector_log;
 pub use error::Error;
 pub use event::{Event, Peer};
 pub use ids::{LeaseId, Stage, TaskId, WorkerId};

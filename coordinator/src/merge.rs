@@ -49,15 +49,21 @@ fn join(mut shards: Vec<Results>) -> Results {
     shards.sort_by_key(|shard| shard.plan.shard.map(|shard| shard.index()));
     let mut plan = Plan { shard: None, control_pairs: Vec::new(), ..shards[0].plan.clone() };
     let (mut entries, mut ranked, mut outcomes) = (Vec::new(), Vec::new(), BTreeMap::<Pair, _>::new());
+    let mut digests = BTreeMap::new();
     for shard in shards {
         entries.extend(shard.plan.subset.entries);
         let suspicious = shard.plan.subset.documents.into_iter().flat_map(|documents| documents.suspicious);
+        let own_digests = shard.plan.digests.into_iter().flat_map(|digests| digests.suspicious);
+        digests.extend(suspicious.clone().map(|document| document.name).zip(own_digests));
         ranked.extend(suspicious.zip(shard.rankings.into_iter().flatten()));
         outcomes.extend(shard.pairs.into_iter().zip(shard.outcomes));
     }
     entries.sort_by(|a, b| a.pair.cmp(&b.pair));
     ranked.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
     plan.subset.entries = entries;
+    if let Some(whole) = &mut plan.digests {
+        whole.suspicious = digests.into_values().collect();
+    }
     let rankings = plan.subset.documents.as_mut().map(|documents| {
         let rankings;
         (documents.suspicious, rankings) = ranked.into_iter().unzip();

@@ -1,7 +1,7 @@
 //! What is recorded for a task. The JSON form is part of the run folder's format.
 
-use plagbench_corpora::run::{Found, Status};
-use serde::{Deserialize, Serialize};
+use plagbench_corpora::run::{Found, Status, own_words};
+use serde::{Deserialize, Serialize, Serializer};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -12,7 +12,11 @@ pub enum Outcome {
     #[serde(skip)]
     Retrieved(Vec<u8>),
     /// The task gave no result, and is tried again when the run is resumed.
-    SetAside(String),
+    SetAside(#[serde(serialize_with = "without_quotation")] String),
+}
+
+fn without_quotation<S: Serializer>(error: &str, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(own_words(error))
 }
 
 impl Outcome {

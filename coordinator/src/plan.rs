@@ -1,10 +1,11 @@
 //! What a run is to compute. The JSON form is part of the run folder's format.
 
 use plagbench_corpora::run::{Collections, Detector, Shard};
-use plagbench_corpora::{Case, Subset};
+use plagbench_corpora::{Case, Corpus, Documents, Subset};
 use serde::{Deserialize, Serialize};
 
 use crate::recheck::{self, ControlPair};
+use crate::{Changes, Error, TextDigests};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -37,6 +38,9 @@ pub struct Plan {
     /// Where a search of plain collections found them.
     #[serde(default)]
     pub collections: Option<Collections>,
+    /// What tells a search's texts from later versions of them. Format 2 lacks it.
+    #[serde(default)]
+    pub digests: Option<TextDigests>,
     /// The pairs that every shard of an outside detector aligns.
     #[serde(default)]
     pub control_pairs: Vec<ControlPair>,
@@ -56,7 +60,19 @@ impl Plan {
         }
         let top = subset.documents.is_some().then_some(top);
         let program_version = plagbench_proto::VERSION.to_owned();
-        Self { program_version, detectors, shard, subset, top, collections: None, control_pairs }
+        Self { program_version, detectors, shard, subset, top, collections: None, digests: None, control_pairs }
+    }
+
+    /// Records which texts a search has.
+    pub fn digest_texts(&mut self, corpus: &Corpus) -> Result<(), Error> {
+        self.digests = self.subset.documents.as_ref().map(|listed| TextDigests::of(corpus, listed)).transpose()?;
+        Ok(())
+    }
+
+    /// How the `documents` of `corpus` differ from those of this search, if it has their digests.
+    pub fn changes(&self, corpus: &Corpus, documents: &Documents) -> Option<Changes> {
+        let stored = self.subset.documents.as_ref().zip(self.digests.as_ref())?;
+        Some(Changes::between(stored, (documents, &TextDigests::of(corpus, documents).ok()?), self.shard.is_some()))
     }
 
     /// The detector, or the first of a grid's settings.

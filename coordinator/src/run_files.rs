@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use plagbench_corpora::detections::{Repair, to_xml};
 use plagbench_corpora::run::{
-    COLLECTIONS_FILE, DETECTIONS_FOLDER, FINDINGS_FILE, MANIFEST_FILE, PAIRS_FILE, PairRow, SCORES_FILE,
+    COLLECTIONS_FILE, DETECTIONS_FOLDER, FINDINGS_FILE, MANIFEST_FILE, PAIRS_FILE, PairRow, SCORES_FILE, own_words,
 };
 use plagbench_corpora::{write_file, xml_names};
 
@@ -66,7 +66,7 @@ fn row(results: &Results, task: usize) -> PairRow {
         status: Outcome::status(outcome),
         detections: detections.len(),
         seconds: found.map_or(0.0, |found| (found.seconds * 1e6).round() / 1e6),
-        error: outcome.and_then(Outcome::error).or(found.map(|found| &*found.output)).unwrap_or_default().to_owned(),
+        error: outcome.and_then(Outcome::error).map(own_words).unwrap_or_default().to_owned(),
         checksum: PairRow::checksum_of(&detections),
         repairs: found.map(|found| found.repairs.clone()).unwrap_or_default(),
     }

@@ -69,7 +69,7 @@ impl RunFolder {
     }
 
     /// Reads the run in `path`, on which no coordinator may be working.
-    pub(crate) fn read(path: &Path) -> Result<Results, Error> {
+    pub fn read(path: &Path) -> Result<Results, Error> {
         let lock = File::open(path.join(LOCK_FILE));
         if lock.as_ref().is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock))) {
             return Err(Error::Locked(path.to_owned()));

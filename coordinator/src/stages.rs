@@ -12,7 +12,7 @@ use crate::retrieval::Retrieval;
 use crate::run_files::{self, DetectionWriter};
 use crate::scheduler::Batching;
 use crate::workload::Workload;
-use crate::{Error, Outcome, Results, RunFolder, Stage, TaskId};
+use crate::{Error, Outcome, Results, RunFolder, Stage, TaskId, detector_log};
 
 /// How a run is carried out. None of it changes what the run finds.
 pub struct Options<'a> {
@@ -56,8 +56,11 @@ impl Stages<'_> {
         if self.folder.is_from_other_version || was_withheld {
             self.folder.rewrite_journal()?;
         }
-        self.folder.withdraw(self.folder.results.hidden_failures())?;
-        run_files::write_summary(self.folder.path(), &self.folder.results)?;
+        // Asking for the rankings changes nothing that the plain files say.
+        if !(self.options.ranks_only && self.folder.results.has_pairs()) {
+            self.folder.withdraw(self.folder.results.hidden_failures())?;
+            run_files::write_summary(self.folder.path(), &self.folder.results)?;
+        }
 
         self.retrieve().await?;
         if self.folder.results.has_pairs() && !self.options.ranks_only {
@@ -166,8 +169,11 @@ impl Stages<'_> {
         let mut writer = DetectionWriter::new(self.folder.path(), results)?;
         writer.add(results, done.into_iter());
 
-        let results = &mut self.folder.results;
+        let (path, results) = (self.folder.path().to_owned(), &mut self.folder.results);
         let keep = |recorded: Vec<(TaskId, Outcome)>| {
+            recorded
+                .iter()
+                .for_each(|(task, outcome)| detector_log::append(&path, results.pair(task.number()), outcome));
             let tasks: Vec<usize> = recorded.iter().map(|(task, _)| task.number()).collect();
             recorded.into_iter().for_each(|(task, outcome)| results.outcomes[task.number()] = Some(outcome));
             writer.add(results, tasks.into_iter());

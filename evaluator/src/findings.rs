@@ -14,6 +14,8 @@ use crate::{Cell, Format, Table};
 pub struct Findings {
     /// The suspicious documents that have a detection. The one with the largest share of reused text is first.
     pub documents: Vec<DocumentFinding>,
+    /// False where some pairs have no result.
+    pub is_complete: bool,
     /// Lines for below the table.
     pub notes: Vec<String>,
 }
@@ -48,7 +50,7 @@ impl Findings {
         }
         let mut documents = Vec::from_iter(pairs.values().map(|pairs| DocumentFinding::new(pairs)));
         documents.sort_by(|a, b| b.share.total_cmp(&a.share));
-        Self { documents, notes: Vec::new() }
+        Self { documents, is_complete: true, notes: Vec::new() }
     }
 
     pub fn render(&self, format: Format) -> String {
@@ -77,12 +79,16 @@ impl Findings {
     fn wide_table(&self) -> Table {
         let of_document = ["document", "chars", "reused_chars", "share"];
         let of_source = ["source", "source_reused_chars", "source_share", "passages"];
-        let mut table = Table::new([of_document, of_source].concat());
+        let mut table = Table::new(of_document.into_iter().chain(of_source).chain(["status"]));
+        let status = Cell::from(if self.is_complete { "complete" } else { "incomplete" });
+        if self.documents.is_empty() && !self.is_complete {
+            table.row(std::iter::repeat_n(Cell::Empty, of_document.len() + of_source.len()).chain([status.clone()]));
+        }
         for DocumentFinding { name, chars, reused_chars, share, sources } in &self.documents {
             let head = [name.as_str().into(), (*chars).into(), (*reused_chars).into(), Cell::Share(*share)];
             for SourceFinding { name, reused_chars, share, passages } in sources {
                 let tail = [name.as_str().into(), (*reused_chars).into(), Cell::Share(*share), (*passages).into()];
-                table.row(head.iter().cloned().chain(tail));
+                table.row(head.iter().cloned().chain(tail).chain([status.clone()]));
             }
         }
         table

@@ -17,7 +17,7 @@ pub use connection::Join;
 pub use error::Error;
 pub use event::Event;
 pub use method::detection;
-pub use outside::{Identity, Template, TemplateError, WITHHELD_VARIABLE};
+pub use outside::{Identity, Template, TemplateError, WITHHELD_VARIABLE, is_code};
 pub use pair::Setting;
 pub use session::{Config, work};
 pub use slots::cores;

@@ -122,7 +122,11 @@ impl Slot {
 
 /// Refuses a copy of one of the detector's files that is not the coordinator's.
 fn check_files(template: &Template, settings: &[Setting], expected: &BTreeMap<String, String>) -> Result<(), Error> {
-    let mut own = settings.iter().filter(|_| !expected.is_empty()).flat_map(|setting| template.identity(setting).files);
+    let mut identities =
+        Vec::from_iter(settings.iter().filter(|_| !expected.is_empty()).map(|setting| template.identity(setting)));
+    identities.dedup();
+    let mut own =
+        identities.into_iter().flat_map(|identity| template.modules(&identity).into_iter().chain(identity.files));
     let other = own.find(|(path, digest)| expected.get(path).is_some_and(|expected| expected != digest));
     other.map_or(Ok(()), |(path, _)| Err(Error::OtherFile(path)))
 }

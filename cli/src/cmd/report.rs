@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
+use plagbench_coordinator::{Changes, RunFolder};
 use plagbench_corpora::run::{COLLECTIONS_FILE, Collections};
-use plagbench_corpora::write_file;
+use plagbench_corpora::{Corpus, Selection, write_file};
 use plagbench_evaluator::{PLOT_START, REPORT_START, Report, ReportError, SystemPath, Systems, short_name};
 
 use crate::cmd::flags::corpus::SelectionArgs;
@@ -87,8 +88,18 @@ fn open_search(folder: &Path, flags: &SelectionArgs) -> anyhow::Result<Loaded> {
         )
     })?;
     let run = [SystemPath { name: None, path: folder.to_owned() }];
-    let Systems { subset, systems, .. } = Systems::load(&corpus, &run, &flags.narrowing(), flags.encoding())?;
+    let loaded = Systems::load(&corpus, &run, &flags.narrowing(), flags.encoding());
+    let Systems { subset, systems, .. } = loaded.map_err(|error| match changes(folder, &corpus) {
+        Some(changes) => anyhow!("the documents are not those that were searched: {changes}; repeat the search"),
+        None => error.into(),
+    })?;
     Ok(Loaded { corpus, subset, systems })
+}
+
+/// The documents that differ from those of the search in `folder`, if there are any.
+fn changes(folder: &Path, corpus: &Corpus) -> Option<Changes> {
+    let documents = corpus.select_documents(&Selection::default()).ok()?.documents?;
+    RunFolder::read(folder).ok()?.plan().changes(corpus, &documents).filter(|changes| !changes.is_empty())
 }
 
 fn explained(error: ReportError) -> anyhow::Error {

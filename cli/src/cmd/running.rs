@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use anyhow::anyhow;
-use plagbench_coordinator::{Error as RunError, RunFolder};
+use plagbench_coordinator::{Error as RunError, RunFolder, detector_log};
 use plagbench_corpora::run::DETECTIONS_FOLDER;
 use plagbench_corpora::{Corpus, Subset};
 use plagbench_evaluator::Format;
@@ -91,6 +91,10 @@ impl Ended {
         let set_aside = results.tasks().filter_map(|(pair, outcome)| Some((pair, outcome?.error()?)));
         for (pair, error) in set_aside.clone().take(MOST_NAMED) {
             output::log(format_args!("set aside {pair}: {error}"));
+        }
+        let log = detector_log(self.folder.path());
+        if set_aside.clone().next().is_some() && log.exists() {
+            output::log(format_args!("the detector's output is in {}, which only you can read", log.display()));
         }
         let (failed, pending) = (set_aside.count(), results.tasks().filter(|(_, outcome)| outcome.is_none()).count());
         let lack = match results.tasks().len() {

@@ -39,6 +39,7 @@ pub fn conclude(folder: &mut RunFolder) -> Result<Conclusion, Error> {
     }
     let Some(document_count) = document_count else { return Ok(Conclusion::Detections) };
     let mut findings = Findings::new(&subset.entries, &system.detections);
+    findings.is_complete = system.signature.is_complete();
     findings.notes.push(format!("{} of {document_count} documents share text with a source", findings.documents.len()));
     if let count @ 1.. = results.documents_with_common_text() {
         let why = "it is taken for boilerplate, such as a licence or an assignment's question, and not listed";

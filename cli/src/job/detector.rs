@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use plagbench_aligner::Setup;
+use plagbench_coordinator::Edit;
 use plagbench_corpora::run::{Detector, as_typed};
 use plagbench_proto as proto;
-use plagbench_worker::Template;
+use plagbench_worker::{Template, is_code};
 
 use super::Error;
 
@@ -45,6 +46,8 @@ pub(super) struct Checked {
     /// There is one for each setting.
     pub identities: Vec<Detector>,
     pub message: proto::Detector,
+    /// The modules beside each list of named files, which the settings of a grid mostly share.
+    modules: BTreeMap<Vec<String>, BTreeMap<String, String>>,
 }
 
 impl DetectorSpec {
@@ -60,7 +63,7 @@ impl DetectorSpec {
             Program::Stream(line) => proto::detector::Program::Stream(line.clone()),
         };
         let message = proto::Detector { program: Some(program), ..proto::Detector::default() };
-        let mut checked = Checked { identities: Vec::new(), message };
+        let mut checked = Checked { identities: Vec::new(), message, modules: BTreeMap::new() };
         for setting in &self.settings {
             match &self.program {
                 Program::Method { name, preset } => {
@@ -99,6 +102,9 @@ impl DetectorSpec {
             template.find_program(&setting)?;
         }
         let mut identity = template.identity(&setting);
+        let named = Vec::from_iter(identity.files.keys().cloned());
+        let modules = checked.modules.entry(named).or_insert_with(|| template.modules(&identity));
+        identity.files.extend(modules.clone());
         let is_same =
             |a: &Path, b: &Path| a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b));
         identity.files.retain(|path, _| !self.ignored_files.iter().any(|ignored| is_same(ignored, Path::new(path))));
@@ -131,6 +137,19 @@ impl DetectorSpec {
 }
 
 impl Checked {
+    /// What the files show, which are `now` as they are at the end of a run.
+    pub fn edit_since(&self, now: &Self) -> Edit {
+        let is_changed =
+            |(path, digest): &(&String, &String)| now.message.files.get(*path).is_some_and(|new| new != *digest);
+        let changed = Vec::from_iter(self.message.files.iter().filter(is_changed).map(|(path, _)| path));
+        let is_module = |path: &String| self.modules.values().any(|modules| modules.contains_key(path));
+        match changed.iter().find(|path| is_code(path.as_ref()) || is_module(path)) {
+            Some(path) => Edit::Certain(format!("{path} has changed")),
+            None if changed.is_empty() => Edit::None,
+            None => Edit::Possible,
+        }
+    }
+
     fn add_method(&mut self, setup: &Setup, seed: u64) -> Result<(), Error> {
         let identity = identity_of(setup, seed)?;
         let parameters =

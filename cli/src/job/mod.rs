@@ -4,7 +4,6 @@
 
 mod conclusion;
 mod detector;
-mod edits;
 mod error;
 mod local_workers;
 mod options;
@@ -13,7 +12,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::pin::pin;
 use std::sync::Arc;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 pub use conclusion::{Conclusion, conclude};
 use detector::Checked;
@@ -48,7 +47,6 @@ pub struct Job {
     spec: DetectorSpec,
     detector: Checked,
     options: Options,
-    started: SystemTime,
 }
 
 /// The data that a job works on. Unless the true pairs are asked for, a corpus without a list of pairs is searched.
@@ -66,12 +64,11 @@ pub fn runtime() -> io::Result<Runtime> {
 impl Job {
     /// Checks the detector. This is to be called before the corpus is read, which takes a while.
     pub fn new(spec: DetectorSpec, options: Options) -> Result<Self, Error> {
-        let started = SystemTime::now();
         let detector = spec.check(options.listen.is_none())?;
         if let Some(listen) = &options.listen {
             Listener::clear_finished(&listen.join_file)?;
         }
-        Ok(Self { spec, detector, options, started })
+        Ok(Self { spec, detector, options })
     }
 
     /// Works on `subset` until it is done or `stop` resolves. Outcomes are missing where the job ended early.
@@ -82,7 +79,8 @@ impl Job {
         mut observe: impl FnMut(Event),
         stop: impl Future<Output = ()>,
     ) -> Result<RunFolder, Error> {
-        let plan = self.plan(subset);
+        let mut plan = self.plan(subset);
+        plan.digest_texts(&corpus)?;
         let path = self.options.out.clone().unwrap_or_else(|| default_folder(&self.options.corpus_path, &plan));
         let mut folder = RunFolder::claim(&path, plan)?;
         let listener = match &self.options.listen {
@@ -194,8 +192,7 @@ impl Job {
         if !self.detector.identities[0].is_outside() {
             return Edit::None;
         }
-        let now = self.spec.check(false).map(|now| now.message.files).unwrap_or_default();
-        edits::since(self.started, &self.detector.message.files, &now)
+        self.spec.check(false).map_or(Edit::Possible, |now| self.detector.edit_since(&now))
     }
 }
 

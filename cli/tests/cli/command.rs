@@ -1,4 +1,5 @@
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -59,7 +60,7 @@ fn what_was_mended_stays_with_the_run() {
     let notes = finish(desk.with_detector("run corpus --out a --format json")).expect(0, &[]).json()["notes"].clone();
     assert!(notes[0].as_str().unwrap().contains("s1-r1.xml") && notes[1].as_str().unwrap().contains("s2-r2.xml"));
     assert_eq!(desk.run("eval corpus a --format json").expect(0, &[]).json()["notes"], notes);
-    assert!(desk.read("a/pairs.csv").contains("lost for words"));
+    assert!(desk.read("a.detector.log").contains("lost for words"));
 }
 
 /// Runs `script` as a TIRA-style detector before the rig's own. `$home` is the folder in which the run is started.
@@ -230,5 +231,26 @@ fn a_secret_that_the_detector_repeats_is_not_stored() {
         command.args([flag, "sh echo.sh --api-key=SECRET"]);
         finish(command).expect(1, &["failed: --api-key=***"]);
         desk.assert_nowhere("a", "SECRET");
+    }
+}
+
+#[test]
+fn what_a_failing_detector_prints_is_on_the_terminal_and_in_a_private_file_and_not_in_the_run_folder() {
+    for (flag, script) in [
+        ("--command", r#"echo "bad key $KEY"; exit 1"#),
+        ("--command", r#"echo "bad key $KEY""#),
+        ("--stream", r#"echo "bad key $KEY" >&2"#),
+        ("--stream", r#"echo "bad key $KEY"; cat > /dev/null"#),
+        ("--stream", r#"while read -r line; do echo "${line%%,*}, \"error\": \"bad key $KEY\"}"; done"#),
+    ] {
+        // With so many pairs the run gives up, and repeats the last error for the rest.
+        let desk = rig(&[""; 20]);
+        desk.write("echo.sh", script);
+        let mut command = desk.command("run corpus --out a --workers 1");
+        command.args([flag, "sh echo.sh"]).env("KEY", "SECRET");
+        finish(command).expect(1, &["bad key SECRET"]);
+        desk.assert_nowhere("a", "SECRET");
+        assert!(desk.read("a.detector.log").contains("bad key SECRET"), "{script}");
+        assert_eq!(desk.path("a.detector.log").metadata().unwrap().permissions().mode() & 0o777, 0o600);
     }
 }

@@ -5,12 +5,15 @@ use std::process::Command;
 use crate::rig::{Background, TEMPLATE, finish, rig};
 use crate::support::{Desk, Outcome};
 
-/// The rig's detector is now like an imported module: the command does not name it.
-const WRAPPED: &str = "sh wrapper.sh {pairs} {src} {susp} {out}";
+/// The rig's detector is now an imported module: it lies beside the script that the command names.
+const IMPORTED: &str = "sh importer.sh {pairs} {src} {susp} {out}";
+/// The rig's detector is now like an installed library, which no digest covers.
+const WRAPPED: &str = "sh bin/wrapper.sh {pairs} {src} {susp} {out}";
 
 fn desk(orders: &[&str]) -> Desk {
     let desk = rig(orders);
-    desk.write("wrapper.sh", r#"sh "$(dirname "$0")/detector.sh" "$@""#);
+    desk.write("importer.sh", r#"sh "$(dirname "$0")/detector.sh" "$@""#);
+    desk.write("bin/wrapper.sh", r#"sh "$(dirname "$0")/../detector.sh" "$@""#);
     desk
 }
 
@@ -48,6 +51,17 @@ fn an_edited_detector_neither_keeps_its_old_score_nor_its_signature() {
 }
 
 #[test]
+fn an_edit_of_a_module_is_noticed_though_it_changes_no_pair_that_is_done_again() {
+    let desk = desk(&["", ""]);
+    let first = run(&desk, IMPORTED, "--out a").expect(0, &[]).json();
+    desk.write("plot.sh", "another script of the user's");
+    assert_eq!(run(&desk, IMPORTED, "--out a").expect(0, &[]).json(), first);
+    desk.write("detector.sh", desk.read("detector.sh") + "# edited");
+    run(&desk, IMPORTED, "--out a").expect(1, &["another version of detector.sh", "nothing was changed"]);
+    assert_ne!(run(&desk, IMPORTED, "--out b").expect(0, &[]).json()["signature"], first["signature"]);
+}
+
+#[test]
 fn shards_from_both_sides_of_an_edit_do_not_merge() {
     for (template, words) in [(TEMPLATE, "another version of detector.sh"), (WRAPPED, "not made by the same detector")]
     {
@@ -73,7 +87,7 @@ fn a_detector_that_is_declared_random_resumes_and_merges_unchecked() {
 
 #[test]
 fn an_edit_during_the_run_withholds_its_results_and_loses_none() {
-    for (template, evidence) in [(TEMPLATE, "detector.sh has changed"), (WRAPPED, "finds something else in `s0.txt")] {
+    for (template, evidence) in [(TEMPLATE, "detector.sh has changed"), (IMPORTED, "detector.sh has changed")] {
         let desk = desk(&["", "GATE", "", "", "", "", "", "", "", ""]);
         let process = Background::start(command(&desk, template, "--out a --workers 1 --batch 1"));
         desk.lines("workers", 1);

@@ -107,6 +107,22 @@ fn plain_folders_give_documents_by_their_share_and_a_ranking() {
     let first = findings.lines().nth(1).unwrap();
     assert!(first.starts_with("late/all copied.txt,") && first.contains("source7.txt"), "{findings}");
     assert_eq!(fs::read_dir(desk.path("a/detections")).unwrap().count(), 5);
+
+    assert_eq!(desk.run(&format!("{line} --format trec")).expect(0, &[]).stdout, ranking);
+    assert_eq!(desk.read("a/findings.csv"), findings);
+    desk.write("corpus/src/source3.txt", "Edited since.");
+    desk.run("report a --out a.html").expect(1, &["1 changed (source3.txt)"]);
+}
+
+#[test]
+fn the_csv_of_an_incomplete_search_says_so() {
+    let desk = desk();
+    remove_truth(&desk);
+    let mut command = desk.command("search corpus/susp corpus/src --out a --format csv");
+    command.args(["--command", "false {input} {out}"]);
+    let csv = finish(command).expect(1, &[]).stdout;
+    assert!(csv.lines().next().unwrap().contains(",status") && csv.contains(",incomplete"), "{csv}");
+    assert_eq!(desk.read("a/findings.csv"), csv);
 }
 
 #[test]

@@ -66,8 +66,8 @@ fn a_crash_a_hang_or_a_bad_line_fails_only_its_own_pair() {
     let causes = [
         "the detector's own words",
         "time limit",
-        "to standard error. The line begins: Loading the model",
-        r#"answered for the id "other""#,
+        "to standard error. The line begins:\nLoading the model",
+        "answered for another id:\n\"other\"",
         "this_length",
         "too hard",
     ];

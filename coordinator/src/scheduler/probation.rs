@@ -43,10 +43,11 @@ impl Probation {
         (self.failed_pairs >= FAILED_PAIRS).then(|| {
             // Every remaining pair gets this error, so only the last line of the detector's output is kept.
             let mut lines = self.last_error.lines();
-            let cause = Vec::from_iter(lines.next().into_iter().chain(lines.last())).join(" ");
+            let (cause, last) = (lines.next().unwrap_or_default(), lines.last().map(|line| format!("\n{line}")));
             format!(
-                "given up, as the detector failed on each of {} pairs and on none succeeded: {cause}",
-                self.failed_pairs
+                "given up, as the detector failed on each of {} pairs and on none succeeded: {cause}{}",
+                self.failed_pairs,
+                last.unwrap_or_default()
             )
         })
     }

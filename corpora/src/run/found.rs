@@ -14,14 +14,15 @@ pub struct Found {
     /// What had to be mended in an outside detector's output, and how often.
     #[serde(default, skip_serializing_if = "RepairCounts::is_empty")]
     pub repairs: RepairCounts,
-    /// The end of what a command printed, where it wrote no file for the pair.
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    /// The end of what a command printed, where it wrote no file for the pair. It may hold a key, and is never stored.
+    #[serde(default, skip_serializing)]
     pub output: String,
 }
 
 /// Why an attempt at a pair gave no result.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Failure {
+    /// Whatever is quoted from the detector comes after the first line. See [`own_words`].
     pub error: String,
     /// False where the cause may lie outside the detector, as when it was killed.
     pub conclusive: bool,
@@ -37,6 +38,15 @@ impl Failure {
     pub fn inconclusive(error: impl ToString) -> Self {
         Self { error: error.to_string(), conclusive: false }
     }
+}
+
+/// The part of an error that may be stored. The rest quotes the detector, and so may hold a key.
+pub fn own_words(error: &str) -> &str {
+    let line = error.lines().next().unwrap_or_default();
+    // Format 2 had the quotation on the first line in these three errors.
+    let markers = ["; its output ends:", ". The line begins:", "reported an error:"];
+    let end = markers.iter().filter_map(|marker| Some(line.find(marker)? + marker.find(['.', ';', ':'])?)).min();
+    line[..end.unwrap_or(line.len())].trim_end_matches(':')
 }
 
 /// Whether a detector wrote a file to say that it found nothing. One whose detections were all unusable does not count.

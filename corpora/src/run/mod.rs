@@ -9,7 +9,7 @@ mod shard;
 
 pub use collections::Collections;
 pub use detector::{Detector, as_typed};
-pub use found::{Failure, Found, hidden_failure, is_written_clean};
+pub use found::{Failure, Found, hidden_failure, is_written_clean, own_words};
 pub use manifest::{FORMAT_VERSION, Manifest, Search};
 pub use pair_rows::{PairRow, Status};
 pub use shard::Shard;

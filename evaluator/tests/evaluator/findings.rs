@@ -32,10 +32,10 @@ susp1.txt   <0.1%  src1.txt             <0.1%         1
 #[test]
 fn csv_and_json_hold_the_exact_figures() {
     let expected = "\
-document,chars,reused_chars,share,source,source_reused_chars,source_share,passages
-susp2.txt,10000,3000,0.3,src2.txt,2500,0.25,2
-susp2.txt,10000,3000,0.3,src1.txt,1000,0.1,1
-susp1.txt,10000,3,0.0003,src1.txt,3,0.0003,1
+document,chars,reused_chars,share,source,source_reused_chars,source_share,passages,status
+susp2.txt,10000,3000,0.3,src2.txt,2500,0.25,2,complete
+susp2.txt,10000,3000,0.3,src1.txt,1000,0.1,1,complete
+susp1.txt,10000,3,0.0003,src1.txt,3,0.0003,1,complete
 ";
     assert_eq!(findings().render(Format::Csv), expected);
     let printed: Value = serde_json::from_str(&findings().render(Format::Json)).unwrap();

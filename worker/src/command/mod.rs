@@ -155,7 +155,9 @@ fn outcome(
         Err(mut error) => {
             // The scratch folder is gone by the time that anyone reads this.
             error.path = error.path.strip_prefix(scratch).unwrap_or(&error.path).to_owned();
-            Err(output.explain(Failure::conclusive(error)))
+            // The cause may quote the file.
+            let cause = format_args!("{} cannot be read:\n{}", error.path.display(), error.kind);
+            Err(output.explain(Failure::conclusive(cause)))
         }
     }
 }

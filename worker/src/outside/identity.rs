@@ -36,7 +36,7 @@ impl Identity {
 }
 
 /// Each setting of a grid asks for the same model's digest, so those of large files are kept while they are unchanged.
-fn digest(path: &Path) -> io::Result<String> {
+pub(super) fn digest(path: &Path) -> io::Result<String> {
     const LARGE: u64 = 1 << 20;
     /// A file's device, inode and length, and the time of its last change.
     type Version = (u64, u64, u64, i64, i64);

@@ -1,6 +1,7 @@
 //! What `--command` and `--stream` share: the command line, a private folder to run in, and the process itself.
 
 mod identity;
+mod modules;
 mod process;
 mod scratch;
 mod secrets;
@@ -8,6 +9,7 @@ mod template;
 mod working_folder;
 
 pub use identity::Identity;
+pub use modules::is_code;
 pub(crate) use process::{Output, Process};
 pub(crate) use scratch::{Place, Scratch};
 pub(crate) use secrets::Secrets;

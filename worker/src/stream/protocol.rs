@@ -52,18 +52,18 @@ impl Formatter for Ascii {
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub(super) enum Fault {
     /// The detector kept to the protocol, and can go on with the next pair.
-    #[error("the detector reported an error: {0}")]
+    #[error("the detector reported an error:\n{0}")]
     Reported(String),
     #[error(
         "the detector printed a line that is no answer ({cause}); standard output is for answers only, so print all \
-         else to standard error. The line begins: {line}"
+         else to standard error. The line begins:\n{line}"
     )]
     Stray { cause: String, line: String },
-    #[error("the detector answered for the id {answered}, but was asked about {asked:?}")]
+    #[error("the detector was asked about {asked:?}, but answered for another id:\n{answered}")]
     OtherId { answered: String, asked: String },
     #[error("the detector's answer has neither `detections` nor `error`")]
     Incomplete,
-    #[error("the detector's answer cannot be read: {0}")]
+    #[error("the detector's answer cannot be read:\n{0}")]
     BadPassages(plagbench_corpora::ErrorKind),
 }
 

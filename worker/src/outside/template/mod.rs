@@ -1,15 +1,17 @@
 //! A detector's command line. It is split into words once, so that no shell ever reads what is put into it.
 
 use std::collections::BTreeMap;
-use std::env;
 use std::ffi::OsString;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::{env, fs};
 
-use super::{Identity, Place, Secrets};
+use super::{Identity, Place, Secrets, is_code, modules};
 use crate::Setting;
 
 const SEED: &str = "seed";
+/// A larger file is a model or a compiled program, and is not read for the names of modules.
+const MAX_SCRIPT_BYTES: u64 = 4 << 20;
 const SHELL_OPERATORS: [&str; 11] = ["|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1", "&>"];
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
@@ -150,11 +152,37 @@ impl Template {
         Identity::new(&words[0], &files.collect::<Vec<_>>())
     }
 
+    /// The digests of the code that the scripts of `identity` can load from beside them, by paths as they were typed.
+    pub fn modules(&self, identity: &Identity) -> BTreeMap<String, String> {
+        let words = self.plain_words();
+        let mut mentions = BTreeMap::<&Path, Vec<u8>>::new();
+        for typed in identity.files.keys() {
+            let code = fs::metadata(expand_home(typed)).is_ok_and(|file| file.len() < MAX_SCRIPT_BYTES);
+            let code = code.then(|| fs::read(expand_home(typed)).ok()).flatten().unwrap_or_default();
+            if is_code(typed.as_ref()) || code.starts_with(b"#!") {
+                let folder = Path::new(typed).parent().unwrap_or(Path::new(""));
+                mentions.entry(folder).or_default().extend(code.into_iter().chain([b' ']));
+            }
+        }
+        // Python's `-m` names a module of the current folder.
+        for pair in words.windows(2).filter(|pair| pair[0] == "-m") {
+            mentions.entry(Path::new("")).or_default().extend(pair[1].bytes().chain([b' ']));
+        }
+        let beside = |(folder, mentions): (&Path, Vec<u8>)| {
+            let found = modules::find(&Path::new(".").join(expand_home(&folder.to_string_lossy())), &mentions);
+            Vec::from_iter(found.into_iter().map(|(name, digest)| (folder.join(name).display().to_string(), digest)))
+        };
+        mentions.into_iter().flat_map(beside).collect()
+    }
+
+    fn plain_words(&self) -> Vec<String> {
+        self.words_and_their_parts(|piece| if let Piece::Text(text) = piece { Some(text.clone()) } else { None })
+    }
+
     /// The arguments that are neither placeholders nor the user's files.
     pub(crate) fn secrets(&self) -> Secrets {
         let start = env::current_dir().unwrap_or_default();
-        let words =
-            self.words_and_their_parts(|piece| if let Piece::Text(text) = piece { Some(text.clone()) } else { None });
+        let words = self.plain_words();
         Secrets::new(words[1..].iter().map(String::as_str).filter(|word| find_path(1, word, &start).is_none()))
     }
 
