@@ -6,6 +6,7 @@ mod corpus;
 mod decode;
 pub mod detections;
 mod error;
+pub mod export;
 mod feature;
 mod file_type;
 mod json_lines;

@@ -144,7 +144,7 @@ fn wrong_count(format: &str, layout: &[&str], count: usize) -> String {
     format!("a line of {format} has the {} fields `{}`, not {count}", layout.len(), layout.join(" "))
 }
 
-fn identifier(name: &str) -> String {
+pub(crate) fn identifier(name: &str) -> String {
     let mut identifier = String::new();
     for c in name.chars() {
         if c.is_whitespace() || c.is_control() || (c == '#' && identifier.is_empty()) {

@@ -1,7 +1,8 @@
 //! Makes reuse whose truth is exact, in any script, for `plagbench corpus` and for the trainer.
 //!
 //! A [`MarkedText`] keeps its spans on their passages while it is edited. The functions of [`characters`] and
-//! [`wording`] are such edits, and [`Kind`] names them for the command line.
+//! [`wording`] are such edits, and [`Kind`] names them for the command line. An [`Obfuscation`] applies them to a
+//! corpus, and a [`Recipe`] makes a corpus of plain texts.
 //!
 //! ```
 //! use plagbench_generator::{MarkedText, characters};
@@ -15,14 +16,29 @@
 //! ```
 
 pub mod characters;
+mod error;
 mod kind;
+mod make;
 mod marked_text;
+mod obfuscation;
 mod rewriter;
 pub mod sentences;
 mod units;
 pub mod wording;
 
+use rand::SeedableRng;
+use rand::rngs::ChaCha8Rng;
+use sha2::{Digest, Sha256};
+
+pub use error::Error;
 pub use kind::Kind;
+pub use make::{Made, Recipe};
 pub use marked_text::MarkedText;
+pub use obfuscation::{Obfuscation, REWRITE};
 pub use rewriter::{Request, Rewriter, RewriterError};
 pub use wording::Vocabulary;
+
+/// The random numbers for one `purpose`, such as one kind in one document. They do not depend on what else is made.
+fn seeded(seed: u64, purpose: &[&str]) -> ChaCha8Rng {
+    ChaCha8Rng::from_seed(Sha256::digest(format!("{seed}\0{}", purpose.join("\0"))).into())
+}

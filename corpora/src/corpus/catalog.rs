@@ -18,7 +18,7 @@ pub(super) struct Record {
     pub cases: BTreeMap<Annotation, Arc<BTreeMap<String, String>>>,
     /// The cases that are said to be word-for-word copies.
     pub verbatim: BTreeSet<Annotation>,
-    altered: BTreeSet<Span>,
+    pub altered: BTreeSet<Span>,
     /// The `pairs` file of the whole corpus lists it, and not only that of a category.
     is_in_overall_list: bool,
     has_truth_file: bool,

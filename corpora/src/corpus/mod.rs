@@ -47,7 +47,7 @@ use crate::{Encoding, Error, FileType, Pair, PairFilter, Selection, Side};
 /// # Ok::<(), plagbench_corpora::Error>(())
 /// ```
 pub struct Corpus {
-    root: PathBuf,
+    pub(crate) root: PathBuf,
     /// Set where the user named one category's folder.
     category: Option<String>,
     is_one_collection: bool,

@@ -5,6 +5,7 @@ mod check;
 mod collections;
 mod detections;
 mod encodings;
+mod export;
 mod json_lines;
 mod layouts;
 mod limits;

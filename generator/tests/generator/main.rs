@@ -1,3 +1,4 @@
+mod corpora;
 mod kinds;
 mod rewriter;
 mod support;
