@@ -40,6 +40,7 @@ pub async fn serve(
     let welcome = proto::Welcome {
         countersign: listener.join_file().countersign.clone(),
         run: folder.run().to_owned(),
+        series: options.series.unwrap_or_default().to_owned(),
         detector: Some(options.detector.clone()),
         heartbeat_millis: heartbeat.as_millis() as u64,
         timeout_millis: options.timeout.as_millis() as u64,

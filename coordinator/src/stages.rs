@@ -18,6 +18,8 @@ use crate::{Error, Outcome, Results, RunFolder, Stage, TaskId, detector_log};
 pub struct Options<'a> {
     /// What the workers run. Unlike the plan, it may hold secrets and paths, and so is never stored.
     pub detector: proto::Detector,
+    /// The name of the series that this run is one of. Workers stay for the next run of a series.
+    pub series: Option<&'a str>,
     /// How long a silent worker keeps its pairs.
     pub lease: Duration,
     /// How long a detector may take over one lease.

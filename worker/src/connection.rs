@@ -67,7 +67,7 @@ enum Miss {
 impl Join {
     /// Opens a session, trying for as long as `patience`. `None` means that the run has finished.
     ///
-    /// `run` is the run that this worker has served so far.
+    /// `run` is the [`engagement`] that this worker has served so far.
     pub(crate) async fn connect(
         &self,
         run: Option<&str>,
@@ -92,7 +92,9 @@ impl Join {
                     "the join file is that of a run that has finished".to_owned()
                 }
                 Some(join) => match call_any(&join).await {
-                    Ok((_, welcome)) if run.is_some_and(|own| own != welcome.run) => return Err(Error::OtherRun),
+                    Ok((_, welcome)) if run.is_some_and(|own| own != engagement(&welcome)) => {
+                        return Err(Error::OtherRun);
+                    }
                     Ok(session) => return Ok(Some(session)),
                     Err(Miss::Fatal(error)) => return Err(error),
                     Err(Miss::WrongSecret(reason)) if self.read()? == Some(join) => return Err(Error::Refused(reason)),
@@ -117,6 +119,11 @@ impl Join {
             Self::Given(join) => Ok(Some(join.clone())),
         }
     }
+}
+
+/// The name of what a worker stays with: a series of runs, or else one run.
+pub(crate) fn engagement(welcome: &Welcome) -> &str {
+    if welcome.series.is_empty() { &welcome.run } else { &welcome.series }
 }
 
 fn is_recent(path: &Path) -> bool {

@@ -10,11 +10,14 @@ use plagbench_proto::{Goodbye, Grant, Heartbeat, Held, Hello, Report, TaskReport
 use tokio::task::JoinSet;
 use tokio::time::MissedTickBehavior;
 
-use crate::connection::Connection;
+use crate::connection::{Connection, engagement};
 use crate::lease::Lease;
 use crate::pair::Document;
 use crate::slots::{Finished, Slots};
 use crate::{Error, Event, Join};
+
+/// A coordinator that has dismissed its workers needs a moment to close. One that calls back at once would delay that.
+const PAUSE_BETWEEN_RUNS: Duration = Duration::from_millis(100);
 
 pub struct Config {
     pub join: Join,
@@ -24,18 +27,19 @@ pub struct Config {
     pub patience: Duration,
 }
 
-/// Works until the run is over, or `stop` resolves.
+/// Works until the run, or the series of runs, is over, or `stop` resolves.
 pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Output = ()>) -> Result<(), Error> {
     let mut stop = pin!(stop);
     let mut joined: Option<Worker> = None;
     loop {
-        let run = joined.as_ref().map(|worker| worker.run.as_str());
+        let run = joined.as_ref().map(|worker| worker.engagement.as_str());
         let session = tokio::select! {
             session = config.join.connect(run, config.patience, &report) => session?,
             () = &mut stop => return Err(Error::Stopped),
         };
         let Some((mut connection, welcome)) = session else { return Ok(()) };
-        let end = match joined.take().map_or_else(|| Worker::new(&welcome, &config), Ok) {
+        let same_run = joined.take().filter(|worker| worker.run == welcome.run);
+        let end = match same_run.map_or_else(|| Worker::new(&welcome, &config), Ok) {
             Ok(worker) => {
                 report(Event::Joined);
                 let worker = joined.insert(worker);
@@ -52,9 +56,13 @@ pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Outp
             let fault = outcome.as_ref().err().filter(|error| !matches!(error, Error::Stopped));
             connection.send(Message::Goodbye(Goodbye { error: fault.map(Error::to_string).unwrap_or_default() }));
             connection.close().await;
-            return outcome;
+            if outcome.is_err() || welcome.series.is_empty() {
+                return outcome;
+            }
+            tokio::time::sleep(PAUSE_BETWEEN_RUNS).await;
+        } else {
+            report(Event::Disconnected);
         }
-        report(Event::Disconnected);
     }
 }
 
@@ -66,6 +74,7 @@ struct HeldLease {
 /// What outlasts a session.
 struct Worker {
     run: String,
+    engagement: String,
     slots: Arc<Slots>,
     leases: BTreeMap<u64, HeldLease>,
     running: JoinSet<(u64, Result<Finished, Error>)>,
@@ -74,7 +83,8 @@ struct Worker {
 impl Worker {
     fn new(welcome: &Welcome, config: &Config) -> Result<Self, Error> {
         let slots = Arc::new(Slots::new(welcome.detector.as_ref().ok_or(Error::Protocol)?, config.threads)?);
-        Ok(Self { run: welcome.run.clone(), slots, leases: BTreeMap::new(), running: JoinSet::new() })
+        let (run, engagement) = (welcome.run.clone(), engagement(welcome).to_owned());
+        Ok(Self { run, engagement, slots, leases: BTreeMap::new(), running: JoinSet::new() })
     }
 
     /// Gives the way in which the worker is to end, or `None` where only the connection has.

@@ -85,7 +85,8 @@ impl Job {
         let mut folder = RunFolder::claim(&path, plan)?;
         let listener = match &self.options.listen {
             Some(listen) => {
-                Listener::published(listen.address, listen.advertise.as_deref(), &listen.join_file, folder.run())?
+                let name = listen.series.as_deref().unwrap_or(folder.run());
+                Listener::published(listen.address, listen.advertise.as_deref(), &listen.join_file, name)?
             }
             None => Listener::private(folder.run())?,
         };
@@ -93,7 +94,7 @@ impl Job {
         self.serve(&mut folder, corpus, listener, observe, stop).await?;
         let results = folder.results();
         let is_over = if self.options.search.ranks_only { results.has_pairs() } else { results.is_finished() };
-        if let Some(listen) = self.options.listen.as_ref().filter(|_| is_over) {
+        if let Some(listen) = self.options.listen.as_ref().filter(|listen| is_over && listen.series.is_none()) {
             Listener::mark_finished(&listen.join_file, folder.run())?;
         }
         Ok(folder)
@@ -119,7 +120,8 @@ impl Job {
         let path = folder.path().to_owned();
         let size = self.options.local_workers(self.detector.identities[0].is_outside());
         // The run folder holds the truth too.
-        let withheld = [self.options.corpus_path.as_path(), &path];
+        let mut withheld = vec![self.options.corpus_path.as_path(), &path];
+        withheld.extend(self.options.withheld.iter().map(PathBuf::as_path));
         let mut workers =
             LocalWorkers::new(self.options.worker_program.as_ref(), listener.join_file(), size, &withheld)?;
         let give_up = Notify::new();
@@ -162,7 +164,7 @@ impl Job {
         })
     }
 
-    fn coordinator_options<'a>(&self, local_slots: usize, edit: &'a dyn Fn() -> Edit) -> coordinator::Options<'a> {
+    fn coordinator_options<'a>(&'a self, local_slots: usize, edit: &'a dyn Fn() -> Edit) -> coordinator::Options<'a> {
         let Options { listen, batch, timeout, lease, search, is_nondeterministic, .. } = &self.options;
         let (batching, default_timeout) = match self.spec.program {
             Program::Method { .. } => (Batching::Timed, METHOD_TIMEOUT),
@@ -178,6 +180,7 @@ impl Job {
         }
         coordinator::Options {
             detector,
+            series: listen.as_ref().and_then(|listen| listen.series.as_deref()),
             lease: *lease,
             timeout: timeout.unwrap_or(default_timeout),
             batching,

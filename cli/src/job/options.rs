@@ -14,6 +14,8 @@ pub const DEFAULT_SEARCH_MIB: u32 = 512;
 pub struct Options {
     /// The corpus's path. It names the default folder, and is kept out of an outside detector's working folder.
     pub corpus_path: PathBuf,
+    /// Further paths that hold truth, and are kept out of that working folder too.
+    pub withheld: Vec<PathBuf>,
     /// The run folder. Without it, the job makes a new one under `runs/`.
     pub out: Option<PathBuf>,
     /// Whether the detector's settings are a grid, for which no detection files are written.
@@ -63,12 +65,15 @@ pub struct Listen {
     pub address: SocketAddr,
     /// The address that workers should call, where it is not this machine's own.
     pub advertise: Option<String>,
+    /// The name of a series of jobs that the same workers serve in turn. Its caller marks the join file as finished.
+    pub series: Option<String>,
 }
 
 impl Options {
     pub fn new(corpus_path: PathBuf) -> Self {
         Self {
             corpus_path,
+            withheld: Vec::new(),
             out: None,
             is_grid: false,
             shard: None,

@@ -37,12 +37,13 @@ pub struct JobArgs {
 }
 
 impl JobArgs {
+    pub fn out(&self) -> Option<&Path> {
+        self.out.as_deref()
+    }
+
     /// The options of a plain run on the corpus at `corpus_path`.
     pub fn options(&self, corpus_path: &Path, detector: &DetectorArgs, listen: Option<&ListenArgs>) -> Options {
         let (defaults, count) = (Options::new(corpus_path.to_owned()), |count: NonZeroU16| count.get().into());
-        let listen = listen.and_then(|ListenArgs { join_file, listen, advertise }| {
-            Some(Listen { join_file: join_file.clone()?, address: *listen, advertise: advertise.clone() })
-        });
         Options {
             out: self.out.clone(),
             search: SearchOptions { top: self.top as usize, memory_mib: self.search_memory, ..defaults.search },
@@ -50,7 +51,7 @@ impl JobArgs {
             workers: self.workers.map(count),
             threads: self.threads.map(count),
             worker_program: crate::cmd::LAUNCHER.get().cloned(),
-            listen,
+            listen: listen.and_then(ListenArgs::listen),
             batch: count(detector.batch),
             timeout: self.timeout,
             lease: self.lease.unwrap_or(defaults.lease),
@@ -71,6 +72,13 @@ pub struct ListenArgs {
     /// The address that workers should call [default: this machine's own]
     #[arg(long, value_name = "HOST[:PORT]", requires = "join_file")]
     advertise: Option<String>,
+}
+
+impl ListenArgs {
+    pub fn listen(&self) -> Option<Listen> {
+        let Self { join_file, listen, advertise } = self;
+        Some(Listen { join_file: join_file.clone()?, address: *listen, advertise: advertise.clone(), series: None })
+    }
 }
 
 pub fn seconds(text: &str) -> Result<Duration, String> {
