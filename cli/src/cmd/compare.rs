@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use plagbench_evaluator::{Comparison, Format, Layout, Part};
+use plagbench_evaluator::{Comparison, Format, Part};
 
 use crate::cmd::flags::corpus::SelectionArgs;
 use crate::cmd::flags::format::{ByArgs, DigitsArgs, FormatArgs, MeasureArgs, one_of};
@@ -45,11 +45,7 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (format, only) = (args.output.format, args.only);
     ensure!(args.detections.len() > 1, Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()));
-    ensure!(
-        only.is_none() || !format.is_for_programs(),
-        Usage("JSON and CSV hold everything; --only is for the formats table, markdown and latex".into())
-    );
-    let layout = Layout { digits: args.digits.for_format(format)?, only };
+    let layout = args.digits.layout(format, only)?;
     let loaded = Loaded::open(&args.corpus, &args.detections, &args.selection)?;
     let (subset, systems) = (&loaded.subset, &loaded.systems);
     let comparison = Comparison::new(subset, systems, args.measure.measure)?;

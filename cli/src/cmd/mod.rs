@@ -1,6 +1,7 @@
 //! The `plagbench` command: a file for each subcommand, with its `Args` and a `run`. Only this folder prints.
 
 mod align;
+mod bench;
 mod compare;
 mod completions;
 mod coordinator;
@@ -54,6 +55,7 @@ enum Command {
     Search(search::Args),
     Eval(eval::Args),
     Compare(compare::Args),
+    Bench(bench::Args),
     Report(report::Args),
     Align(align::Args),
     Tune(tune::Args),
@@ -83,6 +85,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
     let outcome = match Cli::parse_from(args).command {
         Command::Eval(args) => eval::run(args),
         Command::Compare(args) => compare::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Report(args) => report::run(args),
         Command::Align(args) => align::run(args),
         Command::Run(args) => run::run(args),

@@ -21,7 +21,7 @@ use crate::job::{self, Conclusion, DetectorSpec, Job, Options};
 /// So many pairs that were set aside are named. The rest are in `pairs.csv`.
 const MOST_NAMED: usize = 20;
 /// The status by which a shell reports a process that SIGTERM ended.
-const TERMINATED: u8 = 143;
+pub const TERMINATED: u8 = 143;
 
 /// A job, with what the command line adds to it.
 pub struct Running {

@@ -1,8 +1,11 @@
 //! `plagbench corpus`.
 
 mod check;
+mod convert;
 mod fetch;
 mod list;
+mod make;
+mod obfuscate;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -15,6 +18,7 @@ Examples:
   plagbench corpus fetch pan13
   plagbench corpus check pan13-train
   plagbench corpus check my-corpus.zip
+  plagbench corpus make texts/ --out corpus.jsonl
 
 Environment:
   PLAGBENCH_CACHE   the folder that downloads are kept in
@@ -22,7 +26,7 @@ Environment:
   ALL_PROXY         an HTTP or SOCKS proxy; HTTPS_PROXY and NO_PROXY work too
   SSL_CERT_FILE     the certificates to trust, in place of the system's";
 
-/// List, download and check corpora
+/// List, download, check, make, obfuscate and convert corpora
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
@@ -49,6 +53,9 @@ enum Action {
         #[command(flatten)]
         files: EncodingArgs,
     },
+    Make(make::Args),
+    Obfuscate(obfuscate::Args),
+    Convert(convert::Args),
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -56,5 +63,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         Action::List => list::run().map(|()| ExitCode::SUCCESS),
         Action::Fetch { name } => fetch::run(&name).map(|()| ExitCode::SUCCESS),
         Action::Check { corpus, files } => check::run(&corpus, files.encoding),
+        Action::Make(args) => make::run(args).map(|()| ExitCode::SUCCESS),
+        Action::Obfuscate(args) => obfuscate::run(args).map(|()| ExitCode::SUCCESS),
+        Action::Convert(args) => convert::run(args).map(|()| ExitCode::SUCCESS),
     }
 }

@@ -1,7 +1,7 @@
 //! The flags that choose how scores are shown.
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use plagbench_evaluator::{By, DIGITS, Format, Measure};
+use plagbench_evaluator::{By, DIGITS, Format, Layout, Measure, Part};
 
 use crate::cmd::output::Usage;
 
@@ -21,7 +21,7 @@ pub struct MeasureArgs {
 
 #[derive(clap::Args)]
 pub struct ByArgs {
-    /// Also score the cases by an attribute of the truth, such as `obfuscation`, or by `length`; may be repeated
+    /// Also score the cases by an attribute of the truth, such as `obfuscation`, by `length`, or by several with commas; may be repeated
     #[arg(long, value_name = "ATTRIBUTE")]
     pub by: Vec<By>,
 }
@@ -34,6 +34,16 @@ pub struct DigitsArgs {
 }
 
 impl DigitsArgs {
+    /// The layout of a comparison, of which `--only` may choose a part.
+    pub fn layout(&self, format: Format, only: Option<Part>) -> Result<Layout, Usage> {
+        if only.is_some() && format.is_for_programs() {
+            return Err(Usage(
+                "JSON and CSV hold everything; --only is for the formats table, markdown and latex".into(),
+            ));
+        }
+        Ok(Layout { digits: self.for_format(format)?, only })
+    }
+
     pub fn for_format(&self, format: Format) -> Result<usize, Usage> {
         if self.digits.is_some() && format.is_for_programs() {
             return Err(Usage(

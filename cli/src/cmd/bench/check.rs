@@ -1,0 +1,44 @@
+//! Checks an experiment's corpora and detectors before any work, so that no slip shows only after hours.
+
+use std::collections::HashSet;
+
+use plagbench_evaluator::{By, GroupingError, NoTruth};
+
+use super::cells::Runner;
+use super::experiment::{Cell, Experiment};
+use super::faults::Faults;
+use crate::cmd::output::Usage;
+use crate::job::Job;
+
+pub fn check(experiment: &Experiment, runner: &Runner, by: &[By]) -> Result<(), Usage> {
+    let (mut faults, mut checked) = (Faults::default(), HashSet::new());
+    let mut groupings = vec![Vec::new(); by.len()];
+    for column in &experiment.corpora {
+        let opened =
+            column.open().and_then(|(_, subset)| if subset.has_truth() { Ok(subset) } else { Err(NoTruth.into()) });
+        let subset =
+            faults.keep(opened.map_err(|error| (column.line, format!("the corpus `{}`: {error:#}", column.name))));
+        by.iter().zip(&mut groupings).for_each(|(by, each)| each.extend(subset.iter().map(|subset| by.check(subset))));
+        for (system, cell) in experiment.systems.iter().zip(&column.cells) {
+            match cell {
+                // A path may lead into a zip.
+                Cell::Detections { line, path } if !path.exists() && !path.ancestors().any(|outer| outer.is_file()) => {
+                    faults.add((*line, format!("the detections of `{system}`: {} does not exist", path.display())));
+                }
+                Cell::Runs { line, keys, .. } if checked.insert((system, format!("{:?}", keys.detector.spec()))) => {
+                    let job = Job::new(keys.detector.spec(), runner.options(column, keys));
+                    faults.keep(job.map_err(|error| (*line, format!("the system `{system}`: {error}"))));
+                }
+                _ => {}
+            }
+        }
+    }
+    faults.into_result(&experiment.file)?;
+    // It is enough that one corpus has an attribute.
+    for each in groupings {
+        let is_known = each.iter().any(Result::is_ok);
+        let matters = |error: &GroupingError| !is_known || matches!(error, GroupingError::TooManyValues { .. });
+        each.into_iter().filter_map(Result::err).find(matters).map_or(Ok(()), Err)?;
+    }
+    Ok(())
+}
