@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::file_type::{is_binary, is_control};
 use crate::limits::{MAX_TEXT_BYTES, read_up_to};
-use crate::{Error, ErrorKind, FileType};
+use crate::{ErrorKind, FileType};
 
 /// The encoding of the files that are not UTF-8 and do not say what they are.
 ///
@@ -60,28 +60,26 @@ impl Encoding {
     }
 }
 
-/// Reads one plain text as a corpus's texts are read. HTML, RTF, PDF and office documents are refused by their type.
-pub fn read_text_file(path: &Path, encoding: Option<Encoding>) -> Result<String, Error> {
-    read_file(path).and_then(|bytes| plain_text(path, &bytes, encoding)).map_err(|kind| kind.at(path))
-}
-
-pub(crate) fn read_file(path: &Path) -> Result<Vec<u8>, ErrorKind> {
+pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, ErrorKind> {
     let file = File::open(path).map_err(ErrorKind::unreadable)?;
     let size = file.metadata().map_err(ErrorKind::unreadable)?.len();
-    read_up_to(MAX_TEXT_BYTES as u64, size, file)
+    read_up_to(limit, size, file)
 }
 
 /// Decodes a document, unless it is markup or a container whose bytes would be aligned in place of its words.
 pub(crate) fn plain_text(path: &Path, bytes: &[u8], encoding: Option<Encoding>) -> Result<String, ErrorKind> {
     let text = decode(bytes, encoding);
-    if text.as_ref().is_ok_and(|text| text.len() > MAX_TEXT_BYTES) {
-        return Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 });
-    }
     let found = match &text {
         Ok(text) => FileType::of(path, text.as_bytes()).or(is_binary(text.as_bytes()).then_some(FileType::Binary)),
         Err(_) => FileType::of(path, bytes),
     };
-    found.map_or(text, |file_type| Err(ErrorKind::NotPlainText(file_type)))
+    match found {
+        Some(file_type) => Err(ErrorKind::NotPlainText(file_type)),
+        None if text.as_ref().map_or(bytes.len(), String::len) > MAX_TEXT_BYTES => {
+            Err(ErrorKind::TooLarge { limit: MAX_TEXT_BYTES as u64 })
+        }
+        None => text,
+    }
 }
 
 /// Reads what a byte order mark says, else UTF-8, else the encoding that the user has `given`.

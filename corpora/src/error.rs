@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES};
+use crate::limits::{MAX_DOCUMENT_BYTES, MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
 use crate::run::FORMAT_VERSION;
 use crate::{FileType, Pair, Shift, Side};
 
@@ -40,6 +40,20 @@ pub enum ErrorKind {
     NeedsEncoding,
     #[error("is {0}, not plain text; convert it with `{converter}`", converter = .0.converter())]
     NotPlainText(FileType),
+    #[error("is locked; save it again without a password")]
+    Locked,
+    #[error("is damaged ({0}); save it again")]
+    Damaged(String),
+    #[error("holds no text; if it is a scan, have its text recognised first, as `ocrmypdf FILE OUT.pdf` does")]
+    NoText,
+    #[error(
+        "is a PDF, which is read with Poppler's `pdftotext`; install that (the package `poppler-utils` or `poppler`)"
+    )]
+    NoPdfReader,
+    #[error("expands to more than the limit of {} MiB of text, or {} MiB of XML", MAX_TEXT_BYTES >> 20, MAX_DOCUMENT_BYTES >> 20)]
+    TextTooLarge,
+    #[error("{0}\nTo go on without what cannot be read, add `--skip-unreadable` (in Python, `skip_unreadable=True`).")]
+    Skippable(Box<ErrorKind>),
     #[error("cannot be decoded: {0}; save it as UTF-8 text")]
     Undecodable(String),
     #[error("malformed XML in line {line}: {cause}")]

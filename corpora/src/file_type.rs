@@ -3,10 +3,12 @@
 use std::fmt;
 use std::path::Path;
 
-/// A kind of file that has to be converted before its text can be aligned.
+/// A kind of file that is not plain text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileType {
     Html,
+    /// `.mht`.
+    WebArchive,
     Xml,
     Rtf,
     Pdf,
@@ -15,6 +17,7 @@ pub enum FileType {
     ZippedDocument,
     /// `.doc`.
     OldWord,
+    Image,
     Zip,
     Gzip,
     /// It decodes, but has control characters all through.
@@ -37,17 +40,21 @@ impl FileType {
             || [&b"<html"[..], b"<!doctype html"].iter().any(|tag| start.windows(tag.len()).any(|at| at == *tag));
         Some(match () {
             _ if content.is_empty() => return None,
-            _ if starts(b"%pdf-") || named(&["pdf"]) => Self::Pdf,
+            _ if starts(b"%pdf-") => Self::Pdf,
             _ if starts(b"%!ps") => Self::PostScript,
             _ if starts(b"{\\rtf") => Self::Rtf,
             _ if starts(b"pk\x03\x04") && named(&["zip"]) => Self::Zip,
             _ if starts(b"pk\x03\x04") => Self::ZippedDocument,
             _ if starts(b"\xD0\xCF\x11\xE0") => Self::OldWord,
             _ if starts(b"\x1F\x8B") => Self::Gzip,
+            _ if [&b"\x89png"[..], b"\xFF\xD8\xFF", b"ii*\0", b"mm\0*"].into_iter().any(starts) => Self::Image,
+            _ if named(&["mht", "mhtml"]) => Self::WebArchive,
             _ if starts(b"<") && is_html() => Self::Html,
-            _ if named(&["html", "htm", "xhtml", "mht", "mhtml"]) && content.contains(&b'<') => Self::Html,
+            _ if named(&["html", "htm", "xhtml"]) && content.contains(&b'<') => Self::Html,
             _ if starts(b"<?xml") || (is_tagged && named(&["xml"])) => Self::Xml,
             _ if is_tagged => Self::Html,
+            _ if named(&["pdf"]) => Self::Pdf,
+            _ if named(&["docx", "odt"]) => Self::ZippedDocument,
             _ => return None,
         })
     }
@@ -61,6 +68,8 @@ impl FileType {
             Self::Pdf => "pdftotext FILE OUT.txt",
             Self::PostScript => "ps2ascii FILE OUT.txt",
             Self::ZippedDocument => "pandoc -t plain FILE -o OUT.txt",
+            Self::Image => "tesseract FILE OUT",
+            Self::WebArchive => "munpack -t FILE",
             Self::OldWord => "soffice --convert-to txt:Text FILE",
             Self::Zip => "unzip FILE",
             Self::Gzip => "gunzip FILE",
@@ -73,11 +82,13 @@ impl fmt::Display for FileType {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Html => "HTML",
+            Self::WebArchive => "a web archive",
+            Self::Image => "a picture",
             Self::Xml => "XML",
             Self::Rtf => "RTF",
             Self::Pdf => "a PDF",
             Self::PostScript => "PostScript",
-            Self::ZippedDocument => "a Word (.docx), OpenDocument or EPUB file",
+            Self::ZippedDocument => "an office document or an EPUB",
             Self::OldWord => "a Word (.doc) file",
             Self::Zip => "a zip",
             Self::Gzip => "compressed with gzip",

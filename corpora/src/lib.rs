@@ -7,6 +7,7 @@ mod decode;
 pub mod detections;
 mod error;
 pub mod export;
+mod extract;
 mod feature;
 mod file_type;
 mod json_lines;
@@ -28,9 +29,10 @@ pub use annotation::{Annotation, Case, Detection, Pair, Side, Span, xml_names};
 pub use corpus::{
     Checkup, Collection, CollectionOptions, Corpus, Counts, Fingerprint, Flaw, Miscount, Shift, TextPair,
 };
-pub use decode::{Encoding, UnknownEncoding, read_text_file};
+pub use decode::{Encoding, UnknownEncoding};
 pub use detections::{Detections, Repairs, Resolved};
 pub use error::{Error, ErrorKind};
+pub use extract::read_text_file;
 pub use file_type::FileType;
 pub use limits::MAX_TEXT_BYTES;
 pub use subset::{Digest, DocumentEntry, Documents, Entry, PairFilter, Selection, Subset, category_label};

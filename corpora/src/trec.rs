@@ -144,7 +144,8 @@ fn wrong_count(format: &str, layout: &[&str], count: usize) -> String {
     format!("a line of {format} has the {} fields `{}`, not {count}", layout.len(), layout.join(" "))
 }
 
-pub(crate) fn identifier(name: &str) -> String {
+/// The name as a TREC file spells it.
+pub fn identifier(name: &str) -> String {
     let mut identifier = String::new();
     for c in name.chars() {
         if c.is_whitespace() || c.is_control() || (c == '#' && identifier.is_empty()) {

@@ -17,6 +17,9 @@ use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT
 use crate::run::MANIFEST_FILE;
 use crate::{Error, ErrorKind};
 
+/// The kinds of file that are read in a folder that a link leads to.
+const LINKED_EXTENSIONS: [&str; 8] = ["txt", "xml", "docx", "odt", "html", "htm", "tei", "pdf"];
+
 #[derive(Clone)]
 enum Content {
     Disk(PathBuf),
@@ -38,10 +41,14 @@ pub(crate) struct File {
 impl File {
     /// Hands the bytes to `parse`, and names the file in any error.
     pub fn read<T>(&self, parse: impl FnOnce(Vec<u8>) -> Result<T, ErrorKind>) -> Result<T, Error> {
+        self.read_up_to(MAX_TEXT_BYTES as u64, parse)
+    }
+
+    pub fn read_up_to<T>(&self, limit: u64, parse: impl FnOnce(Vec<u8>) -> Result<T, ErrorKind>) -> Result<T, Error> {
         let bytes = match &self.content {
-            Content::Disk(path) => read_file(path),
-            Content::Piped(copy) => read_file(copy.path()),
-            Content::Zipped(member) => member.read(MAX_TEXT_BYTES as u64),
+            Content::Disk(path) => read_file(path, limit),
+            Content::Piped(copy) => read_file(copy.path(), limit),
+            Content::Zipped(member) => member.read(limit),
             Content::Embedded(bytes) => Ok(bytes.to_vec()),
             Content::Outside => Err(ErrorKind::Link),
         };
@@ -189,7 +196,7 @@ impl Tree {
             } else if entry.file_type().is_file() {
                 let name =
                     slashed(&entry.path().strip_prefix(root).expect("the walk starts at the root").to_string_lossy());
-                let is_of_a_corpus = has_extension(&name, "txt") || has_extension(&name, "xml") || is_pairs(&name);
+                let is_of_a_corpus = LINKED_EXTENSIONS.iter().any(|own| has_extension(&name, own)) || is_pairs(&name);
                 let is_inside = target.starts_with(&folders[0]) || (target.starts_with(parent) && is_of_a_corpus);
                 tree.add(name, if is_inside { Content::Disk(target) } else { Content::Outside })?;
             }

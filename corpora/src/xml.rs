@@ -75,7 +75,7 @@ impl Document {
 
 /// `None` for a file that is empty.
 pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<Document>, ErrorKind> {
-    let text = declared_encoding(bytes)?.map_or_else(|| decode(bytes, given), |declared| decode_as(bytes, declared))?;
+    let text = decode_xml(bytes, given)?;
     if text.trim().is_empty() {
         return Ok(None);
     }
@@ -88,6 +88,11 @@ pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<Docu
             Fault::Meaning(cause) => ErrorKind::BadLine { line, cause },
         }
     })
+}
+
+/// Decodes XML as its declaration says, or else like any text.
+pub(crate) fn decode_xml(bytes: &[u8], given: Option<Encoding>) -> Result<String, ErrorKind> {
+    declared_encoding(bytes)?.map_or_else(|| decode(bytes, given), |declared| decode_as(bytes, declared))
 }
 
 enum Fault {

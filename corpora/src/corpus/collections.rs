@@ -3,14 +3,20 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Corpus;
+use super::texts::DocumentText;
+use crate::annotation::stem;
 use crate::json_lines::is_json_lines;
 use crate::rows::{Columns, Row, RowFormat};
-use crate::tree::{self, Tree};
+use crate::tree::{self, File, Tree};
 use crate::{Encoding, Error, ErrorKind, Side};
+
+/// This many files are read in parallel, and their converted texts are in memory together.
+const FILES_AT_ONCE: usize = 64;
 
 /// The documents of one side of a search.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -77,6 +83,12 @@ impl Listing {
     }
 }
 
+/// What a file of a collection holds.
+enum Content {
+    Document(DocumentText),
+    Rows(RowFormat),
+}
+
 impl Corpus {
     /// Opens the documents of a search. Without `sources`, they are compared with each other.
     ///
@@ -131,7 +143,8 @@ impl Corpus {
         self.texts.names(side).filter(is_wordless).map(Arc::from).collect()
     }
 
-    /// The files that [`CollectionOptions::skip_unreadable`] left out, each with its fault.
+    /// The files that were left out, each with its fault: by [`CollectionOptions::skip_unreadable`], or because their
+    /// text lies beside them.
     pub fn skipped(&self) -> &[Error] {
         &self.skipped
     }
@@ -153,6 +166,8 @@ impl Corpus {
             corpus.texts.use_for_both_sides();
             corpus.is_one_collection = true;
         }
+        let unreadable = Error::of_all(&corpus.root, std::mem::take(&mut corpus.catalog.faults));
+        unreadable.map_err(|Error { path, kind }| ErrorKind::Skippable(Box::new(kind)).at(path))?;
         if let Some(table) = &options.metadata {
             corpus.add_metadata_table(table, options)?;
         }
@@ -160,7 +175,8 @@ impl Corpus {
     }
 
     fn add_collection(&mut self, side: Side, listing: Listing, options: &CollectionOptions) -> Result<(), Error> {
-        let (root, mut faults) = (listing.root().to_owned(), Vec::new());
+        let root = listing.root().to_owned();
+        let mut faults = Vec::new();
         match listing {
             Listing::Files(tree) => faults = self.add_files(side, tree, options),
             Listing::Rows(_, rows) => {
@@ -174,7 +190,6 @@ impl Corpus {
             Error::of_all(&root, [std::mem::take(&mut self.catalog.faults), faults].concat())?;
             return Err(ErrorKind::NoDocuments.at(root));
         }
-        // The faults wait for the selection, so that one error names those of both sides.
         if options.skip_unreadable { &mut self.skipped } else { &mut self.catalog.faults }.extend(faults);
         Ok(())
     }
@@ -186,23 +201,46 @@ impl Corpus {
         if let Some(table) = options.metadata.as_deref().map(real).filter(|_| !is_alone) {
             tree.files.retain(|_, file| file.on_disk() != Some(&table));
         }
+        let look_into = |&(name, file): &(&String, &File)| {
+            let format = RowFormat::of(name, file, is_alone, options.columns(), options.encoding);
+            format.map_or_else(
+                || DocumentText::read(file, options.encoding).map(Content::Document),
+                |format| Ok(Content::Rows(format)),
+            )
+        };
         let mut faults = Vec::new();
-        for (name, file) in tree.files.iter().filter(|(name, _)| !is_annotation(&tree, name)) {
-            let Some(format) = RowFormat::of(name, file, is_alone, options.columns(), options.encoding) else {
-                faults.extend(self.texts.add_document(side, name, file).err());
-                continue;
-            };
-            let (first, mut number) = (self.texts.count(), 0);
-            let read = format.for_each_row(file, options.columns(), options.encoding, &mut |row| {
-                number += 1;
-                self.add_row(side, row, number, options)
-            });
-            if let Err(fault) = read {
-                self.texts.forget_from(side, first);
-                faults.push(fault);
+        let files = Vec::from_iter(tree.files.iter().filter(|(name, _)| !is_annotation(&tree, name)));
+        for files in files.chunks(FILES_AT_ONCE) {
+            let contents: Vec<_> = files.par_iter().map(look_into).collect();
+            for (&(name, file), content) in files.iter().zip(contents) {
+                let added = content.and_then(|content| match content {
+                    Content::Rows(format) => self.add_rows(side, file, format, options),
+                    Content::Document(text) => {
+                        self.texts.add_document(side, name, file, text).map_err(|kind| kind.at(&file.path))
+                    }
+                });
+                match added {
+                    Err(fault) if is_converted(&tree, name, &fault) => self.skipped.push(fault),
+                    added => faults.extend(added.err()),
+                }
             }
         }
         faults
+    }
+
+    fn add_rows(
+        &mut self,
+        side: Side,
+        file: &File,
+        format: RowFormat,
+        options: &CollectionOptions,
+    ) -> Result<(), Error> {
+        let (first, mut number) = (self.texts.count(), 0);
+        let read = format.for_each_row(file, options.columns(), options.encoding, &mut |row| {
+            number += 1;
+            self.add_row(side, row, number, options)
+        });
+        read.inspect_err(|_| self.texts.forget_from(side, first))
     }
 
     /// A row that has nothing but a text goes by its `number`.
@@ -249,6 +287,19 @@ pub(super) fn pan26_file(tree: &Tree, side: Side) -> Option<Tree> {
 /// PAN-PC keeps an XML file about each text beside that text.
 fn is_annotation(tree: &Tree, name: &str) -> bool {
     name.strip_suffix(".xml").is_some_and(|stem| tree.files.contains_key(&format!("{stem}.txt")))
+}
+
+/// Whether the user has done what `fault` asks, and saved the file's text beside it as `NAME.txt`.
+fn is_converted(tree: &Tree, name: &str, fault: &Error) -> bool {
+    let has_text = [stem(name), name]
+        .map(|stem| format!("{stem}.txt"))
+        .iter()
+        .any(|text| text != name && tree.files.contains_key(text));
+    has_text
+        && matches!(
+            fault.kind,
+            ErrorKind::NotPlainText(_) | ErrorKind::NoText | ErrorKind::NoPdfReader | ErrorKind::Locked
+        )
 }
 
 fn real(path: &Path) -> PathBuf {

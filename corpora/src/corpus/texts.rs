@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 
 use super::spool::{Slot, Spool};
 use crate::decode::{decode, plain_text};
-use crate::limits::{MAX_FILES, MAX_TEXT_BYTES};
+use crate::extract::{Extracted, extract};
+use crate::limits::{MAX_DOCUMENT_BYTES, MAX_FILES, MAX_TEXT_BYTES};
 use crate::tree::File;
 use crate::{Encoding, Error, ErrorKind, FileType, Side};
 
@@ -40,12 +41,29 @@ impl Fingerprint {
     }
 }
 
+/// What is kept from reading one document of a collection.
+pub(super) struct DocumentText {
+    fingerprint: Fingerprint,
+    /// The text of a file that is not plain, so that it is converted only once.
+    converted: Option<String>,
+}
+
+impl DocumentText {
+    pub fn read(file: &File, encoding: Option<Encoding>) -> Result<Self, Error> {
+        Ok(match file.read_up_to(MAX_DOCUMENT_BYTES, |bytes| extract(&file.path, bytes, encoding))? {
+            Extracted::Plain(text) => Self { fingerprint: Fingerprint::of(&text), converted: None },
+            Extracted::Converted(text) => Self { fingerprint: Fingerprint::of(&text), converted: Some(text) },
+        })
+    }
+}
+
 /// Where a text is stored.
 enum Place {
     File(Box<File>),
     /// Two files in different subfolders have the name.
     Ambiguous(Box<Error>),
     Spool(Slot),
+    Converted(Box<File>, Slot),
 }
 
 struct State {
@@ -61,7 +79,7 @@ pub(super) struct Texts {
     /// The index in `places` of each suspicious document and of each source.
     names: [Arc<BTreeMap<Box<str>, usize>>; 2],
     places: Vec<Place>,
-    /// The texts of rows, which cannot be reached in a compressed file without reading all before them.
+    /// Converted texts, and those of rows, which cannot be reached in a compressed file without reading all before them.
     spool: Spool,
     /// A `.txt` file of one of these types is read as it is, though it is not plain text.
     pub tolerated: &'static [FileType],
@@ -94,13 +112,16 @@ impl Texts {
         }
     }
 
-    /// Adds a file of a collection, unless it cannot be read.
-    pub fn add_document(&mut self, side: Side, name: &str, file: &File) -> Result<(), Error> {
+    pub fn add_document(&mut self, side: Side, name: &str, file: &File, text: DocumentText) -> Result<(), ErrorKind> {
         if self.names[side as usize].contains_key(name) {
-            return Err(ErrorKind::Invalid(format!("its name `{name}` is also the id of a row")).at(&file.path));
+            return Err(ErrorKind::Invalid(format!("its name `{name}` is also the id of a row")));
         }
-        let text = file.read(|bytes| plain_text(&file.path, &bytes, self.encoding))?;
-        self.add_place(side, name, Place::File(Box::new(file.clone())), Some(Fingerprint::of(&text)));
+        let file = Box::new(file.clone());
+        let place = match text.converted {
+            Some(text) => Place::Converted(file, self.spool.add(text.as_bytes())?),
+            None => Place::File(file),
+        };
+        self.add_place(side, name, place, Some(text.fingerprint));
         Ok(())
     }
 
@@ -145,7 +166,7 @@ impl Texts {
     pub fn shared_files(&self) -> BTreeMap<String, String> {
         let on_disk = |side: Side| {
             self.names[side as usize].iter().filter_map(|(name, &index)| match &self.places[index] {
-                Place::File(file) => Some((file.on_disk()?, &**name)),
+                Place::File(file) | Place::Converted(file, _) => Some((file.on_disk()?, &**name)),
                 _ => None,
             })
         };
@@ -187,7 +208,7 @@ impl Texts {
         let text: Arc<str> = match &self.places[index] {
             Place::File(file) => self.read_file(index, file)?,
             Place::Ambiguous(error) => return Err(Error::clone(error)),
-            &Place::Spool(slot) => {
+            &(Place::Spool(slot) | Place::Converted(_, slot)) => {
                 let bytes = self.spool.read(slot).map_err(|kind| kind.at(&self.root))?;
                 String::from_utf8(bytes).map_err(|cause| ErrorKind::unreadable(cause).at(&self.root))?
             }

@@ -62,10 +62,10 @@ fn pan26_has_its_own_keys_and_both_sides_in_one_folder() {
 #[test]
 fn every_file_that_is_not_text_is_named_once_in_one_error() {
     let twice = r#"{"id": "p", "text": ""}"#.repeat(2);
-    let files = essays().with("b.pdf", "%PDF-1.7").with("2024/c.txt", b"caf\xE9").with("d.jsonl", twice).under("e");
+    let files = essays().with("b.rtf", "{\\rtf1").with("2024/c.txt", b"caf\xE9").with("d.jsonl", twice).under("e");
     assert_refused(
         select(&files, "e", None),
-        &["3 files", "b.pdf", "pdftotext", "c.txt", "--encoding", "`p` is used twice"],
+        &["3 files", "b.rtf", "pandoc", "--skip-unreadable", "c.txt", "--encoding", "`p` is used twice"],
     );
     assert_refused(select(&files, "e/d.jsonl", None), &["d.jsonl: line 1", "used twice"]);
     assert_refused(select(&Files::default().with("e/.keep", ""), "e", None), &["no documents"]);

@@ -56,18 +56,12 @@ fn no_encoding_is_guessed() {
 }
 
 #[test]
-fn markup_and_containers_are_refused_with_a_command_that_converts_them() {
-    let html = "\n<!-- saved -->\n<!DOCTYPE html><p>Words";
+fn files_of_other_types_are_refused_with_a_command_that_converts_them() {
     for (name, bytes, command) in [
-        ("a.txt", html.as_bytes(), "pandoc -f html"),
-        ("a.txt", &utf16(&format!("\u{FEFF}{html}"), u16::to_le_bytes), "pandoc -f html"),
-        ("a.txt", b"<html>caf\xE9", "pandoc -f html"),
-        ("a.txt", b"<div><p>Words.</p></div>\n", "pandoc -f html"),
-        ("a.HTM", b"Words <b>in bold</b>.", "pandoc -f html"),
-        ("a.txt", b"<?xml version='1.0'?><TEI/>", "xmllint"),
+        ("a.txt", &b"<?xml version='1.0'?><article/>"[..], "xmllint"),
         ("a.txt", br"{\rtf1\ansi \'d1\'f2}", "pandoc -f rtf"),
-        ("a.txt", b"%PDF-1.4\nBT /F1 12 Tf (Words) Tj ET", "pdftotext"),
-        ("a.docx", &pan13().zipped(), "pandoc -t plain"),
+        ("a.jpg", b"\xFF\xD8\xFF\xE0\0\x10JFIF\0\x01\x01\0\0\x01", "tesseract"),
+        ("a.epub", &pan13().zipped(), "pandoc -t plain"),
         ("a.doc", b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "soffice"),
     ] {
         assert_refused(read_as(name, bytes, None), &[name, command]);
@@ -118,7 +112,6 @@ fn an_undecodable_file_is_named() {
         (b"\xEF\xBB\xBFcaf\xE9", "not text in UTF-8"),
         (b"\xFF\xFEa\0b", "not text in UTF-16LE"),
         (b"\xFF\xFE\0\0a\0\0\0", "UTF-32"),
-        (b"\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x01\x02\x08\x06\x1F\x15\xC4", "not UTF-8"),
     ] {
         assert_refused(decoded(bytes), &["essay.txt", cause]);
         assert_refused(pan13().with("src/y.txt", bytes).read(), &["y.txt", cause]);

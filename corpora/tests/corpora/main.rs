@@ -4,6 +4,7 @@ mod archives;
 mod check;
 mod collections;
 mod detections;
+mod documents;
 mod encodings;
 mod export;
 mod json_lines;
