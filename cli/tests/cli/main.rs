@@ -3,6 +3,7 @@
 mod access;
 mod align;
 mod analysis;
+mod bench;
 mod command;
 mod compare;
 mod completions;
@@ -10,6 +11,7 @@ mod corpus;
 mod eval;
 mod faults;
 mod identity;
+mod made;
 mod merge;
 mod report;
 mod retrieval;
