@@ -1,12 +1,14 @@
 //! One copy of a model for the whole process, which embeds a sentence once however many threads ask for it.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
 use rayon::prelude::*;
 
-use crate::{Embedding, Error, Model, ModelFiles};
+use crate::token_vectors::TokenVectors;
+use crate::{Embedding, Error, Model, ModelFiles, Vectors};
 
 /// The sentences that one thread embeds at a time.
 const BATCH_SENTENCES: usize = 32;
@@ -14,13 +16,22 @@ const BATCH_SENTENCES: usize = 32;
 /// The cache holds between one and two generations of this many sentences.
 const GENERATION_SENTENCES: usize = 100_000;
 
-/// A model with a bounded cache of its latest embeddings.
+/// A model with its token vectors, and a bounded cache of its latest embeddings.
 pub struct CachedModel {
     model: Model,
+    digest: String,
     cache: Mutex<Cache>,
+    folder: Option<PathBuf>,
+    token_vectors: OnceLock<Result<TokenVectors, Error>>,
 }
 
 impl CachedModel {
+    /// Loads a copy of the model that keeps its token vectors within `folder`, or else only in memory.
+    pub fn load(files: &ModelFiles, folder: Option<PathBuf>) -> Result<Self, Error> {
+        let (digest, cache) = (files.digest().to_owned(), Mutex::new(Cache::new(GENERATION_SENTENCES)));
+        Ok(Self { model: Model::load(files)?, digest, cache, folder, token_vectors: OnceLock::new() })
+    }
+
     /// Loads the model, unless this process already holds one with the same digest.
     pub fn shared(files: &ModelFiles) -> Result<Arc<Self>, Error> {
         static LOADED: Mutex<BTreeMap<String, Weak<CachedModel>>> = Mutex::new(BTreeMap::new());
@@ -29,9 +40,24 @@ impl CachedModel {
         if let Some(model) = loaded.get(files.digest()).and_then(Weak::upgrade) {
             return Ok(model);
         }
-        let model = Arc::new(Self { model: Model::load(files)?, cache: Mutex::new(Cache::new(GENERATION_SENTENCES)) });
+        let model = Arc::new(Self::load(files, plagbench_download::cache::folder())?);
         loaded.insert(files.digest().to_owned(), Arc::downgrade(&model));
         Ok(model)
+    }
+
+    /// A vector for each of one text's segments, summed from token vectors on the calling thread.
+    ///
+    /// Give all the segments at once, since they tell which tokens are rare and what the language contributes.
+    pub fn by_token_vectors(&self, segments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vectors, Error> {
+        let open = || TokenVectors::open(&self.model, &self.digest, self.folder.as_deref());
+        let token_vectors = self.token_vectors.get_or_init(open).as_ref().map_err(Error::clone)?;
+        let tokens = segments.into_iter().map(|segment| self.model.tokenizer.tokens(segment.as_ref()));
+        token_vectors.of_segments(&self.model, &tokens.collect::<Result<Vec<_>, _>>()?)
+    }
+
+    /// What [`Self::embed`] gives, as one set of vectors.
+    pub fn by_whole_model<'a>(&self, segments: impl IntoIterator<Item = &'a str>) -> Result<Vectors, Error> {
+        Ok(Vectors::new(self.model.width(), self.embed(&segments.into_iter().collect::<Vec<_>>())?))
     }
 
     /// What [`Model::embed`] gives. New sentences are shared out among the threads of the current rayon pool.

@@ -19,6 +19,18 @@ pub(crate) struct Config {
     pub window: usize,
     pub lower_case: bool,
     pub pooling: Pooling,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub dense: Vec<DenseShape>,
+}
+
+/// A layer after the pooling.
+#[derive(Clone, Debug, serde::Serialize)]
+pub(crate) struct DenseShape {
+    pub folder: String,
+    pub inputs: usize,
+    pub outputs: usize,
+    pub has_bias: bool,
+    pub has_tanh: bool,
 }
 
 /// The fields of `config.json` that give a BERT network's shape.
@@ -39,6 +51,8 @@ pub(crate) struct Network {
 pub(crate) enum Pooling {
     First,
     Mean,
+    /// The sum, divided by the root of the number of tokens.
+    SumOverRoot,
     Max,
 }
 
@@ -59,8 +73,16 @@ struct Transformer {
 impl Config {
     pub fn read(source: &mut Source) -> Result<Self, Error> {
         let network = network(source)?;
-        let folder = pooling_folder(source)?;
-        let pooling = pooling(source, &folder)?;
+        let folders = module_folders(source)?;
+        let pooling = pooling(source, &folders[0])?;
+        let mut dense: Vec<DenseShape> = Vec::new();
+        for folder in &folders[1..] {
+            dense.push(dense_shape(
+                source,
+                folder,
+                dense.last().map_or(network.hidden_size.get(), |last| last.outputs),
+            )?);
+        }
         let transformer: Transformer = read(source, "sentence_bert_config.json")?;
         let window = match transformer.max_seq_length {
             Some(window) => window,
@@ -73,7 +95,7 @@ impl Config {
         if window < 3 {
             return Err(unsupported(source, "the window", window, "windows of 3 tokens or more"));
         }
-        Ok(Self { network, window, lower_case: transformer.do_lower_case, pooling })
+        Ok(Self { network, window, lower_case: transformer.do_lower_case, pooling, dense })
     }
 }
 
@@ -96,17 +118,52 @@ fn network(source: &mut Source) -> Result<Network, Error> {
     Ok(network)
 }
 
-/// Checks the model's chain of modules. `Normalize` makes no difference, because every embedding is normalised.
-fn pooling_folder(source: &mut Source) -> Result<String, Error> {
+/// The folders of the pooling and of any dense layers. `Normalize` changes nothing, since every embedding is normalised.
+fn module_folders(source: &mut Source) -> Result<Vec<String>, Error> {
     let modules: Vec<Module> = read(source, "modules.json")?;
     let classes: Vec<&str> = modules.iter().filter_map(|module| module.class.rsplit('.').next()).collect();
-    if !matches!(classes[..], ["Transformer", "Pooling"] | ["Transformer", "Pooling", "Normalize"]) {
-        return Err(unsupported(source, "the modules", classes.join(", "), "Transformer, Pooling and Normalize"));
+    let used = classes.strip_suffix(&["Normalize"]).unwrap_or(&classes);
+    if !matches!(used, ["Transformer", "Pooling", rest @ ..] if rest.iter().all(|&class| class == "Dense")) {
+        return Err(unsupported(
+            source,
+            "the modules",
+            classes.join(", "),
+            "Transformer, Pooling, Dense and Normalize",
+        ));
     }
-    if !is_plain_name(&modules[1].path) {
-        return Err(unsupported(source, "its pooling in", &modules[1].path, "a folder within the model"));
+    let folders: Vec<String> = modules[1..used.len()].iter().map(|module| module.path.clone()).collect();
+    match folders.iter().find(|folder| !is_plain_name(folder)) {
+        Some(folder) => Err(unsupported(source, "a module in", folder, "a folder within the model")),
+        None => Ok(folders),
     }
-    Ok(modules[1].path.clone())
+}
+
+fn dense_shape(source: &mut Source, folder: &str, inputs: usize) -> Result<DenseShape, Error> {
+    #[derive(Deserialize)]
+    struct Dense {
+        out_features: NonZeroUsize,
+        bias: bool,
+        activation_function: String,
+        #[serde(default)]
+        use_residual: bool,
+    }
+
+    let dense: Dense = read(source, &format!("{folder}/config.json"))?;
+    if dense.use_residual {
+        return Err(unsupported(source, "a dense layer with", "use_residual", "a plain layer"));
+    }
+    let has_tanh = match dense.activation_function.rsplit('.').next() {
+        Some("Tanh") => true,
+        Some("Identity") => false,
+        _ => return Err(unsupported(source, "the dense activation", dense.activation_function, "Tanh and Identity")),
+    };
+    Ok(DenseShape {
+        folder: folder.to_owned(),
+        inputs,
+        outputs: dense.out_features.get(),
+        has_bias: dense.bias,
+        has_tanh,
+    })
 }
 
 fn pooling(source: &mut Source, folder: &str) -> Result<Pooling, Error> {
@@ -121,8 +178,8 @@ fn pooling(source: &mut Source, folder: &str) -> Result<Pooling, Error> {
     };
     match modes.as_str() {
         "cls" | "cls_token" => Ok(Pooling::First),
-        // Dividing by the root of the length gives the mean's direction.
-        "mean" | "mean_tokens" | "mean_sqrt_len_tokens" => Ok(Pooling::Mean),
+        "mean" | "mean_tokens" => Ok(Pooling::Mean),
+        "mean_sqrt_len_tokens" => Ok(Pooling::SumOverRoot),
         "max" | "max_tokens" => Ok(Pooling::Max),
         _ => Err(unsupported(source, "the pooling", modes, "one of cls, mean and max")),
     }

@@ -15,6 +15,8 @@ pub struct ModelFiles {
     pub(crate) config: Config,
     pub(crate) tokenizer: PathBuf,
     pub(crate) weights: PathBuf,
+    /// The weights of each dense layer.
+    pub(crate) dense: Vec<PathBuf>,
     digest: String,
 }
 
@@ -24,12 +26,14 @@ impl ModelFiles {
         let mut source = Source::new(model)?;
         let config = Config::read(&mut source)?;
         let (tokenizer, weights) = (source.get("tokenizer.json")?, source.get("model.safetensors")?);
+        let dense = config.dense.iter().map(|dense| source.get(&format!("{}/model.safetensors", dense.folder)));
+        let dense = dense.collect::<Result<Vec<_>, _>>()?;
         let mut digest = Sha256::new_with_prefix(serde_json::to_vec(&config).expect("the configuration is plain data"));
-        for path in [&tokenizer, &weights] {
+        for path in [&tokenizer, &weights].into_iter().chain(&dense) {
             let checksum = sha256_of(path).map_err(|cause| Error::unreadable(path, cause))?;
             digest.update(hex::decode(checksum).expect("a checksum is hexadecimal"));
         }
-        Ok(Self { config, tokenizer, weights, digest: hex::encode(digest.finalize()) })
+        Ok(Self { config, tokenizer, weights, dense, digest: hex::encode(digest.finalize()) })
     }
 
     /// A SHA-256 digest, in hexadecimal, of all that decides an embedding: weights, tokenizer, window and pooling.

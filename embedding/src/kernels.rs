@@ -4,7 +4,7 @@
 //! matrix products and element-wise functions have that property. Its sums do not, so they are written here.
 
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
-use rten_simd::SimdUnaryOp;
+use rten_simd::{Isa, SimdOp};
 use rten_tensor::Matrix;
 
 use crate::Embedding;
@@ -41,6 +41,7 @@ pub(crate) fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
 }
 
 /// The sum of `term` over `values`, in a fixed order that the compiler can still vectorise.
+#[inline(always)]
 pub(crate) fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     let (chunks, rest) = values.as_chunks::<16>();
     let mut lanes = [0.0; 16];
@@ -57,26 +58,48 @@ pub(crate) fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
     rest.iter().fold((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]), |total, &value| total + term(value))
 }
 
-/// Replaces each row of `width` scores by its softmax.
-pub(crate) fn softmax(scores: &mut [f32], width: usize) {
-    for row in scores.chunks_exact_mut(width) {
-        let max = row.iter().copied().fold(f32::MIN, f32::max);
-        // The floor keeps the exponentials clear of subnormal numbers, with which processors are slow.
-        row.iter_mut().for_each(|score| *score = (*score - max).max(-60.0));
+/// The inner product, summed in a fixed order.
+pub(crate) fn dot(first: &[f32], second: &[f32]) -> f32 {
+    let ((chunks, rest), (other_chunks, other_rest)) = (first.as_chunks::<16>(), second.as_chunks::<16>());
+    let mut lanes = [0.0; 16];
+    for (chunk, other) in chunks.iter().zip(other_chunks) {
+        lanes.iter_mut().zip(chunk).zip(other).for_each(|((lane, a), b)| *lane += a * b);
     }
-    rten_vecmath::Exp {}.map_mut(scores);
-    for row in scores.chunks_exact_mut(width) {
-        let scale = sum(row, |weight| weight).recip();
-        row.iter_mut().for_each(|weight| *weight *= scale);
-    }
+    rest.iter().zip(other_rest).fold(sum(&lanes, |lane| lane), |total, (a, b)| total + a * b)
 }
 
+/// The least and the greatest of `values`.
+pub(crate) fn extremes(values: &[f32]) -> (f32, f32) {
+    rten_vecmath::MinMax::new(values).dispatch()
+}
+
+/// Compiles `work` once for each instruction set, and runs the best. The closure must be `#[inline(always)]`.
+#[inline(always)]
+pub(crate) fn vectorised<T>(work: impl FnOnce() -> T) -> T {
+    struct Work<F>(F);
+
+    impl<T, F: FnOnce() -> T> SimdOp for Work<F> {
+        type Output = T;
+
+        #[inline(always)]
+        fn eval<I: Isa>(self, _: I) -> T {
+            self.0()
+        }
+    }
+    Work(work).dispatch()
+}
+
+#[inline(always)]
 pub(crate) fn add(total: &mut [f32], values: &[f32]) {
     total.iter_mut().zip(values).for_each(|(total, value)| *total += value);
 }
 
+pub(crate) fn add_scaled(total: &mut [f32], values: &[f32], factor: f32) {
+    total.iter_mut().zip(values).for_each(|(total, value)| *total += factor * value);
+}
+
 /// Scales `vector` to the given length. The zero vector stays as it is.
 pub(crate) fn set_length(vector: &mut [f32], length: f32) {
-    let scale = length / sum(vector, |value| value * value).sqrt().max(1e-12);
+    let scale = length / sum(vector, |value| value * value).sqrt().max(1e-18);
     vector.iter_mut().for_each(|value| *value *= scale);
 }

@@ -1,26 +1,31 @@
-//! Sentence embeddings from BERT-type sentence-transformers models, computed on the CPU with RTen's kernels.
+//! Vectors for a text's segments from a BERT-type sentence-transformers model, computed on the CPU.
 //!
-//! [`ModelFiles`] finds, checks and identifies a model without loading it. [`Model`] embeds sentences, and
-//! [`CachedModel`] is the one copy of it that all threads of a process share.
+//! [`ModelFiles`] finds, checks and identifies a model without loading it. [`CachedModel`] is the one copy of it that
+//! all threads of a process share. It gives [`Vectors`] cheaply by token vectors, or precisely by the whole [`Model`].
+//! No vector depends on batches, caches or threads.
 //!
 //! ```no_run
-//! use plagbench_embedding::{Model, ModelFiles, cosines};
+//! use plagbench_embedding::{CachedModel, Columns, DEFAULT_MODEL, ModelFiles};
 //!
-//! let files = ModelFiles::find("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2")?;
-//! let embeddings = Model::load(&files)?.embed(&["The river froze.", "Der Fluss fror zu."])?;
-//! assert!(cosines(&embeddings[..1], &embeddings[1..])[0] > 0.8);
+//! let model = CachedModel::shared(&ModelFiles::find(DEFAULT_MODEL)?)?;
+//! let english = model.by_token_vectors(["The river froze."])?;
+//! let german = model.by_token_vectors(["Katzen schlafen viel.", "Der Fluss fror zu."])?;
+//! let cosines = Columns::new(&german).cosines(&english, 0..1);
+//! assert!(cosines[1] > cosines[0]);
 //! # Ok::<(), plagbench_embedding::Error>(())
 //! ```
 
-mod bert;
 mod cache;
 mod config;
 mod error;
 mod files;
 mod kernels;
 mod model;
+mod network;
 mod source;
-mod weights;
+mod token_vectors;
+mod tokenizer;
+mod vectors;
 
 pub use cache::CachedModel;
 pub use error::Error;
@@ -28,6 +33,8 @@ pub use files::ModelFiles;
 pub use kernels::cosines;
 pub use model::Model;
 pub use source::{DEFAULT_MODEL, is_path};
+pub use token_vectors::TOKEN_VECTOR_WIDTH;
+pub use vectors::{Columns, Vectors};
 
 /// A sentence's vector, of length 1.
 pub type Embedding = std::sync::Arc<[f32]>;

@@ -1,13 +1,9 @@
 //! From sentences to embeddings: tokens, windows, the network and pooling.
 
-use std::borrow::Cow;
-
-use tokenizers::{EncodeOptions, Tokenizer};
-
-use crate::bert::Bert;
 use crate::config::{Config, Pooling};
 use crate::kernels::{add, on_one_thread, set_length};
-use crate::weights::Weights;
+use crate::network::{Bert, Dense};
+use crate::tokenizer::Tokenizer;
 use crate::{Embedding, Error, ModelFiles};
 
 /// The tokens in one pass through the network: enough to share the cost of reading the weights from memory, and few
@@ -17,8 +13,9 @@ const BATCH_TOKENS: usize = 512;
 /// A loaded model.
 pub struct Model {
     config: Config,
-    tokenizer: Tokenizer,
+    pub(crate) tokenizer: Tokenizer,
     bert: Bert,
+    dense: Vec<Dense>,
 }
 
 /// A sentence, or a part of a long one, between the two special tokens.
@@ -30,17 +27,19 @@ struct Window {
 impl Model {
     pub fn load(files: &ModelFiles) -> Result<Self, Error> {
         let config = files.config.clone();
-        let fault = |cause: &dyn std::fmt::Display| Error::unreadable(&files.tokenizer, cause);
-        let tokenizer = tokenizers::from_file(&files.tokenizer).map_err(|cause| fault(&cause))?;
-        if tokenizer.get_vocab(true).any(|(_, id)| id as usize >= config.network.vocab_size) {
-            return Err(fault(&"it has more tokens than the network"));
-        }
-        if tokenizer.get_post_processor().single().n_special() != 2 {
-            return Err(fault(&"it does not put a sentence between two special tokens, as BERT needs"));
-        }
-        let bytes = std::fs::read(&files.weights).map_err(|cause| Error::unreadable(&files.weights, cause))?;
-        let bert = Bert::load(&config.network, &Weights::parse(&files.weights, &bytes)?)?;
-        Ok(Self { config, tokenizer, bert })
+        let tokenizer = Tokenizer::load(&files.tokenizer, &config)?;
+        let bert = Bert::load(&config.network, &files.weights)?;
+        let dense = config.dense.iter().zip(&files.dense).map(|(shape, path)| Dense::load(shape, path));
+        Ok(Self { dense: dense.collect::<Result<_, _>>()?, config, tokenizer, bert })
+    }
+
+    /// The number of values in an embedding.
+    pub fn width(&self) -> usize {
+        self.config.dense.last().map_or(self.bert.width, |last| last.outputs)
+    }
+
+    pub(crate) fn vocabulary_size(&self) -> usize {
+        self.config.network.vocab_size
     }
 
     /// The embedding of each sentence, computed on one core. It does not depend on the other sentences.
@@ -48,54 +47,64 @@ impl Model {
     /// A sentence that is longer than the model's window is not cut short. It is divided into equal windows, and their
     /// embeddings are averaged.
     pub fn embed(&self, sentences: &[impl AsRef<str>]) -> Result<Vec<Embedding>, Error> {
+        let tokens = sentences.iter().map(|sentence| self.tokenizer.tokens(sentence.as_ref()));
+        self.embed_tokens(&tokens.collect::<Result<Vec<_>, _>>()?)
+    }
+
+    pub(crate) fn embed_tokens(&self, sentences: &[impl AsRef<[u32]>]) -> Result<Vec<Embedding>, Error> {
         let mut windows = Vec::new();
-        for (sentence, text) in sentences.iter().enumerate() {
-            windows.extend(self.windows(text.as_ref())?.into_iter().map(|tokens| Window { sentence, tokens }));
+        for (sentence, tokens) in sentences.iter().enumerate() {
+            windows.extend(self.windows(tokens.as_ref()).map(|tokens| Window { sentence, tokens }));
         }
-        let mut sums = vec![vec![0.0; self.bert.width]; sentences.len()];
+        let mut sums = vec![vec![0.0; self.width()]; sentences.len()];
         on_one_thread(|| {
             let mut rest = &windows[..];
             while !rest.is_empty() {
                 let (batch, after) = rest.split_at(batch_length(rest));
-                self.add_batch(batch, &mut sums);
+                self.add_batch(batch, &mut sums)?;
                 rest = after;
             }
-        });
+            Ok(())
+        })?;
         sums.iter_mut().for_each(|sum| set_length(sum, 1.0));
         Ok(sums.into_iter().map(Embedding::from).collect())
     }
 
-    fn windows(&self, sentence: &str) -> Result<Vec<Vec<u32>>, Error> {
-        let sentence = sentence.trim();
-        let sentence = if self.config.lower_case { Cow::from(sentence.to_lowercase()) } else { Cow::from(sentence) };
-        let options = EncodeOptions::default().without_padding().without_truncation();
-        let encodings = self.tokenizer.encode(&*sentence, &options).wait();
-        let encodings = encodings.map_err(|cause| Error::Tokenizer { cause: cause.to_string() })?;
-        Ok(match encodings[0].ids() {
-            [first, inner @ .., last] if inner.len() + 2 > self.config.window => {
-                let length = inner.len().div_ceil(inner.len().div_ceil(self.config.window - 2));
-                inner.chunks(length).map(|chunk| [&[*first], chunk, &[*last]].concat()).collect()
-            }
-            tokens => vec![tokens.to_vec()],
-        })
+    /// A sentence without tokens has one window too.
+    fn windows(&self, tokens: &[u32]) -> impl Iterator<Item = Vec<u32>> {
+        let ([first, last], count) = (self.tokenizer.borders, tokens.len().div_ceil(self.config.window - 2).max(1));
+        let parts = tokens.chunks(tokens.len().div_ceil(count).max(1)).chain(tokens.is_empty().then_some(tokens));
+        parts.map(move |part| [&[first], part, &[last]].concat())
     }
 
-    fn add_batch(&self, batch: &[Window], sums: &mut [Vec<f32>]) {
-        let hidden = self.bert.forward(&batch.iter().map(|window| &window.tokens[..]).collect::<Vec<_>>());
-        let mut rows = hidden.chunks_exact(self.bert.width);
+    fn add_batch(&self, batch: &[Window], sums: &mut [Vec<f32>]) -> Result<(), Error> {
+        let hidden = self.bert.forward(&batch.iter().map(|window| &window.tokens[..]).collect::<Vec<_>>())?;
+        let mut rest = &hidden[..];
         for window in batch {
-            let mut rows = rows.by_ref().take(window.tokens.len());
-            let mut pooled = rows.next().expect("a window has its special tokens").to_vec();
-            for row in rows {
-                match self.config.pooling {
-                    Pooling::First => {}
-                    Pooling::Mean => add(&mut pooled, row),
-                    Pooling::Max => pooled.iter_mut().zip(row).for_each(|(max, value)| *max = max.max(*value)),
-                }
-            }
-            set_length(&mut pooled, window.tokens.len() as f32);
-            add(&mut sums[window.sentence], &pooled);
+            let rows = rest.split_off(..window.tokens.len() * self.bert.width).expect("each token has a row");
+            let mut vector = self.dense.iter().fold(self.pool(rows), |vector, dense| dense.apply(&vector));
+            set_length(&mut vector, window.tokens.len() as f32);
+            add(&mut sums[window.sentence], &vector);
         }
+        Ok(())
+    }
+
+    fn pool(&self, rows: &[f32]) -> Vec<f32> {
+        let (first, rest) = rows.split_at(self.bert.width);
+        let (mut pooled, tokens) = (first.to_vec(), (rows.len() / first.len()) as f32);
+        for row in rest.chunks_exact(first.len()) {
+            match self.config.pooling {
+                Pooling::First => {}
+                Pooling::Mean | Pooling::SumOverRoot => add(&mut pooled, row),
+                Pooling::Max => pooled.iter_mut().zip(row).for_each(|(max, value)| *max = max.max(*value)),
+            }
+        }
+        let divisor = match self.config.pooling {
+            Pooling::Mean => tokens,
+            Pooling::SumOverRoot => tokens.sqrt(),
+            Pooling::First | Pooling::Max => 1.0,
+        };
+        pooled.iter().map(|value| value / divisor).collect()
     }
 }
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::Path;
 use std::sync::Arc;
 
-use plagbench_embedding::{CachedModel, Embedding, Error, Model, ModelFiles, cosines};
+use plagbench_embedding::{CachedModel, Columns, Embedding, Error, Model, ModelFiles, Vectors, cosines};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use safetensors::Dtype;
@@ -13,16 +13,19 @@ use safetensors::tensor::TensorView;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const WIDTH: usize = 24;
+const WIDTH: usize = 30;
 const INNER: usize = 40;
 const HEADS: usize = 3;
 const LAYERS: usize = 2;
+const POSITIONS: usize = 21;
 const WINDOW: usize = 8;
 const VOCABULARY: [&str; 9] = ["[UNK]", "[CLS]", "[SEP]", "a", "b", "c", "d", "e", "f"];
 
+type Tensors = BTreeMap<String, (Vec<usize>, Vec<f32>)>;
+
 struct Tiny {
     folder: TempDir,
-    tensors: BTreeMap<String, (Vec<usize>, Vec<f32>)>,
+    tensors: Tensors,
 }
 
 impl Tiny {
@@ -32,7 +35,7 @@ impl Tiny {
         let config = json!({
             "model_type": "bert", "hidden_act": "gelu", "vocab_size": VOCABULARY.len(), "hidden_size": WIDTH,
             "intermediate_size": INNER, "num_attention_heads": HEADS, "num_hidden_layers": LAYERS,
-            "max_position_embeddings": 16, "type_vocab_size": 2, "layer_norm_eps": 1e-12,
+            "max_position_embeddings": POSITIONS, "type_vocab_size": 2, "layer_norm_eps": 1e-12,
         });
         tiny.write("config.json", &config);
         tiny.write("modules.json", &modules(&["Transformer", "Pooling"]));
@@ -57,12 +60,7 @@ impl Tiny {
     }
 
     fn write_weights(&self, dtype: Dtype, encode: fn(f32) -> Vec<u8>) {
-        let encoded: Vec<Vec<u8>> =
-            self.tensors.values().map(|(_, values)| values.iter().copied().flat_map(encode).collect()).collect();
-        let views = self.tensors.iter().zip(&encoded);
-        let views =
-            views.map(|((name, (shape, _)), bytes)| (name, TensorView::new(dtype, shape.clone(), bytes).unwrap()));
-        fs::write(self.folder.path().join("model.safetensors"), safetensors::serialize(views, None).unwrap()).unwrap();
+        fs::write(self.folder.path().join("model.safetensors"), serialise(&self.tensors, dtype, encode)).unwrap();
     }
 
     fn files(&self) -> Result<ModelFiles, Error> {
@@ -124,9 +122,17 @@ impl Tiny {
     }
 }
 
-fn random_tensors(seed: u64) -> BTreeMap<String, (Vec<usize>, Vec<f32>)> {
+fn serialise(tensors: &Tensors, dtype: Dtype, encode: fn(f32) -> Vec<u8>) -> Vec<u8> {
+    let encoded: Vec<Vec<u8>> =
+        tensors.values().map(|(_, values)| values.iter().copied().flat_map(encode).collect()).collect();
+    let views = tensors.iter().zip(&encoded);
+    let views = views.map(|((name, (shape, _)), bytes)| (name, TensorView::new(dtype, shape.clone(), bytes).unwrap()));
+    safetensors::serialize(views, None).unwrap()
+}
+
+fn random_tensors(seed: u64) -> Tensors {
     let mut shapes = Vec::new();
-    for (name, rows) in [("word", VOCABULARY.len()), ("position", 16), ("token_type", 2)] {
+    for (name, rows) in [("word", VOCABULARY.len()), ("position", POSITIONS), ("token_type", 2)] {
         shapes.push((format!("embeddings.{name}_embeddings.weight"), vec![rows, WIDTH]));
     }
     let mut modules = vec![("embeddings.LayerNorm".to_owned(), vec![WIDTH])];
@@ -189,8 +195,10 @@ fn plus(a: &[f64], b: &[f64]) -> Vec<f64> {
 
 fn assert_direction(found: &Embedding, expected: &[f64]) {
     let length = dot(expected, expected).sqrt();
+    assert_eq!(found.len(), expected.len());
+    // The tolerance is that of 8 bits.
     for (found, expected) in found.iter().zip(expected) {
-        assert!((f64::from(*found) - expected / length).abs() < 1e-5, "{found} is not {}", expected / length);
+        assert!((f64::from(*found) - expected / length).abs() < 0.01, "{found} is not {}", expected / length);
     }
 }
 
@@ -209,6 +217,113 @@ fn each_pooling_gives_what_the_formulas_give() {
         tiny.write("1_Pooling/config.json", &config);
         assert_direction(&tiny.embed(&["B a unknown f"])[0], &expected);
     }
+}
+
+#[test]
+fn a_dense_module_follows_the_pooling_and_is_part_of_the_digest() {
+    let tiny = Tiny::new(1);
+    tiny.write("modules.json", &modules(&["Transformer", "Pooling", "Dense", "Normalize"]));
+    fs::create_dir(tiny.folder.path().join("2_Dense")).unwrap();
+    let config =
+        json!({"out_features": INNER, "bias": true, "activation_function": "torch.nn.modules.activation.Tanh"});
+    tiny.write("2_Dense/config.json", &config);
+    let rows = tiny.reference(&[1, 4, 3, 2]);
+    let mean: Vec<f64> = (0..WIDTH).map(|k| rows.iter().map(|row| row[k] / 4.0).sum()).collect();
+    let digests = [0, 1].map(|layer| {
+        let name = |part: &str| format!("encoder.layer.{layer}.intermediate.dense.{part}");
+        let tensors = ["weight", "bias"].map(|part| (format!("linear.{part}"), tiny.tensors[&name(part)].clone()));
+        let bytes = serialise(&tensors.into(), Dtype::F32, |value| value.to_le_bytes().to_vec());
+        fs::write(tiny.folder.path().join("2_Dense/model.safetensors"), bytes).unwrap();
+        let products: Vec<f64> = tiny.rows(&name("weight")).iter().map(|row| dot(row, &mean)).collect();
+        let expected: Vec<f64> = plus(&products, &tiny.rows(&name("bias"))[0]).into_iter().map(f64::tanh).collect();
+        assert_direction(&tiny.embed(&["b a"])[0], &expected);
+        tiny.files().unwrap().digest().to_owned()
+    });
+    assert_ne!(digests[0], digests[1]);
+    tiny.edit("2_Dense/config.json", "activation_function", json!("torch.nn.ReLU"));
+    assert!(tiny.files().unwrap_err().to_string().contains("`torch.nn.ReLU`"));
+}
+
+#[test]
+fn attention_over_more_tokens_than_a_vector_has_lanes_gives_what_the_formulas_give() {
+    let tiny = Tiny::new(5);
+    tiny.edit("sentence_bert_config.json", "max_seq_length", json!(POSITIONS));
+    let tokens: Vec<usize> = (0..POSITIONS - 2).map(|position| 3 + position * position % 7 % 6).collect();
+    let last = tiny.reference(&[&[1], &tokens[..], &[2]].concat()).into_iter().reduce(|sum, row| plus(&sum, &row));
+    let sentence = tokens.iter().map(|&token| VOCABULARY[token]).collect::<Vec<_>>().join(" ");
+    assert_direction(&tiny.embed(&[&sentence])[0], &last.unwrap());
+}
+
+#[test]
+fn token_vectors_find_the_same_tokens_in_any_order() {
+    let model = CachedModel::load(&Tiny::new(1).files().unwrap(), None).unwrap();
+    let vectors = model.by_token_vectors(["a b", "c", "c b a", "d e f", " "]).unwrap();
+    assert_eq!((vectors.len(), vectors.width()), (5, 256));
+    assert!((vectors.joined([0..2, 2..3]).cosine(0, &vectors, 2) - 1.0).abs() < 1e-5);
+    assert!(vectors.cosine(2, &vectors, 3) < 0.5);
+    assert_eq!(vectors.row(4), [0.0; 256]);
+    assert!(model.by_token_vectors([""; 0]).unwrap().is_empty());
+
+    let share_of_a = |rest: &str| {
+        let vectors = model.by_token_vectors(["a b", "a", rest]).unwrap();
+        vectors.cosine(0, &vectors, 1)
+    };
+    assert!(
+        share_of_a(&"a ".repeat(9)) < share_of_a(&"b ".repeat(9)) - 0.3,
+        "a common token weighs as much as a rare one"
+    );
+}
+
+#[test]
+fn token_vectors_do_not_depend_on_what_the_cache_holds() {
+    let (tiny, cache) = (Tiny::new(1), TempDir::new().unwrap());
+    let files = tiny.files().unwrap();
+    let load = || CachedModel::load(&files, Some(cache.path().to_owned())).unwrap();
+    let text = ["a b c", "d e f"];
+    let expected = CachedModel::load(&files, None).unwrap().by_token_vectors(text).unwrap();
+    std::thread::scope(|scope| {
+        for earlier in ["f", "a d", "c b e"] {
+            let (model, expected) = (load(), &expected);
+            scope.spawn(move || {
+                model.by_token_vectors([earlier]).unwrap();
+                assert_eq!(&model.by_token_vectors(text).unwrap(), expected);
+            });
+        }
+    });
+    let folder = cache.path().join("token-vectors").read_dir().unwrap().next().unwrap().unwrap().path();
+    for file in ["vectors", "whitening"].map(|file| folder.join(file)) {
+        let sound = fs::read(&file).unwrap();
+        let mut damaged = sound[..sound.len() - 100].to_vec();
+        damaged[1000] ^= 0x40;
+        fs::write(&file, damaged).unwrap();
+        assert_eq!(load().by_token_vectors(text).unwrap(), expected);
+        assert_eq!(fs::read(&file).unwrap(), sound);
+    }
+    let unwritable = CachedModel::load(&files, Some(folder.join("vectors"))).unwrap();
+    assert_eq!(unwritable.by_token_vectors(text).unwrap(), expected);
+
+    // Without its weights a model can derive nothing, so these vectors come from the disk.
+    let model = load();
+    model.by_token_vectors([""]).unwrap();
+    fs::write(tiny.folder.path().join("model.safetensors"), "").unwrap();
+    assert_eq!(model.by_token_vectors(text).unwrap(), expected);
+    assert!(model.by_token_vectors(["unknown"]).is_err());
+}
+
+#[test]
+fn cosines_in_8_bits_are_close_and_depend_only_on_their_two_vectors() {
+    let mut random = ChaCha8Rng::seed_from_u64(1);
+    let mut rows: Vec<Vec<f32>> = (0..70).map(|_| (0..256).map(|_| random.random_range(-1.0..1.0)).collect()).collect();
+    rows[3].fill(0.0);
+    let vectors = Vectors::new(256, &rows);
+    let all = Columns::new(&vectors).cosines(&vectors, 0..70);
+    for (index, found) in all.iter().enumerate() {
+        assert!((found - vectors.cosine(index / 70, &vectors, index % 70)).abs() < 0.005);
+    }
+    assert!((all[0] - 1.0).abs() < 0.005 && all[3] == 0.0 && all[3 * 70] == 0.0);
+    assert_eq!(Columns::new(&Vectors::new(256, &rows[65..])).cosines(&vectors, 50..51), all[50 * 70 + 65..51 * 70]);
+    assert!(Columns::new(&Vectors::new(256, &rows[..0])).cosines(&vectors, 0..70).is_empty());
+    assert!(Columns::new(&vectors).cosines(&vectors, 0..0).is_empty());
 }
 
 #[test]
@@ -274,10 +389,10 @@ fn a_model_that_we_would_compute_wrongly_is_refused_by_name() {
     let cases: [(Damage, &str); 9] = [
         (|tiny| tiny.edit("config.json", "model_type", json!("mpnet")), "the architecture `mpnet`"),
         (|tiny| tiny.edit("config.json", "hidden_act", json!("relu")), "the activation `relu`"),
-        (|tiny| tiny.edit("config.json", "num_attention_heads", json!(5)), "attention heads `5`"),
+        (|tiny| tiny.edit("config.json", "num_attention_heads", json!(7)), "attention heads `7`"),
         (|tiny| tiny.edit("config.json", "intermediate_size", json!(8)), "has the shape [40, 24]"),
         (|tiny| tiny.edit("config.json", "vocab_size", json!(8)), "more tokens than the network"),
-        (|tiny| tiny.write("modules.json", &modules(&["Transformer", "Pooling", "Dense"])), "Pooling, Dense`"),
+        (|tiny| tiny.write("modules.json", &modules(&["Transformer", "Pooling", "LSTM"])), "Pooling, LSTM`"),
         (|tiny| tiny.edit("1_Pooling/config.json", "pooling_mode_cls_token", json!(true)), "`cls_token, mean_tokens`"),
         (|tiny| fs::remove_file(tiny.folder.path().join("model.safetensors")).unwrap(), "has no model.safetensors"),
         (|tiny| tiny.write("model.safetensors", &json!("cut short")), "model.safetensors: "),
