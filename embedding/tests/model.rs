@@ -390,7 +390,7 @@ fn a_model_that_we_would_compute_wrongly_is_refused_by_name() {
         (|tiny| tiny.edit("config.json", "model_type", json!("mpnet")), "the architecture `mpnet`"),
         (|tiny| tiny.edit("config.json", "hidden_act", json!("relu")), "the activation `relu`"),
         (|tiny| tiny.edit("config.json", "num_attention_heads", json!(7)), "attention heads `7`"),
-        (|tiny| tiny.edit("config.json", "intermediate_size", json!(8)), "has the shape [40, 24]"),
+        (|tiny| tiny.edit("config.json", "intermediate_size", json!(8)), "has the shape [40, 30]"),
         (|tiny| tiny.edit("config.json", "vocab_size", json!(8)), "more tokens than the network"),
         (|tiny| tiny.write("modules.json", &modules(&["Transformer", "Pooling", "LSTM"])), "Pooling, LSTM`"),
         (|tiny| tiny.edit("1_Pooling/config.json", "pooling_mode_cls_token", json!(true)), "`cls_token, mean_tokens`"),

@@ -46,13 +46,13 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
         Parameter {
             name: "model",
             kind: Kind::Model { is_path: plagbench_embedding::is_path },
-            default: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            default: plagbench_embedding::DEFAULT_MODEL,
             about: "a BERT-type sentence-transformers model: its Hugging Face name, or a folder",
         },
     ],
     presets: &[],
     max_text_mib: 4,
-    revision: 0,
+    revision: 1,
     check: |_| Ok(()),
     model_digest: Some(model_digest),
     load: |settings, _seed| {
