@@ -7,8 +7,6 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use crate::passage_json::PassageJson;
-
 /// The longest file name that common file systems allow.
 const MAX_NAME_BYTES: usize = 255;
 
@@ -26,8 +24,7 @@ impl Span {
 }
 
 /// A passage of a suspicious document, with the passage of the source that it is said to reuse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(from = "PassageJson", into = "PassageJson")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Annotation {
     pub susp: Span,
     pub src: Span,

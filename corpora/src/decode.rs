@@ -1,7 +1,6 @@
 //! Turns a file's bytes into text, or says why they are not text. No encoding is ever guessed.
 
 use std::fmt;
-use std::fs::File;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -9,7 +8,7 @@ use encoding_rs::UTF_8;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::file_type::{is_binary, is_control};
-use crate::limits::{MAX_TEXT_BYTES, read_up_to};
+use crate::limits::MAX_TEXT_BYTES;
 use crate::{ErrorKind, FileType};
 
 /// The encoding of the files that are not UTF-8 and do not say what they are.
@@ -58,12 +57,6 @@ impl Encoding {
     pub(crate) fn is_unicode(self) -> bool {
         self.0.output_encoding() == UTF_8
     }
-}
-
-pub(crate) fn read_file(path: &Path, limit: u64) -> Result<Vec<u8>, ErrorKind> {
-    let file = File::open(path).map_err(ErrorKind::unreadable)?;
-    let size = file.metadata().map_err(ErrorKind::unreadable)?.len();
-    read_up_to(limit, size, file)
 }
 
 /// Decodes a document, unless it is markup or a container whose bytes would be aligned in place of its words.

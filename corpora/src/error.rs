@@ -4,7 +4,6 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::limits::{MAX_DOCUMENT_BYTES, MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
-use crate::run::FORMAT_VERSION;
 use crate::{FileType, Pair, Shift, Side};
 
 /// A fault, and the file or folder that has it. The path may lead through a zip.
@@ -110,7 +109,7 @@ pub enum ErrorKind {
     #[error("no pair is left by the selection {0}")]
     EmptySelection(String),
 
-    #[error("has format version {0}, but this plagbench reads up to {FORMAT_VERSION}: use a newer plagbench")]
+    #[error("has format version {0}, which this plagbench cannot read: use a newer plagbench")]
     TooNew(u32),
     #[error("holds no detection XML and no line of JSON Lines")]
     NoDetections,

@@ -4,16 +4,8 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::lines::for_each_text_line;
-use crate::tree::{File, has_extension};
+use crate::tree::File;
 use crate::{Encoding, Error, ErrorKind};
-
-pub(crate) fn is_json_lines(name: &str) -> bool {
-    ["jsonl", "ndjson"].iter().any(|extension| has_extension(without_gz(name), extension))
-}
-
-pub(crate) fn without_gz(name: &str) -> &str {
-    if has_extension(name, "gz") { &name[..name.len() - ".gz".len()] } else { name }
-}
 
 /// The object on one line.
 pub(crate) struct Line {

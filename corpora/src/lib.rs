@@ -9,13 +9,16 @@ mod error;
 pub mod export;
 mod extract;
 mod feature;
+mod file_name;
 mod file_type;
 mod json_lines;
 mod limits;
 mod lines;
+mod miscount;
 pub mod named;
 mod names;
 mod passage_json;
+mod read;
 mod rows;
 pub mod run;
 pub mod spreadsheet;
@@ -26,14 +29,13 @@ mod write_file;
 mod xml;
 
 pub use annotation::{Annotation, Case, Detection, Pair, Side, Span, xml_names};
-pub use corpus::{
-    Checkup, Collection, CollectionOptions, Corpus, Counts, Fingerprint, Flaw, Miscount, Shift, TextPair,
-};
+pub use corpus::{Checkup, Collection, CollectionOptions, Corpus, Counts, Fingerprint, Flaw, TextPair};
 pub use decode::{Encoding, UnknownEncoding};
 pub use detections::{Detections, Repairs, Resolved};
 pub use error::{Error, ErrorKind};
 pub use extract::read_text_file;
 pub use file_type::FileType;
 pub use limits::MAX_TEXT_BYTES;
+pub use miscount::{Miscount, Shift};
 pub use subset::{Digest, DocumentEntry, Documents, Entry, PairFilter, Selection, Subset, category_label};
 pub use write_file::write_file;

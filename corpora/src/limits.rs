@@ -1,9 +1,5 @@
 //! The sizes past which input is refused. `docs/corpora.md` states them.
 
-use std::io::Read;
-
-use crate::ErrorKind;
-
 /// The largest text, `pairs` file or XML file, both as stored and as UTF-8. A long book takes a tenth of it.
 pub const MAX_TEXT_BYTES: usize = 32 << 20;
 /// The largest Word, OpenDocument, HTML, TEI or PDF file, and the largest XML in one. Pictures take most of the room.
@@ -16,13 +12,3 @@ pub(crate) const MAX_EXPANDED_BYTES: u64 = 32 << 30;
 pub(crate) const MAX_INNER_ZIP_BYTES: u64 = 1 << 30;
 /// The files of one corpus or one set of detections, or the ids of one side.
 pub(crate) const MAX_FILES: usize = 2_000_000;
-
-/// Reads all of `reader`. The size that it `claims` gives a quick refusal, but is not trusted.
-pub(crate) fn read_up_to(limit: u64, claims: u64, reader: impl Read) -> Result<Vec<u8>, ErrorKind> {
-    if claims > limit {
-        return Err(ErrorKind::TooLarge { limit });
-    }
-    let mut bytes = Vec::with_capacity(claims as usize);
-    reader.take(limit + 1).read_to_end(&mut bytes).map_err(ErrorKind::unreadable)?;
-    if bytes.len() as u64 > limit { Err(ErrorKind::TooLarge { limit }) } else { Ok(bytes) }
-}

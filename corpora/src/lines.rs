@@ -5,7 +5,8 @@ use std::io::{BufRead, BufReader, Cursor, Read};
 use flate2::bufread::MultiGzDecoder;
 
 use crate::decode::{decode, decode_line};
-use crate::limits::{MAX_EXPANDED_BYTES, MAX_LINE_BYTES, read_up_to};
+use crate::limits::{MAX_EXPANDED_BYTES, MAX_LINE_BYTES};
+use crate::read::read_up_to;
 use crate::tree::File;
 use crate::{Encoding, Error, ErrorKind};
 

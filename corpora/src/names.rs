@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 
 use unicode_normalization::UnicodeNormalization;
 
+use crate::Pair;
 use crate::annotation::stem;
-use crate::{Pair, tree};
+use crate::file_name;
 
 /// The documents of one side.
 #[derive(Default)]
@@ -69,7 +70,7 @@ impl Directory {
 
     /// The pair that an XML file is named after, listed or not.
     pub fn pair_of_file(&self, path: &str) -> Option<Pair> {
-        let name = tree::split(path).1;
+        let name = file_name::split(path).1;
         self.pair_of_xml_name(name).cloned().or_else(|| self.split(stem(name)))
     }
 
@@ -87,7 +88,7 @@ impl Directory {
 
     /// The suspicious document that an XML file is named after.
     pub fn susp_of_file(&self, path: &str) -> Option<&Arc<str>> {
-        self.susp.find(stem(tree::split(path).1))
+        self.susp.find(stem(file_name::split(path).1))
     }
 
     pub fn pair(&self, susp: &str, src: &str) -> Option<Pair> {

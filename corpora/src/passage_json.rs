@@ -15,7 +15,7 @@ pub(crate) const PASSAGE_KEYS: [&str; 4] = ["this_offset", "this_length", "sourc
 
 #[derive(Serialize, Deserialize)]
 #[serde(untagged, expecting = "a passage needs this_offset, this_length, source_offset and source_length")]
-pub(crate) enum PassageJson {
+enum PassageJson {
     Keys {
         this_offset: u64,
         this_length: u64,
@@ -29,25 +29,23 @@ pub(crate) enum PassageJson {
     },
 }
 
-impl From<Annotation> for PassageJson {
-    fn from(Annotation { susp, src }: Annotation) -> Self {
-        Self::Keys {
-            this_offset: susp.offset,
-            this_length: susp.length,
-            source_offset: src.offset,
-            source_length: src.length,
-        }
+impl Serialize for Annotation {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { susp, src } = self;
+        let (this_offset, this_length, source_offset, source_length) =
+            (susp.offset, susp.length, src.offset, src.length);
+        PassageJson::Keys { this_offset, this_length, source_offset, source_length }.serialize(serializer)
     }
 }
 
-impl From<PassageJson> for Annotation {
-    fn from(json: PassageJson) -> Self {
-        match json {
+impl<'de> Deserialize<'de> for Annotation {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(match PassageJson::deserialize(deserializer)? {
             PassageJson::Keys { this_offset, this_length, source_offset, source_length } => {
                 Self::new(this_offset, this_length, source_offset, source_length)
             }
             PassageJson::Spans { susp, src } => Self { susp, src },
-        }
+        })
     }
 }
 

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 use std::path::Path;
 
+use crate::file_name::{has_extension, split};
 use crate::lines::for_each_text_line;
-use crate::tree::{File, Tree, has_extension, split};
+use crate::tree::{File, Tree};
 use crate::{Encoding, Error, ErrorKind};
 
 /// Whether `path` is a pipe, or a file of no kind that holds a corpus or detections, and so may be a run or qrels.

@@ -11,9 +11,9 @@ use tempfile::NamedTempFile;
 use walkdir::WalkDir;
 
 use crate::archive::{self, Member};
-use crate::decode::read_file;
-use crate::json_lines::is_json_lines;
+use crate::file_name::{has_extension, is_clutter, is_json_lines, is_pairs, slashed, split};
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_FILES, MAX_INNER_ZIP_BYTES, MAX_TEXT_BYTES};
+use crate::read::read_file;
 use crate::run::MANIFEST_FILE;
 use crate::{Error, ErrorKind};
 
@@ -256,27 +256,6 @@ impl Tree {
     }
 }
 
-/// Splits into the folder, which is empty or ends with `/`, and the file's own name.
-pub(crate) fn split(name: &str) -> (&str, &str) {
-    name.split_at(name.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-pub(crate) fn has_extension(name: &str, extension: &str) -> bool {
-    name.rsplit_once('.').is_some_and(|(_, found)| found.eq_ignore_ascii_case(extension))
-}
-
-/// Windows editors add `.txt` unasked.
-pub(crate) fn is_pairs(name: &str) -> bool {
-    ["pairs", "pairs.txt"].iter().any(|pairs| split(name).1.eq_ignore_ascii_case(pairs))
-}
-
-/// What file managers, editors and archivers leave behind. Hidden names include `..`.
-fn is_clutter(name: &str) -> bool {
-    name.starts_with('.')
-        || name.starts_with("~$")
-        || matches!(name, "__MACOSX" | "lost+found" | "Thumbs.db" | "desktop.ini")
-}
-
 fn short_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
@@ -298,9 +277,4 @@ fn drain_pipe(path: &Path) -> std::io::Result<Content> {
 
 fn absent(error: std::io::Error) -> ErrorKind {
     if error.kind() == std::io::ErrorKind::NotFound { ErrorKind::NotFound } else { ErrorKind::unreadable(error) }
-}
-
-/// Some Windows programs write a zip's paths with backslashes. In a path that has slashes, one is part of a name.
-pub(crate) fn slashed(path: &str) -> String {
-    if path.contains('/') { path.to_owned() } else { path.replace('\\', "/") }
 }

@@ -11,7 +11,7 @@ use crate::feature::{Attributes, Feature, Label, RawSpan};
 use crate::{Encoding, ErrorKind, UnknownEncoding};
 
 #[derive(Debug, Default)]
-pub(crate) struct Document {
+pub(crate) struct AnnotationFile {
     pub reference: Option<String>,
     /// Each has the document's attributes beneath its own.
     pub features: Vec<Feature>,
@@ -25,7 +25,7 @@ pub(crate) struct Document {
     attributes: BTreeMap<String, String>,
 }
 
-impl Document {
+impl AnnotationFile {
     pub fn has(&self, label: Label) -> bool {
         self.features.iter().any(|feature| feature.label == label)
     }
@@ -74,7 +74,7 @@ impl Document {
 }
 
 /// `None` for a file that is empty.
-pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<Document>, ErrorKind> {
+pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<AnnotationFile>, ErrorKind> {
     let text = decode_xml(bytes, given)?;
     if text.trim().is_empty() {
         return Ok(None);
@@ -117,9 +117,9 @@ fn declared_encoding(bytes: &[u8]) -> Result<Option<Encoding>, ErrorKind> {
     Ok(Some(encoding).filter(|encoding: &Encoding| !encoding.is_unicode()))
 }
 
-fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {
+fn read_document(reader: &mut Reader<&[u8]>) -> Result<AnnotationFile, Fault> {
     let syntax = |cause: &str| Err(Fault::Syntax(cause.to_owned()));
-    let mut document: Option<Document> = None;
+    let mut document: Option<AnnotationFile> = None;
     let mut depth = 0;
     loop {
         let event = reader.read_event()?;
@@ -127,7 +127,7 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<Document, Fault> {
             Event::Start(element) | Event::Empty(element) => {
                 let attributes = attributes_of(element)?;
                 match &mut document {
-                    None => document = Some(Document::new(&attributes)),
+                    None => document = Some(AnnotationFile::new(&attributes)),
                     Some(_) if depth == 0 => return syntax("there is a second root element"),
                     Some(document) => document.add(element, &attributes).map_err(Fault::Meaning)?,
                 }

@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex};
 use zip::{System, ZipArchive};
 
 use crate::ErrorKind;
-use crate::limits::{MAX_EXPANDED_BYTES, read_up_to};
-use crate::tree::slashed;
+use crate::file_name::slashed;
+use crate::limits::MAX_EXPANDED_BYTES;
+use crate::read::read_up_to;
 
 trait Source: Read + Seek + Send {}
 impl<T: Read + Seek + Send> Source for T {}

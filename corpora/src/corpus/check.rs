@@ -6,8 +6,8 @@ use std::fmt;
 use super::Corpus;
 use super::catalog::Record;
 use super::shift::borders::borders_inside_words;
-use super::shift::{Miscount, verbatim};
-use crate::{Annotation, ErrorKind, Pair, Side};
+use super::shift::verbatim;
+use crate::{Annotation, ErrorKind, Miscount, Pair, Side};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {

@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::Corpus;
+use super::locate::pan26_file;
 use super::texts::DocumentText;
 use crate::annotation::stem;
-use crate::json_lines::is_json_lines;
 use crate::rows::{Columns, Row, RowFormat};
-use crate::tree::{self, File, Tree};
+use crate::tree::{File, Tree};
 use crate::{Encoding, Error, ErrorKind, Side};
 
 /// This many files are read in parallel, and their converted texts are in memory together.
@@ -84,7 +84,7 @@ impl Listing {
 }
 
 /// What a file of a collection holds.
-enum Content {
+enum CollectionFile {
     Document(DocumentText),
     Rows(RowFormat),
 }
@@ -204,8 +204,8 @@ impl Corpus {
         let look_into = |&(name, file): &(&String, &File)| {
             let format = RowFormat::of(name, file, is_alone, options.columns(), options.encoding);
             format.map_or_else(
-                || DocumentText::read(file, options.encoding).map(Content::Document),
-                |format| Ok(Content::Rows(format)),
+                || DocumentText::read(file, options.encoding).map(CollectionFile::Document),
+                |format| Ok(CollectionFile::Rows(format)),
             )
         };
         let mut faults = Vec::new();
@@ -214,8 +214,8 @@ impl Corpus {
             let contents: Vec<_> = files.par_iter().map(look_into).collect();
             for (&(name, file), content) in files.iter().zip(contents) {
                 let added = content.and_then(|content| match content {
-                    Content::Rows(format) => self.add_rows(side, file, format, options),
-                    Content::Document(text) => {
+                    CollectionFile::Rows(format) => self.add_rows(side, file, format, options),
+                    CollectionFile::Document(text) => {
                         self.texts.add_document(side, name, file, text).map_err(|kind| kind.at(&file.path))
                     }
                 });
@@ -270,18 +270,6 @@ impl Corpus {
         self.catalog.notes.push(note);
         Ok(())
     }
-}
-
-/// The file of one side, if `tree` is a data set of PAN 2026.
-pub(super) fn pan26_file(tree: &Tree, side: Side) -> Option<Tree> {
-    let only = |start: &str| {
-        let mut found = tree.files.keys().filter(|name| is_json_lines(name) && tree::split(name).1.starts_with(start));
-        // Someone who unpacks `corpus.jsonl.gz` may keep both files.
-        let first = found.next()?;
-        found.all(|other| other.starts_with(first)).then_some(first)
-    };
-    let name = [only("queries.")?, only("corpus.")?][side as usize];
-    Some(Tree::single(name, tree.files[name].clone()))
 }
 
 /// PAN-PC keeps an XML file about each text beside that text.

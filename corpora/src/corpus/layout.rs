@@ -2,7 +2,8 @@
 
 use super::locate::side_of;
 use super::texts::Texts;
-use crate::tree::{self, File, Tree};
+use crate::file_name;
+use crate::tree::{File, Tree};
 use crate::{Encoding, Side};
 
 /// A `pairs` file or an XML file.
@@ -25,16 +26,18 @@ impl Layout {
     pub fn of(tree: Tree, encoding: Option<Encoding>, texts: &mut Texts) -> Self {
         let mut layout = Self { encoding, ..Self::default() };
         for (name, file) in tree.files {
-            let (folder, own_name) = tree::split(&name);
+            let (folder, own_name) = file_name::split(&name);
             let side = folder.split('/').next().and_then(side_of);
             let category = folder.split_terminator('/').find(|folder| !is_truth_folder(folder) && !is_part(folder));
             let category = category.filter(|_| side.is_none()).map(str::to_owned);
-            match (side, tree::has_extension(own_name, "xml")) {
+            match (side, file_name::has_extension(own_name, "xml")) {
                 // PAN-PC describes each source in an XML file that holds no case.
                 (Some(Side::Src), true) => {}
                 (_, true) => layout.xml_files.push(Listed { name, category, file }),
                 (Some(side), false) => texts.add_file(side, own_name, file),
-                (None, false) if tree::is_pairs(own_name) => layout.pairs_files.push(Listed { name, category, file }),
+                (None, false) if file_name::is_pairs(own_name) => {
+                    layout.pairs_files.push(Listed { name, category, file })
+                }
                 (None, false) => {}
             }
         }

@@ -5,10 +5,9 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::collections::pan26_file;
-use crate::json_lines::is_json_lines;
+use crate::file_name::{self, is_json_lines};
 use crate::named::{self, NamedCorpus, Origin};
-use crate::tree::{self, File, Tree};
+use crate::tree::{File, Tree};
 use crate::{Error, ErrorKind, Side};
 
 static SAMPLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/sample");
@@ -91,7 +90,7 @@ fn by_path(path: &Path) -> Result<Location, Error> {
 
 /// The corpus around a folder that holds one category's pairs or truth, and the category's name.
 fn as_category(tree: &Tree) -> Option<(PathBuf, Option<String>)> {
-    tree.files.keys().find(|name| tree::is_pairs(name) || tree::has_extension(name, "xml"))?;
+    tree.files.keys().find(|name| file_name::is_pairs(name) || file_name::has_extension(name, "xml"))?;
     let folder = spelled_out(&tree.root);
     let parent = folder.parent().map(|parent| if parent == "" { Path::new(".") } else { parent })?;
     // Listing first spares a walk through some large folder that is no corpus.
@@ -104,11 +103,11 @@ fn as_category(tree: &Tree) -> Option<(PathBuf, Option<String>)> {
 
 /// The folders that hold texts of both sides.
 fn all_roots(tree: &Tree) -> BTreeSet<&str> {
-    let folders: BTreeSet<&str> = tree.files.keys().map(|name| tree::split(name).0).collect();
+    let folders: BTreeSet<&str> = tree.files.keys().map(|name| file_name::split(name).0).collect();
     let mut holders = BTreeSet::new();
     for folder in folders {
         for (end, _) in folder.match_indices('/') {
-            let (parent, name) = tree::split(&folder[..end]);
+            let (parent, name) = file_name::split(&folder[..end]);
             holders.extend(side_of(name).map(|side| (parent, side)));
         }
     }
@@ -166,4 +165,17 @@ fn with_truth_beside(mut tree: Tree, given: &Path) -> Result<Tree, Error> {
 fn spelled_out(path: &Path) -> PathBuf {
     let resolved = if path.file_name().is_none() { path.canonicalize().ok() } else { None };
     resolved.unwrap_or_else(|| path.to_owned())
+}
+
+/// The file of one side, if `tree` is a data set of PAN 2026.
+pub(super) fn pan26_file(tree: &Tree, side: Side) -> Option<Tree> {
+    let only = |start: &str| {
+        let mut found =
+            tree.files.keys().filter(|name| is_json_lines(name) && file_name::split(name).1.starts_with(start));
+        // Someone who unpacks `corpus.jsonl.gz` may keep both files.
+        let first = found.next()?;
+        found.all(|other| other.starts_with(first)).then_some(first)
+    };
+    let name = [only("queries.")?, only("corpus.")?][side as usize];
+    Some(Tree::single(name, tree.files[name].clone()))
 }

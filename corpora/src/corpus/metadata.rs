@@ -7,8 +7,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::spool::{Slot, Spool};
 use crate::annotation::stem;
+use crate::file_name;
 use crate::rows::{Columns, Row, RowFormat, cell_text};
-use crate::tree::{self, Tree};
+use crate::tree::Tree;
 use crate::{Encoding, Error, ErrorKind};
 
 /// The values lie in a spool, so that a large column costs no memory.
@@ -55,7 +56,7 @@ impl Metadata {
             return None;
         }
         let name = String::from_iter(name.trim().nfc());
-        let file_name = tree::split(&name).1;
+        let file_name = file_name::split(&name).1;
         [&name, stem(&name), file_name, stem(file_name)].into_iter().find_map(|id| self.table.get(id).copied())
     }
 

@@ -7,6 +7,7 @@ mod digest;
 mod layout;
 mod locate;
 mod metadata;
+mod open;
 mod pairs_file;
 mod select;
 mod shift;
@@ -21,19 +22,14 @@ use std::sync::{Arc, OnceLock};
 
 use catalog::Catalog;
 pub use check::{Checkup, Counts, Flaw};
-use collections::Listing;
 pub use collections::{Collection, CollectionOptions};
-use layout::Layout;
-use locate::Location;
 use metadata::Metadata;
-pub use shift::{Miscount, Shift};
 pub use text_pairs::TextPair;
 pub use texts::Fingerprint;
 use texts::Texts;
 
 use crate::names::Directory;
-use crate::tree::Tree;
-use crate::{Encoding, Error, FileType, Pair, PairFilter, Selection, Side};
+use crate::{Encoding, Error, Pair, PairFilter, Selection, Shift, Side};
 
 /// An open corpus. Its texts are read when they are needed.
 ///
@@ -61,20 +57,6 @@ pub struct Corpus {
 }
 
 impl Corpus {
-    /// Opens a folder, a zip, a path into a zip, a JSON Lines file, or a corpus of [`crate::named`].
-    ///
-    /// `encoding` is that of the files that are not UTF-8 and do not say what they are.
-    pub fn open(spec: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
-        match locate::locate(spec)? {
-            Location::Folders { tree, category } => Ok(Self::of_folders(tree, category, encoding)),
-            Location::JsonLines(file) => Self::of_json_lines(&file, encoding),
-            Location::Pan26(tree) => {
-                let options = CollectionOptions { encoding, ..CollectionOptions::default() };
-                Self::of_listings(Listing::Files(tree), None, &options)
-            }
-        }
-    }
-
     /// What the user should know about how the corpus was read.
     pub fn notes(&self) -> &[String] {
         &self.catalog.notes
@@ -129,22 +111,6 @@ impl Corpus {
             skipped: Vec::new(),
             shift: OnceLock::new(),
         }
-    }
-
-    fn of_folders(tree: Tree, category: Option<String>, encoding: Option<Encoding>) -> Self {
-        let mut corpus = Self::empty(&tree.root, encoding);
-        let layout = Layout::of(tree, encoding, &mut corpus.texts);
-        corpus.category = category.filter(|folder| !layout::is_truth_folder(folder));
-        let mut directory = corpus.texts_directory();
-        corpus.catalog = Catalog::read(&layout, &mut directory);
-        corpus.directory = directory.into();
-        // PAN's corpora hold the debris of a few web pages, and a text in which a truth counts cannot be converted.
-        corpus.texts.tolerated = if corpus.catalog.has_truth {
-            &[FileType::Binary, FileType::Html, FileType::Xml]
-        } else {
-            &[FileType::Binary]
-        };
-        corpus
     }
 
     fn texts_directory(&self) -> Directory {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::layout::{Layout, Listed, is_truth_folder};
 use crate::feature::Label;
+use crate::file_name;
 use crate::names::Directory;
-use crate::xml::{self, Document};
-use crate::{Case, Error, ErrorKind, Pair, Span, tree};
+use crate::xml::{self, AnnotationFile};
+use crate::{Case, Error, ErrorKind, Pair, Span};
 
 /// What one truth file says.
 pub(super) struct Truth {
@@ -38,7 +39,7 @@ pub(super) fn read_all<'a>(
         outputs.iter().map(|folder| format!("the XML in `./{folder}` is detections, and is not taken for truth")),
     );
 
-    let truth_files = parsed.into_iter().filter(|(listed, _)| !outputs.contains(tree::split(&listed.name).0));
+    let truth_files = parsed.into_iter().filter(|(listed, _)| !outputs.contains(file_name::split(&listed.name).0));
     let interpreted = truth_files.filter_map(|(listed, read)| {
         let truth = read.and_then(|document| {
             let truth = interpret(&listed.name, document, directory);
@@ -49,25 +50,27 @@ pub(super) fn read_all<'a>(
     interpreted.collect()
 }
 
-fn detection_folders<'a>(layout: &Layout, files: &[(&'a str, &Document)]) -> BTreeSet<&'a str> {
-    let with = |label| files.iter().filter(move |(_, document)| document.has(label)).map(|(name, _)| tree::split(name));
+fn detection_folders<'a>(layout: &Layout, files: &[(&'a str, &AnnotationFile)]) -> BTreeSet<&'a str> {
+    let with =
+        |label| files.iter().filter(move |(_, document)| document.has(label)).map(|(name, _)| file_name::split(name));
     let (with_cases, names_with_cases): (BTreeSet<&str>, BTreeSet<&str>) = with(Label::Plagiarism).unzip();
     let mut outputs: BTreeSet<&str> = with(Label::Detected).map(|(folder, _)| folder).collect();
     let is_for_truth = |folder: &str| {
-        let has_pairs = layout.pairs_files.iter().any(|pairs| tree::split(&pairs.name).0 == folder);
+        let has_pairs = layout.pairs_files.iter().any(|pairs| file_name::split(&pairs.name).0 == folder);
         folder.split('/').any(is_truth_folder) || (has_pairs && !folder.is_empty())
     };
     // The official scorer takes `detected-plagiarism` for truth too, and so do we where there is no other.
     outputs.retain(|folder| !with_cases.is_empty() || !is_for_truth(folder));
     // A detector that found nothing shows only by calling a pair clean that has cases.
-    let denying = files.iter().map(|(name, _)| tree::split(name)).filter(|(_, name)| names_with_cases.contains(name));
+    let denying =
+        files.iter().map(|(name, _)| file_name::split(name)).filter(|(_, name)| names_with_cases.contains(name));
     let denying: BTreeSet<&str> = denying.map(|(folder, _)| folder).collect();
     outputs.extend(denying.into_iter().filter(|folder| !is_for_truth(folder)));
     &outputs - &with_cases
 }
 
 /// `None` for XML that is about something else.
-fn interpret(name: &str, document: Option<Document>, directory: &Directory) -> Result<Option<Truth>, String> {
+fn interpret(name: &str, document: Option<AnnotationFile>, directory: &Directory) -> Result<Option<Truth>, String> {
     let document = document.ok_or("the truth file is empty")?;
     // Such a feature may be a case, or a fair quotation, and a guess either way would change the scores.
     if let Some(unknown) = &document.unknown_name {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Repair, Repairs};
 use crate::feature::{Feature, Label, RawSpan};
 use crate::names::Directory;
-use crate::xml::Document;
+use crate::xml::AnnotationFile;
 use crate::{Annotation, Detection, ErrorKind, Pair, Span};
 
 /// A detection as it was written.
@@ -59,7 +59,7 @@ impl Claims {
     pub fn of_xml(
         name: &str,
         named: Option<Pair>,
-        document: Option<&Document>,
+        document: Option<&AnnotationFile>,
         directory: &Directory,
     ) -> Result<Self, ErrorKind> {
         let bad = ErrorKind::Invalid;

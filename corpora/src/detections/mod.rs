@@ -17,10 +17,10 @@ pub use resolve::Resolved;
 pub use write::to_xml;
 
 use crate::feature::Feature;
-use crate::json_lines::is_json_lines;
+use crate::file_name::{self, is_json_lines};
 use crate::run::{DETECTIONS_FOLDER, MANIFEST_FILE, Manifest, PAIRS_FILE, PairRow};
-use crate::tree::{self, Tree};
-use crate::xml::{self, Document};
+use crate::tree::Tree;
+use crate::xml::{self, AnnotationFile};
 use crate::{Encoding, Error, ErrorKind};
 
 /// One system's detections, as written.
@@ -42,7 +42,7 @@ struct Submission {
 
 enum Content {
     /// `None` for an empty file.
-    Xml(Option<Document>),
+    Xml(Option<AnnotationFile>),
     Json {
         id: String,
         features: Vec<Feature>,
@@ -56,7 +56,7 @@ impl Detections {
             Some(run) => run,
             None => Tree::open(path)?,
         };
-        if !tree.files.keys().any(|name| tree::has_extension(name, "xml")) {
+        if !tree.files.keys().any(|name| file_name::has_extension(name, "xml")) {
             tree.open_zips()?;
         }
         let (mut manifest, mut pair_rows) = (None, Vec::new());
@@ -69,7 +69,7 @@ impl Detections {
             tree = tree.subtree(&format!("{DETECTIONS_FOLDER}/"));
         }
         let mut submissions = Vec::new();
-        for (name, file) in tree.files.iter().filter(|(name, _)| tree::has_extension(name, "xml")) {
+        for (name, file) in tree.files.iter().filter(|(name, _)| file_name::has_extension(name, "xml")) {
             let content = Content::Xml(file.read(|bytes| xml::parse(&bytes, encoding))?);
             submissions.push(Submission { name: name.clone(), path: file.path.clone(), content });
         }
@@ -103,8 +103,8 @@ fn run_around(path: &Path) -> Option<Tree> {
 
 /// The run folder in `tree`. A `run.json` with XML right beside it is some other program's.
 fn run_folder(tree: &Tree) -> Result<Option<String>, Error> {
-    let names = || tree.files.keys().map(|name| tree::split(name));
-    let xml_folders = || names().filter(|(_, name)| tree::has_extension(name, "xml")).map(|(folder, _)| folder);
+    let names = || tree.files.keys().map(|name| file_name::split(name));
+    let xml_folders = || names().filter(|(_, name)| file_name::has_extension(name, "xml")).map(|(folder, _)| folder);
     let runs = names().filter(|&(run, name)| name == MANIFEST_FILE && xml_folders().all(|folder| folder != run));
     let mut systems: Vec<&str> = runs.map(|(run, _)| run).collect();
     let Some(&run) = systems.first() else { return Ok(None) };

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use super::Repairs;
 use super::claims::{Claims, Mended};
+use crate::file_name;
 use crate::names::Directory;
-use crate::tree::{self, Tree};
+use crate::tree::{File, Tree};
 use crate::{Detection, Error, ErrorKind, Pair, xml};
 
 /// One pair's detections: sorted, distinct, inside the texts and empty on neither side.
@@ -21,10 +22,10 @@ pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<Pair
     let mut directory = Directory::default();
     pairs.iter().for_each(|(pair, ..)| directory.insert(pair));
     let files = match Tree::open(folder) {
-        Ok(tree) => tree.files.into_iter().filter(|(name, _)| tree::has_extension(name, "xml")),
+        Ok(tree) => tree.files.into_iter().filter(|(name, _)| file_name::has_extension(name, "xml")),
         Err(error) => return vec![Err(error); pairs.len()],
     };
-    let read = |(name, file): (String, tree::File)| Written {
+    let read = |(name, file): (String, File)| Written {
         claims: file.read(|bytes| {
             Claims::of_xml(&name, directory.pair_of_file(&name), xml::parse(&bytes, None)?.as_ref(), &directory)
         }),

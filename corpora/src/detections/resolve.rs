@@ -4,8 +4,9 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::claims::{Claims, Mended};
 use super::{Content, Detections, Repair, Repairs};
+use crate::file_name;
 use crate::run::Status;
-use crate::{Corpus, Detection, Entry, Error, ErrorKind, Pair, Side, Subset, tree};
+use crate::{Corpus, Detection, Entry, Error, ErrorKind, Pair, Side, Subset};
 
 /// Detections that are ready to be scored.
 #[derive(Clone, Debug, PartialEq)]
@@ -102,7 +103,7 @@ impl Detections {
 
     /// A pair's detections. Files that differ are two systems', unless one is empty and lies beside the other.
     fn agreed(&self, mut versions: Versions) -> Result<Vec<Detection>, Error> {
-        let folder = |name| tree::split(name).0;
+        let folder = |name| file_name::split(name).0;
         let with_any: HashSet<&str> =
             versions.iter().filter(|(_, kept)| !kept.is_empty()).map(|(&name, _)| folder(name)).collect();
         versions.retain(|&name, kept| !kept.is_empty() || !with_any.contains(folder(name)));

@@ -7,8 +7,8 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::Contents;
+use crate::file_name::has_extension;
 use crate::limits::MAX_LINE_BYTES;
-use crate::tree::has_extension;
 use crate::{Entry, Span};
 
 /// How each line ends, by which a file of ours is told from a user's own. A list is no attribute of the cases.

@@ -9,8 +9,9 @@ mod tei;
 
 use std::path::Path;
 
-use crate::decode::{plain_text, read_file};
+use crate::decode::plain_text;
 use crate::limits::MAX_DOCUMENT_BYTES;
+use crate::read::read_file;
 use crate::{Encoding, Error, ErrorKind, FileType, xml};
 
 pub(crate) enum Extracted {

@@ -6,9 +6,10 @@ mod table;
 
 pub(crate) use columns::{Columns, Row, cell_text};
 
-use crate::json_lines::{objects_of_line, without_gz};
+use crate::file_name::{has_extension, without_gz};
+use crate::json_lines::objects_of_line;
 use crate::lines::Lines;
-use crate::tree::{File, has_extension};
+use crate::tree::File;
 use crate::{Encoding, Error, ErrorKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,8 +7,8 @@ use std::collections::{BTreeSet, HashSet};
 
 use unicode_normalization::char::is_combining_mark;
 
-use super::miscount::{Miscount, position};
-use crate::Span;
+use crate::miscount::position;
+use crate::{Miscount, Span};
 
 /// A fit must be this improbable by chance, in nats: less than one in 400 million.
 const MIN_EVIDENCE: f64 = 20.0;

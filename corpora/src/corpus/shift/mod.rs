@@ -4,19 +4,16 @@
 //! because published corpora have such pairs.
 
 pub(super) mod borders;
-mod miscount;
 pub(super) mod verbatim;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::sync::Arc;
 
 use borders::{Borders, borders_inside_words};
-pub use miscount::Miscount;
 
 use super::Corpus;
 use super::catalog::Record;
-use crate::{Annotation, Pair, Side};
+use crate::{Annotation, Miscount, Pair, Shift, Side};
 
 /// About this many pairs are tried, from all categories alike, and at most this many cases of each.
 const SAMPLE_PAIRS: usize = 160;
@@ -24,26 +21,6 @@ const SAMPLE_CASES: usize = 8;
 /// The share of the pairs that must be out of line, where another way of counting explains them and where none does.
 const SHARE_IF_EXPLAINED: f64 = 0.05;
 const SHARE_IF_UNEXPLAINED: f64 = 0.25;
-
-/// The evidence that a corpus's truth does not fit its texts.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Shift {
-    pub cause: Option<Miscount>,
-    /// How many pairs are out of line, and how many were tried.
-    pub pairs: (usize, usize),
-    pub example: Pair,
-}
-
-impl fmt::Display for Shift {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { cause, pairs: (shifted, tried), example } = self;
-        write!(f, "the cases of {shifted} of the {tried} pairs tried lie beside their passages, as in `{example}`, ")?;
-        match cause {
-            Some(cause) => write!(f, "probably because {cause}"),
-            None => f.write_str("so the texts were probably edited after they were annotated"),
-        }
-    }
-}
 
 type Sample<'a> = [(&'a Pair, &'a Record)];
 

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::miscount::{Miscount, position};
-use crate::Span;
+use crate::miscount::position;
+use crate::{Miscount, Span};
 
 /// A text, and the span that a case marks in it.
 pub(in crate::corpus) type Marked<'a> = (&'a str, Span);

@@ -4,6 +4,28 @@ use std::fmt;
 
 use unicode_normalization::char::{decompose_canonical, is_combining_mark};
 
+use crate::Pair;
+
+/// The evidence that a corpus's truth does not fit its texts.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Shift {
+    pub cause: Option<Miscount>,
+    /// How many pairs are out of line, and how many were tried.
+    pub pairs: (usize, usize),
+    pub example: Pair,
+}
+
+impl fmt::Display for Shift {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { cause, pairs: (shifted, tried), example } = self;
+        write!(f, "the cases of {shifted} of the {tried} pairs tried lie beside their passages, as in `{example}`, ")?;
+        match cause {
+            Some(cause) => write!(f, "probably because {cause}"),
+            None => f.write_str("so the texts were probably edited after they were annotated"),
+        }
+    }
+}
+
 /// A way of counting other than by the code points of the text as it is now.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Miscount {
@@ -31,7 +53,7 @@ impl fmt::Display for Miscount {
 }
 
 impl Miscount {
-    pub(super) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 7] = [
         Self::ConvertedToCrLf,
         Self::ConvertedToLf,
         Self::Bytes,
@@ -42,7 +64,7 @@ impl Miscount {
     ];
 
     /// The byte position that each of `offsets` has under this count, if the text is long enough.
-    pub(super) fn locate(self, text: &str, offsets: &[u64]) -> Vec<Option<usize>> {
+    pub(crate) fn locate(self, text: &str, offsets: &[u64]) -> Vec<Option<usize>> {
         let mut order = Vec::from_iter(0..offsets.len());
         order.sort_by_key(|&index| offsets[index]);
         let mut positions = vec![None; offsets.len()];
@@ -78,7 +100,7 @@ impl Miscount {
 }
 
 /// The byte position of the character at `offset`, or of the end of the text.
-pub(super) fn position(text: &str, offset: u64) -> Option<usize> {
+pub(crate) fn position(text: &str, offset: u64) -> Option<usize> {
     let mut chars = text.chars();
     (offset == 0 || chars.nth(offset as usize - 1).is_some()).then(|| text.len() - chars.as_str().len())
 }
