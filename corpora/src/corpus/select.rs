@@ -32,9 +32,9 @@ impl Corpus {
         let unlisted_limit = selection.limit.map(share);
         let unlisted = sample(unlisted, unlisted_limit, describe_entry);
         let entries = self.unless_empty(sample(listed, selection.limit, describe_entry), &selection)?;
-        let obstacles = self.obstacles(entries.iter().map(|entry| &entry.pair)).collect();
-        let names = Vec::from_iter(entries.iter().flat_map(|entry| sides(&entry.pair)));
-        let texts = digest::of_pairs(self.read_all(&names, obstacles)?.into_iter());
+        let mut faults = Vec::from_iter(self.obstacles(entries.iter().map(|entry| &entry.pair)));
+        let texts = digest::of_pairs(self.read_all(entries.iter().flat_map(|entry| sides(&entry.pair)), &mut faults));
+        Error::of_all(&self.root, faults)?;
         let unlisted_pairs = unlisted.iter().map(|entry| entry.pair.clone()).collect();
         let mut entries = Vec::from_iter(entries.into_iter().chain(unlisted));
         entries.sort_by(|a, b| a.pair.cmp(&b.pair));
@@ -65,23 +65,26 @@ impl Corpus {
         let sources =
             BTreeSet::from_iter(self.texts.names(Side::Src).chain(entries.iter().map(|entry| &*entry.pair.src)));
         let names = chosen.keys().map(|&name| (Side::Susp, name)).chain(sources.iter().map(|&name| (Side::Src, name)));
-        let faults = self.catalog.faults.iter().cloned().chain(self.lost_truth_files(chosen.keys().copied()));
-        let texts = self.read_all(&Vec::from_iter(names), faults.collect())?;
+        let mut faults = self.catalog.faults.clone();
+        faults.extend(self.lost_truth_files(chosen.keys().copied()));
 
-        let document = |&(name, text): &(&str, Fingerprint), categories: &[String]| DocumentEntry {
-            name: name.into(),
-            chars: text.chars,
-            bytes: text.bytes,
-            categories: categories.to_vec(),
-        };
-        let (suspicious, sources) = texts.split_at(chosen.len());
-        let documents = Documents {
-            suspicious: suspicious.iter().map(|text| document(text, &chosen[text.0])).collect(),
-            sources: sources.iter().map(|text| document(text, &[])).collect(),
+        let mut documents = Documents {
+            suspicious: Vec::with_capacity(chosen.len()),
+            sources: Vec::with_capacity(sources.len()),
             is_one_collection: self.is_one_collection,
             also_sources: if self.is_one_collection { BTreeMap::new() } else { self.texts.shared_files() },
         };
-        let texts = digest::of_documents(chosen.len(), texts.into_iter());
+        let list = |&(name, Fingerprint { chars, bytes, .. }): &(&str, Fingerprint)| {
+            if documents.suspicious.len() < chosen.len() {
+                let categories = chosen.get(name).cloned().unwrap_or_default();
+                documents.suspicious.push(DocumentEntry { name: name.into(), chars, bytes, categories });
+            } else {
+                let name = documents.get(Side::Susp, name).map_or_else(|| name.into(), |same| same.name.clone());
+                documents.sources.push(DocumentEntry { name, chars, bytes, categories: Vec::new() });
+            }
+        };
+        let texts = digest::of_documents(chosen.len(), self.read_all(names, &mut faults).inspect(list));
+        Error::of_all(&self.root, faults)?;
         self.subset(selection, texts, entries, Some(documents))
     }
 
@@ -159,29 +162,23 @@ impl Corpus {
         if items.is_empty() { Err(ErrorKind::EmptySelection(selection.to_string()).at(&self.root)) } else { Ok(items) }
     }
 
-    /// Reads these texts. The error names every one that cannot be used, after the `faults` that are known already.
+    /// Reads these texts. Each one that cannot be used is left out, and added to `faults` once.
     fn read_all<'a>(
         &self,
-        names: &[(Side, &'a str)],
-        mut faults: Vec<Error>,
-    ) -> Result<Vec<(&'a str, Fingerprint)>, Error> {
+        names: impl Iterator<Item = (Side, &'a str)>,
+        faults: &mut Vec<Error>,
+    ) -> impl Iterator<Item = (&'a str, Fingerprint)> {
         let mut failed = BTreeSet::new();
-        let mut texts = Vec::with_capacity(names.len());
-        for &(side, name) in names {
-            // The one collection of a search is on both sides.
-            let key = (if self.is_one_collection { Side::Susp } else { side }, name);
-            if failed.contains(&key) {
-                continue;
+        names.filter_map(move |(side, name)| {
+            if failed.contains(&(side, name)) {
+                return None;
             }
-            match self.texts.fingerprint(side, name) {
-                Ok(text) => texts.push((name, text)),
-                Err(fault) => {
-                    failed.insert(key);
-                    faults.push(fault);
-                }
-            }
-        }
-        Error::of_all(&self.root, faults).map(|()| texts)
+            let read = self.texts.fingerprint(side, name).map_err(|fault| {
+                failed.insert((side, name));
+                faults.push(fault);
+            });
+            Some((name, read.ok()?))
+        })
     }
 
     /// Fills in the entries' lengths and the digest of their truth, unless that truth has shifted.
