@@ -7,6 +7,7 @@
 //! | score passages that you have in memory | [`score`] |
 //! | score and compare functions, runs and other detections on a corpus | [`Benchmark`] |
 //! | run a built-in method or a program over a corpus, into a run folder | [`Run`] |
+//! | find the text that your own documents share | [`Search`] |
 //!
 //! ```
 //! use plagbench::{Annotation, Pair, PlainPair};
@@ -33,6 +34,7 @@ pub mod cmd;
 mod error;
 pub mod job;
 mod run;
+mod search;
 
 pub use benchmark::Benchmark;
 pub use error::Error;
@@ -40,9 +42,11 @@ pub use job::{Program, WorkerProgram};
 pub use plagbench_aligner::{Aligner, DEFAULT_METHOD, Setup};
 pub use plagbench_corpora::{self as corpora, Annotation, Case, Detection, Pair, Span};
 pub use plagbench_evaluator::{
-    self as evaluator, Comparison, Evaluation, Format, Measure, Narrowing, PlainPair, Scores, System, SystemPath, score,
+    self as evaluator, Comparison, Evaluation, FindingRows, Findings, Format, Measure, Narrowing, PlainPair, Scores,
+    System, SystemPath, score,
 };
 pub use run::Run;
+pub use search::{Search, Searched};
 
 /// The seed of a detector that is given none.
 pub const DEFAULT_SEED: u64 = 1;

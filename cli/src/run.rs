@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{env, io, process};
 
-use plagbench_corpora::{Corpus, Encoding, Selection};
+use plagbench_corpora::{Corpus, Encoding, Selection, Subset};
 
-use crate::job::{self, DetectorSpec, Event, Job, Options, Program, Setting, WorkerProgram};
+use crate::job::{self, Conclusion, DetectorSpec, Event, Job, Options, Program, Setting, WorkerProgram};
 use crate::{DEFAULT_SEED, Error};
 
 /// What `plagbench run` is told. Change the fields to choose parameters, pairs, the folder or the number of workers.
@@ -60,29 +60,38 @@ impl Run {
         let job = Job::new(self.detector, self.options)?;
         let corpus = Corpus::open(&path, self.encoding)?;
         let subset = job::select(&corpus, &self.selection)?;
-
-        let mut workers_failure = None;
-        let observe = |event: Event| {
-            if let Event::WorkersFailed(error) = event {
-                workers_failure = Some(error.to_string());
-            }
-        };
-        let runtime = job::runtime().map_err(Error::Runtime)?;
-        let mut folder = runtime.block_on(job.run(Arc::new(corpus), subset, observe, stop))?;
-        job::conclude(&mut folder)?;
-
-        let results = folder.results();
-        let mut failures = results.tasks().filter_map(|(pair, outcome)| Some((pair, outcome?.error()?)));
-        let cause = match failures.next() {
-            Some((pair, error)) => {
-                let (failed, total) = (1 + failures.count(), results.tasks().len());
-                format!("{failed} of {total} pairs failed, such as `{pair}`: {error}")
-            }
-            None if results.is_finished() => return Ok(folder.path().to_owned()),
-            None => workers_failure.unwrap_or_else(|| "it was stopped".to_owned()),
-        };
-        Err(Error::Incomplete { folder: folder.path().to_owned(), cause })
+        Ok(finish(&job, Arc::new(corpus), subset, stop)?.0)
     }
+}
+
+/// Runs `job` to its end, and gives its folder and its conclusion. It is an error if any pair is left without a result.
+pub(crate) fn finish(
+    job: &Job,
+    corpus: Arc<Corpus>,
+    subset: Subset,
+    stop: impl Future<Output = ()>,
+) -> Result<(PathBuf, Conclusion), Error> {
+    let mut workers_failure = None;
+    let observe = |event: Event| {
+        if let Event::WorkersFailed(error) = event {
+            workers_failure = Some(error.to_string());
+        }
+    };
+    let runtime = job::runtime().map_err(Error::Runtime)?;
+    let mut folder = runtime.block_on(job.run(corpus, subset, observe, stop))?;
+    let conclusion = job::conclude(&mut folder)?;
+
+    let results = folder.results();
+    let mut failures = results.tasks().filter_map(|(pair, outcome)| Some((pair, outcome?.error()?)));
+    let cause = match failures.next() {
+        Some((pair, error)) => {
+            let (failed, total) = (1 + failures.count(), results.tasks().len());
+            format!("{failed} of {total} pairs failed, such as `{pair}`: {error}")
+        }
+        None if results.is_finished() => return Ok((folder.path().to_owned(), conclusion)),
+        None => workers_failure.unwrap_or_else(|| "it was stopped".to_owned()),
+    };
+    Err(Error::Incomplete { folder: folder.path().to_owned(), cause })
 }
 
 impl WorkerProgram {

@@ -10,7 +10,12 @@ use crate::{Detectors, Plan};
 
 /// The differences in the pairs and in the detector's settings. Versions, shards and files are compared apart.
 pub(crate) fn of_plans(there: &Plan, here: &Plan) -> Vec<String> {
-    let mut differences = Vec::from_iter(of_data(there, here));
+    of_data(there, here).into_iter().chain(of_settings(there, here)).collect()
+}
+
+/// The differences in the detector's settings.
+pub(crate) fn of_settings(there: &Plan, here: &Plan) -> Vec<String> {
+    let mut differences = Vec::new();
     match (&there.detectors, &here.detectors) {
         (Detectors::Run(_), Detectors::Run(_)) | (Detectors::Grid(_), Detectors::Grid(_))
             if there.setting_count() == here.setting_count() =>
@@ -40,11 +45,17 @@ pub(crate) fn difference<T: PartialEq + Display>(what: &str, there: T, here: T) 
 }
 
 fn of_data(there: &Plan, here: &Plan) -> Option<String> {
-    match (there.top, here.top) {
-        (None, Some(_)) => return Some("it was given its pairs, and did not search".to_owned()),
-        (Some(_), None) => return Some("it searched for its pairs, and was not given them".to_owned()),
-        (Some(there), Some(here)) if there != here => return difference("number of ranked sources", there, here),
-        _ => {}
+    let given = |plan: &Plan| plan.search.candidates.map(|digest| (digest, plan.search.top));
+    let difference_in_search = match (there.is_search(), here.is_search()) {
+        (false, true) => Some("it was given its pairs, and did not search"),
+        (true, false) => Some("it searched for its pairs, and was not given them"),
+        _ if given(there) != given(here) => Some("its candidates are other ones"),
+        _ if there.search.shows_boilerplate != here.search.shows_boilerplate => Some("only one shows boilerplate"),
+        _ if there.search.rules != here.search.rules => Some("its groups, dates or excluded text are other ones"),
+        _ => None,
+    };
+    if let Some(difference) = difference_in_search {
+        return Some(difference.to_owned());
     }
     // Without a `pairs` file, version 0.1.0 took the true pairs as `all`. The digest tells whether they are the same.
     let is_renamed = there.program_version != here.program_version && there.subset.digest == here.subset.digest;

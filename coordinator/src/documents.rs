@@ -8,32 +8,32 @@ use plagbench_proto as proto;
 use rustc_hash::FxHashMap;
 
 use crate::recheck::ControlPair;
-use crate::{Error, Plan};
+use crate::{Error, Plan, Scope};
 
 struct Document {
     side: Side,
-    name: String,
+    name: Arc<str>,
     chars: u64,
 }
 
-/// Every document that a plan can need. A search's sources come first, so that their ids are their numbers in rankings.
+/// Every document that a plan can need. The ids of a search's documents are their numbers in its [`Scope`].
 pub(crate) struct RunDocuments {
     corpus: Arc<Corpus>,
     list: Vec<Document>,
-    susp_ids: FxHashMap<String, u32>,
-    src_ids: FxHashMap<String, u32>,
+    susp_ids: FxHashMap<Arc<str>, u32>,
+    src_ids: FxHashMap<Arc<str>, u32>,
 }
 
 impl RunDocuments {
-    pub fn new(plan: &Plan, corpus: Arc<Corpus>) -> Result<Self, Error> {
+    pub fn new(plan: &Plan, scope: Option<&Scope>, corpus: Arc<Corpus>) -> Result<Self, Error> {
         let mut documents =
             Self { corpus, list: Vec::new(), susp_ids: FxHashMap::default(), src_ids: FxHashMap::default() };
-        if let Some(listed) = &plan.subset.documents {
+        if let Some((listed, scope)) = plan.subset.documents.as_ref().zip(scope) {
             listed.sources.iter().for_each(|source| documents.add(Side::Src, &source.name, source.chars));
             if listed.is_one_collection {
                 documents.susp_ids = documents.src_ids.clone();
             }
-            listed.suspicious.iter().for_each(|susp| documents.add(Side::Susp, &susp.name, susp.chars));
+            scope.suspicious.iter().for_each(|susp| documents.add(Side::Susp, &susp.name, susp.chars));
         }
         for entry in &plan.subset.entries {
             documents.add(Side::Susp, &entry.pair.susp, entry.susp_chars);
@@ -42,7 +42,7 @@ impl RunDocuments {
         let controls = plan.control_pairs.iter().flat_map(ControlPair::documents);
         for (side, name) in BTreeSet::from_iter(controls) {
             let chars = documents.corpus.fingerprint(side, name)?.chars;
-            documents.add(side, name, chars);
+            documents.add(side, &name.into(), chars);
         }
         Ok(documents)
     }
@@ -82,11 +82,11 @@ impl RunDocuments {
         Ok(proto::Document { id, name: self.name(id).to_owned(), text: self.text(id)?.as_ref().to_owned() })
     }
 
-    fn add(&mut self, side: Side, name: &str, chars: u64) {
+    fn add(&mut self, side: Side, name: &Arc<str>, chars: u64) {
         let ids = if side == Side::Susp { &mut self.susp_ids } else { &mut self.src_ids };
         if !ids.contains_key(name) {
-            ids.insert(name.to_owned(), self.list.len() as u32);
-            self.list.push(Document { side, name: name.to_owned(), chars });
+            ids.insert(name.clone(), self.list.len() as u32);
+            self.list.push(Document { side, name: name.clone(), chars });
         }
     }
 }

@@ -205,9 +205,7 @@ impl<'a> Engine<'a> {
             Action::Retry { task, attempt, error } => {
                 let task = match work(task) {
                     Work::Pair(pair) => format!("{} {}", self.documents.name(pair.susp), self.documents.name(pair.src)),
-                    Work::Retrieval(block) => {
-                        format!("the search of the sources from {}", self.documents.name(block.sources[0]))
-                    }
+                    Work::Retrieval(_) => "a part of the search".to_owned(),
                 };
                 self.emit(Event::Retrying { task, attempt, error });
             }
@@ -240,7 +238,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    fn emit(&self, event: Event) {
+    pub fn emit(&self, event: Event) {
         let _ = self.events.send(event);
     }
 }

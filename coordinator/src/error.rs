@@ -26,6 +26,18 @@ pub enum Error {
     ShardsDisagree { shards: [PathBuf; 2], pair: String },
     #[error("a part of the search failed: {0}")]
     Retrieval(String),
+    #[error(transparent)]
+    SearchData(#[from] plagbench_search::DecodeError),
+    #[error("the documents have no metadata `{key}`; {}", keys_of(known))]
+    UnknownKey { key: String, known: Vec<String> },
+    #[error("cannot order by `{key}`: {name} has `{value:.60}`, but all need numbers, or all dates such as 1835-12-07")]
+    Unordered { key: String, name: String, value: String },
+    #[error(
+        "there is only one document, {0}, and nothing to compare it with; name a folder of documents, or its sources too"
+    )]
+    NothingToCompare(String),
+    #[error("the candidates do not fit the corpus: {0}")]
+    Candidates(String),
     #[error("{} is not a run folder: it has no journal", .0.display())]
     NoJournal(PathBuf),
     #[error("{} has format version {found}, which this plagbench does not know: use a newer one", path.display())]
@@ -46,6 +58,10 @@ pub enum Error {
     JoinFile(#[from] plagbench_proto::JoinFileError),
     #[error(transparent)]
     Corpus(#[from] plagbench_corpora::Error),
+}
+
+fn keys_of(known: &[String]) -> String {
+    if known.is_empty() { "they have none at all".to_owned() } else { format!("their keys are: {}", known.join(", ")) }
 }
 
 /// Names the file in an error.

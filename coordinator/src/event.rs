@@ -15,6 +15,10 @@ pub enum Event {
         chars: u64,
         done_before: usize,
     },
+    /// The folder held a search that differs as described. It is searched again, and the alignments that hold are kept.
+    Renewed {
+        difference: String,
+    },
     /// The outcomes of some tasks are on disk. A task that was set aside counts again if it gets a late result.
     Recorded {
         tasks: usize,

@@ -1,31 +1,32 @@
 //! The durable record of a run: its plan, and an outcome per task. All else in a run folder is derived from it.
 //!
 //! redb suits network file systems: it is one file, used through plain reads, writes and `fsync`, with no memory map.
-//! Format 1 differs only in what its JSON lacks and in a detector's command line, so one reader serves both formats.
+//! Format 1 differs only in what its JSON lacks and in a detector's command line, and format 2 in how it
+//! stores a search, so one reader serves all formats.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use plagbench_corpora::run::FORMAT_VERSION;
+use plagbench_search::format_2;
 use redb::backends::InMemoryBackend;
 use redb::{Database, ReadableDatabase, ReadableTable, StorageBackend, TableDefinition, TableError, WriteTransaction};
 use serde::de::DeserializeOwned;
 
 use crate::error::AtPath;
-use crate::{Error, Outcome, Plan, Results, Stage, TaskId};
+use crate::results::Rankings;
+use crate::{Error, Outcome, Plan, Results, Stage, TaskId, retrieval};
 
 pub(crate) const JOURNAL_FILE: &str = "journal.redb";
 /// A new journal is written here before it takes its name, so that none is ever seen half-written.
 pub(crate) const DRAFT_FILE: &str = "journal.draft";
 
-/// The keys `format`, `run`, `starts`, `plan` and `edit` hold JSON, and a search's `rankings` hold postcard.
+/// The keys `format`, `run`, `starts`, `plan` and `edit` hold JSON, as do a search's `details` and `earlier`. Its
+/// `candidates` and `ranked` hold postcard. Format 2 has `rankings` in their place.
 const HEAD: TableDefinition<&str, &[u8]> = TableDefinition::new("head");
 /// These two hold a JSON [`Outcome`] for each task of the alignment, and for each control pair.
 const OUTCOMES: TableDefinition<u32, &[u8]> = TableDefinition::new("outcomes");
 const CONTROLS: TableDefinition<u32, &[u8]> = TableDefinition::new("controls");
-/// This holds the result of each retrieval task, until the rankings replace them all.
-const RETRIEVED: TableDefinition<u64, &[u8]> = TableDefinition::new("retrieved");
 
 /// redb's default of 1 GiB would let the coordinator grow with the run.
 const CACHE_BYTES: usize = 16 << 20;
@@ -77,8 +78,9 @@ impl Journal {
         }
     }
 
-    pub fn path(&self) -> &Path {
-        &self.path
+    /// Whether it is of an earlier format.
+    pub fn is_outdated(&self) -> Result<bool, Error> {
+        Ok(read_head::<u32>(&self.database, "format").at(&self.path)? < FORMAT_VERSION)
     }
 
     /// A random name that the run keeps when it is resumed.
@@ -109,33 +111,13 @@ impl Journal {
             Stage::Recheck => Ok(()),
             Stage::Control => self.write(|transaction| write_outcomes(transaction, CONTROLS, numbered)),
             Stage::Alignment => self.write(|transaction| write_outcomes(transaction, OUTCOMES, numbered)),
-            Stage::Retrieval => self.write(|transaction| {
-                let mut table = transaction.open_table(RETRIEVED)?;
-                for (task, outcome) in outcomes {
-                    if let Outcome::Retrieved(bytes) = outcome {
-                        table.insert(task.0, &bytes[..])?;
-                    }
+            Stage::Retrieval => outcomes.iter().try_for_each(|(task, outcome)| match outcome {
+                Outcome::Retrieved(result) => {
+                    retrieval::store_result(self.path.parent().expect("a journal is in a folder"), *task, result)
                 }
-                Ok(())
+                _ => Ok(()),
             }),
         }
-    }
-
-    /// The retrieval tasks that have a result.
-    pub fn retrieved_tasks(&self) -> Result<HashSet<TaskId>, Error> {
-        let read = || -> Fallible<_> {
-            let table = self.database.begin_read()?.open_table(RETRIEVED)?;
-            table.iter()?.map(|row| Ok(TaskId(row?.0.value()))).collect()
-        };
-        read().at(&self.path)
-    }
-
-    pub fn retrieved(&self, task: TaskId) -> Result<Vec<u8>, Error> {
-        let read = || -> Fallible<_> {
-            let table = self.database.begin_read()?.open_table(RETRIEVED)?;
-            Ok(table.get(task.0)?.ok_or("it lacks a result of the search")?.value().to_vec())
-        };
-        read().at(&self.path)
     }
 
     fn write(&self, change: impl FnOnce(&WriteTransaction) -> Fallible<()>) -> Result<(), Error> {
@@ -157,14 +139,16 @@ fn write_results(transaction: &WriteTransaction, results: &Results, run: &str, s
     if let Some(edit) = &results.edit_during_run {
         head.insert("edit", &*serde_json::to_vec(edit)?)?;
     }
-    if let Some(rankings) = &results.rankings {
-        head.insert("rankings", &*postcard::to_stdvec(rankings)?)?;
+    if results.plan.is_search() {
+        head.insert("candidates", &*postcard::to_stdvec(&results.candidates)?)?;
+        head.insert("ranked", &*postcard::to_stdvec(&results.rankings)?)?;
+        head.insert("details", &*serde_json::to_vec(&results.details)?)?;
+        head.insert("earlier", &*serde_json::to_vec(&Vec::from_iter(&results.earlier))?)?;
     }
     for (table, outcomes) in [(OUTCOMES, &results.outcomes), (CONTROLS, &results.controls)] {
         let known = outcomes.iter().enumerate().filter_map(|(task, outcome)| Some((task, outcome.as_ref()?)));
         write_outcomes(transaction, table, known)?;
     }
-    transaction.open_table(RETRIEVED)?;
     Ok(())
 }
 
@@ -180,11 +164,26 @@ fn write_outcomes<'a>(
     Ok(())
 }
 
+/// What only format 2 has in the plan of a search.
+#[derive(serde::Deserialize)]
+struct Format2Plan {
+    top: usize,
+}
+
 fn read_results(database: &Database) -> Fallible<Results> {
     let (plan, transaction): (Plan, _) = (read_head(database, "plan")?, database.begin_read()?);
-    let head = transaction.open_table(HEAD)?;
-    let rankings = head.get("rankings")?;
-    let mut results = Results::new(plan, rankings.map(|bytes| postcard::from_bytes(bytes.value())).transpose()?);
+    let (head, mut results) = (transaction.open_table(HEAD)?, Results::new(plan));
+    if let Some((candidates, ranked)) = head.get("candidates")?.zip(head.get("ranked")?) {
+        results = results.with_candidates(postcard::from_bytes(candidates.value())?);
+        results.rankings = postcard::from_bytes(ranked.value())?;
+        results.details = read_head(database, "details")?;
+        results.earlier = read_head::<Vec<_>>(database, "earlier")?.into_iter().collect();
+    } else if let Some(stored) = head.get("rankings")? {
+        let (top, (candidates, sources)) =
+            (read_head::<Format2Plan>(database, "plan")?.top, format_2::read(stored.value())?);
+        results = results.with_candidates(Some(candidates));
+        (results.plan.search.top, results.rankings) = (Some(top), Some(Rankings { top, sources }));
+    }
     results.edit_during_run = head.get("edit")?.map(|edit| serde_json::from_slice(edit.value())).transpose()?;
     for (table, outcomes) in [(OUTCOMES, &mut results.outcomes), (CONTROLS, &mut results.controls)] {
         let table = match transaction.open_table(table) {

@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use plagbench_corpora::Pair;
 
+use crate::results::Rankings;
 use crate::run_files::{self, DetectionWriter};
-use crate::{Error, Outcome, Plan, Results, RunFolder, differences, recheck};
+use crate::{Error, Outcome, Plan, Results, RunFolder, TextDigests, differences, recheck};
 
 const MOST_NAMED_SHARDS: usize = 50;
 
@@ -48,28 +49,37 @@ pub fn merge(shards: &[PathBuf], out: &Path, is_nondeterministic: bool) -> Resul
 fn join(mut shards: Vec<Results>) -> Results {
     shards.sort_by_key(|shard| shard.plan.shard.map(|shard| shard.index()));
     let mut plan = Plan { shard: None, control_pairs: Vec::new(), ..shards[0].plan.clone() };
-    let (mut entries, mut ranked, mut outcomes) = (Vec::new(), Vec::new(), BTreeMap::<Pair, _>::new());
-    let mut digests = BTreeMap::new();
+    plan.subset.entries = shards.iter().flat_map(|shard| shard.plan.subset.entries.clone()).collect();
+    plan.subset.entries.sort_by(|a, b| a.pair.cmp(&b.pair));
+    if let Some(documents) = &mut plan.subset.documents {
+        let own = by_document(&shards, |shard| Some(&shard.plan.subset.documents.as_ref()?.suspicious));
+        documents.suspicious = own.unwrap_or_default();
+    }
+    let digests = by_document(&shards, |shard| Some(&shard.plan.digests.as_ref()?.suspicious));
+    plan.digests = plan.digests.zip(digests).map(|(first, suspicious)| TextDigests { suspicious, ..first });
+
+    let mut whole = Results::new(plan).with_candidates(by_document(&shards, |shard| shard.candidates.as_ref()));
+    whole.rankings = shards[0].rankings.as_ref().and_then(|&Rankings { top, .. }| {
+        let sources = by_document(&shards, |shard| Some(&shard.rankings.as_ref().filter(|it| it.top == top)?.sources))?;
+        Some(Rankings { top, sources })
+    });
+    whole.details = shards[0].details.clone();
+    let mut outcomes = BTreeMap::<Pair, _>::new();
     for shard in shards {
-        entries.extend(shard.plan.subset.entries);
-        let suspicious = shard.plan.subset.documents.into_iter().flat_map(|documents| documents.suspicious);
-        let own_digests = shard.plan.digests.into_iter().flat_map(|digests| digests.suspicious);
-        digests.extend(suspicious.clone().map(|document| document.name).zip(own_digests));
-        ranked.extend(suspicious.zip(shard.rankings.into_iter().flatten()));
+        whole.details.merge(shard.details);
         outcomes.extend(shard.pairs.into_iter().zip(shard.outcomes));
     }
-    entries.sort_by(|a, b| a.pair.cmp(&b.pair));
-    ranked.sort_by(|(a, _), (b, _)| a.name.cmp(&b.name));
-    plan.subset.entries = entries;
-    if let Some(whole) = &mut plan.digests {
-        whole.suspicious = digests.into_values().collect();
+    Results { outcomes: whole.pairs.iter().map(|pair| outcomes.remove(pair).flatten()).collect(), ..whole }
+}
+
+/// Joins a `list` that each shard of a search has for its suspicious documents, if all have it.
+fn by_document<T: Clone>(shards: &[Results], list: impl Fn(&Results) -> Option<&Vec<T>>) -> Option<Vec<T>> {
+    let mut all = BTreeMap::new();
+    for shard in shards {
+        let names = shard.plan.subset.documents.as_ref()?.suspicious.iter().map(|document| &document.name);
+        all.extend(names.zip(list(shard)?));
     }
-    let rankings = plan.subset.documents.as_mut().map(|documents| {
-        let rankings;
-        (documents.suspicious, rankings) = ranked.into_iter().unzip();
-        rankings
-    });
-    Results { outcomes: outcomes.into_values().collect(), ..Results::new(plan, rankings) }
+    Some(all.into_values().cloned().collect())
 }
 
 /// Every missing, repeated or mismatched shard.
@@ -90,13 +100,14 @@ fn faults(runs: &[(&Path, &Results)]) -> Vec<String> {
             Some(shard) => holders.entry(shard.index()).or_default().push(path.to_string()),
         }
         faults.extend(run.edit_during_run.iter().map(|edit| format!("the detector was edited during {path}: {edit}")));
-        if !run.has_pairs() {
+        if !run.has_pairs() && !runs.iter().all(|(_, run)| run.rankings.is_some()) {
             faults.push(format!("{path} has not finished its search"));
         }
         let mut differences = differences::of_plans(plan, first);
         let version = differences::difference("version", &plan.program_version, &first.program_version);
         differences
             .extend(version.map(|version| version + "; repeat the older shard's command to bring it up to date"));
+        differences.extend(differences::difference("search's revision", plan.search.revision, first.search.revision));
         let files = differences::changed_files(plan, first).into_iter();
         differences.extend(files.map(|file| format!("it ran with another version of {file}")));
         faults.extend(differences.iter().map(|difference| format!("{path} does not match {first_path}: {difference}")));

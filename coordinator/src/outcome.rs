@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize, Serializer};
 pub enum Outcome {
     /// A pair's result, which is kept when the run is resumed.
     Done(Found),
-    /// The encoded partial ranking of a retrieval task, which the journal stores as it is.
+    /// The result of a retrieval task, which is stored as it is.
     #[serde(skip)]
     Retrieved(Vec<u8>),
     /// The task gave no result, and is tried again when the run is resumed.

@@ -1,11 +1,11 @@
 //! What a run is to compute. The JSON form is part of the run folder's format.
 
-use plagbench_corpora::run::{Collections, Detector, Shard};
+use plagbench_corpora::run::{Collections, Detector, Search, Shard};
 use plagbench_corpora::{Case, Corpus, Documents, Subset};
 use serde::{Deserialize, Serialize};
 
 use crate::recheck::{self, ControlPair};
-use crate::{Changes, Error, TextDigests};
+use crate::{Changes, Error, Scope, TextDigests};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -32,9 +32,9 @@ pub struct Plan {
     pub shard: Option<Shard>,
     /// Its digest is that of the whole selection, and its entries are the shard's. A search's entries are the true pairs.
     pub subset: Subset,
-    /// The most sources that are ranked for a document. This is absent where the run is given its pairs.
+    /// How a search chooses its pairs, except that `is_ranked` is never set.
     #[serde(default)]
-    pub top: Option<usize>,
+    pub search: Search,
     /// Where a search of plain collections found them.
     #[serde(default)]
     pub collections: Option<Collections>,
@@ -47,8 +47,8 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// The run searches for `top` sources of each document if `subset` lists documents, and otherwise takes its pairs.
-    pub fn new(detectors: Detectors, mut subset: Subset, shard: Option<Shard>, top: usize) -> Self {
+    /// The run searches if `subset` lists documents, and otherwise takes its pairs.
+    pub fn new(detectors: Detectors, mut subset: Subset, shard: Option<Shard>) -> Self {
         let has_controls = shard.is_some_and(|shard| shard.count() > 1) && detectors.as_slice()[0].is_outside();
         let control_pairs = if has_controls { recheck::control_pairs(&subset) } else { Vec::new() };
         if let Some(shard) = shard {
@@ -58,13 +58,29 @@ impl Plan {
         for case in subset.entries.iter_mut().flat_map(|entry| &mut entry.cases) {
             *case = Case::from(case.passage);
         }
-        let top = subset.documents.is_some().then_some(top);
         let program_version = plagbench_proto::VERSION.to_owned();
-        Self { program_version, detectors, shard, subset, top, collections: None, digests: None, control_pairs }
+        Self {
+            program_version,
+            detectors,
+            shard,
+            subset,
+            search: Search::default(),
+            collections: None,
+            digests: None,
+            control_pairs,
+        }
     }
 
-    /// Records which texts a search has.
-    pub fn digest_texts(&mut self, corpus: &Corpus) -> Result<(), Error> {
+    /// Records which texts a search has, and by what rules it pairs them.
+    pub fn describe_search(&mut self, corpus: &Corpus, scope: &Scope) -> Result<(), Error> {
+        self.search = Search {
+            top: scope.rules.top.filter(|_| scope.given.is_some()),
+            is_ranked: false,
+            revision: if scope.given.is_some() { 0 } else { plagbench_search::REVISION },
+            shows_boilerplate: scope.rules.shows_boilerplate,
+            candidates: scope.candidates_digest(),
+            rules: scope.digest,
+        };
         self.digests = self.subset.documents.as_ref().map(|listed| TextDigests::of(corpus, listed)).transpose()?;
         Ok(())
     }
@@ -90,6 +106,6 @@ impl Plan {
     }
 
     pub fn is_search(&self) -> bool {
-        self.top.is_some()
+        self.subset.documents.is_some()
     }
 }

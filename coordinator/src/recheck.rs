@@ -59,7 +59,7 @@ impl ControlPair {
 pub(crate) fn tasks_to_redo(results: &Results) -> Vec<usize> {
     let failed: HashSet<usize> = results.hidden_failures().into_iter().map(|(task, _)| task).collect();
     let tasks = (0..results.outcomes.len()).filter(|task| !failed.contains(task));
-    let done = Vec::from_iter(tasks.filter_map(|task| Some((task, results.found(task)?.detections.is_empty()))));
+    let done = Vec::from_iter(tasks.filter_map(|task| Some((task, results.aligned(task)?.detections.is_empty()))));
     sample(&done, (done.len() / TASKS_PER_RECHECK).clamp(FEWEST_RECHECKS, MOST_RECHECKS))
 }
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use crate::credentials::random_token;
 use crate::error::AtPath;
 use crate::journal::{DRAFT_FILE, JOURNAL_FILE, Journal};
-use crate::{Error, Outcome, Plan, Results, Stage, TaskId, differences, run_files};
+use crate::{Error, Outcome, Plan, Results, Stage, TaskId, differences, renewal, retrieval, run_files};
 
 /// This lock is apart from redb's own, because it must be held before the journal exists, and because redb
 /// goes on unlocked on a file system without locks.
@@ -20,12 +20,14 @@ pub struct RunFolder {
     pub(crate) results: Results,
     /// The journal on disk is another version's, and is to be rewritten once its results have been rechecked.
     pub(crate) is_from_other_version: bool,
+    /// What differs from the search that the folder held, if it was taken over.
+    pub(crate) renewal: Option<String>,
     _lock: File,
 }
 
 impl RunFolder {
-    /// Takes `path` for `plan`. It must be new, empty, or hold the same run.
-    pub fn claim(path: &Path, plan: Plan) -> Result<Self, Error> {
+    /// Takes `path` for `plan`. It must be new, empty, or hold the same run or an earlier state of the same search.
+    pub fn claim(path: &Path, mut plan: Plan) -> Result<Self, Error> {
         refuse_strangers(path)?;
         fs::create_dir_all(path).at(path)?;
         let lock = lock(path)?;
@@ -34,36 +36,54 @@ impl RunFolder {
             journal: Arc::new(journal),
             results,
             is_from_other_version,
+            renewal: None,
             _lock: lock,
         };
         let anew =
             |results: Results| Journal::create(path, &results, &random_token()?, 0).map(|journal| (journal, results));
         if !path.join(JOURNAL_FILE).try_exists().at(path)? {
-            let (journal, results) = anew(Results::new(plan, None))?;
+            let (journal, results) = anew(Results::new(plan))?;
             return Ok(folder(journal, results, false));
         }
 
         let (journal, mut stored) = Journal::open(path)?;
-        let mut differences = differences::of_plans(&stored.plan, &plan);
+        let renewal = renewal::difference(&stored.plan, &plan);
+        let compare = if renewal.is_some() { differences::of_settings } else { differences::of_plans };
+        let mut differences = compare(&stored.plan, &plan);
         differences.extend(differences::of_shards(&stored.plan, &plan));
         if !differences.is_empty() {
             return Err(Error::OtherRun { folder: path.to_owned(), differences });
         }
         let files = differences::changed_files(&stored.plan, &plan);
+        if !files.is_empty() && (stored.has_any_result() || !stored.earlier.is_empty()) {
+            return Err(Error::EditedFiles { folder: path.to_owned(), files });
+        }
+        let is_from_other_version = stored.plan.program_version != plan.program_version || journal.is_outdated()?;
+        if renewal.is_some() {
+            // Format 2 has no digests, and is taken over only for the same texts.
+            stored.plan.digests = stored.plan.digests.take().or_else(|| plan.digests.clone());
+            run_files::remove_detections(path, &stored, 0..stored.outcomes.len())?;
+            retrieval::remove_results(path)?;
+            let (journal, results) =
+                anew(Results { earlier: renewal::earlier_results(&stored), ..Results::new(plan) })?;
+            return Ok(Self { renewal, ..folder(journal, results, is_from_other_version) });
+        }
+        if stored.candidates.is_some() {
+            // The stored pairs stay, so the plan goes on saying how they were chosen.
+            plan.search = stored.plan.search;
+        } else if stored.plan.search != plan.search {
+            retrieval::remove_results(path)?;
+        }
         if !files.is_empty() {
-            if stored.has_any_result() {
-                return Err(Error::EditedFiles { folder: path.to_owned(), files });
-            }
             // A detector that never worked may be mended, as nothing of its old version is kept.
-            let (journal, results) = anew(Results::new(plan, stored.rankings))?;
+            let (journal, results) = anew(Results::new(plan).with_candidates(stored.candidates))?;
             return Ok(folder(journal, results, false));
         }
-        let is_from_other_version = stored.plan.program_version != plan.program_version;
         if is_from_other_version {
             stored.controls = vec![None; plan.control_pairs.len()];
             stored.plan = plan;
         } else {
-            stored.plan.collections = plan.collections;
+            (stored.plan.collections, stored.plan.search) = (plan.collections, plan.search);
         }
         Ok(folder(journal, stored, is_from_other_version))
     }
@@ -100,7 +120,7 @@ impl RunFolder {
         run_files::write(&self.path.join(name), contents)
     }
 
-    /// Writes the journal anew from the results, in today's format and without what the retrieval left in it.
+    /// Writes the journal anew from the results, in today's format.
     pub(crate) fn rewrite_journal(&mut self) -> Result<(), Error> {
         self.journal = Arc::new(Journal::create(&self.path, &self.results, self.run(), self.journal.starts()?)?);
         self.is_from_other_version = false;

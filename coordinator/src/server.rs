@@ -45,12 +45,12 @@ pub async fn serve(
         heartbeat_millis: heartbeat.as_millis() as u64,
         timeout_millis: options.timeout.as_millis() as u64,
     };
-    let documents = Arc::new(RunDocuments::new(&folder.results.plan, corpus)?);
+    let documents = Arc::new(RunDocuments::new(&folder.results.plan, options.scope, Arc::clone(&corpus))?);
     let (inputs, engine_inputs) = mpsc::unbounded_channel();
     let shared = Arc::new(Shared { documents: Arc::clone(&documents), inputs, events: events.clone(), welcome });
     let (scheduler, stop) = (Scheduler::new(folder.journal.count_start()?, options.lease), pin!(stop));
     let engine = Engine::new(scheduler, Arc::clone(&documents), engine_inputs, events, heartbeat, stop);
-    let stages = Stages { folder, documents, engine, options };
+    let stages = Stages { folder, corpus, documents, engine, options };
     tokio::select! {
         outcome = stages.run() => outcome,
         outcome = listen(listener, shared, options.lease) => outcome,

@@ -3,16 +3,20 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use plagbench_corpora::Corpus;
+use plagbench_corpora::run::DocumentDetails;
 use plagbench_proto as proto;
+use plagbench_search::{DEFAULT_TOP, Goal, Step};
 
 use crate::documents::RunDocuments;
 use crate::engine::Engine;
 use crate::recheck::{self, Recheck};
-use crate::retrieval::Retrieval;
+use crate::results::Rankings;
+use crate::retrieval::{self, Retrieval};
 use crate::run_files::{self, DetectionWriter};
 use crate::scheduler::Batching;
 use crate::workload::Workload;
-use crate::{Error, Outcome, Results, RunFolder, Stage, TaskId, detector_log};
+use crate::{Error, Event, Outcome, Results, RunFolder, Scope, Stage, TaskId, detector_log};
 
 /// How a run is carried out. None of it changes what the run finds.
 pub struct Options<'a> {
@@ -25,9 +29,11 @@ pub struct Options<'a> {
     /// How long a detector may take over one lease.
     pub timeout: Duration,
     pub batching: Batching,
+    /// This is present for a search.
+    pub scope: Option<&'a Scope>,
     /// The memory that one retrieval task may take.
-    pub retrieval_bytes: u64,
-    /// Whether a search ends with its rankings, and aligns nothing.
+    pub retrieval_mib: u32,
+    /// Whether a search only ranks the sources, and aligns nothing.
     pub ranks_only: bool,
     /// Whether the detector is known to give other detections each time, so that rechecking it would tell nothing.
     pub is_nondeterministic: bool,
@@ -46,6 +52,7 @@ pub enum Edit {
 
 pub(crate) struct Stages<'a> {
     pub folder: &'a mut RunFolder,
+    pub corpus: Arc<Corpus>,
     pub documents: Arc<RunDocuments>,
     pub engine: Engine<'a>,
     pub options: &'a Options<'a>,
@@ -53,19 +60,26 @@ pub(crate) struct Stages<'a> {
 
 impl Stages<'_> {
     pub async fn run(mut self) -> Result<(), Error> {
-        self.check_stored_results().await?;
-        let was_withheld = self.folder.results.edit_during_run.take().is_some();
-        if self.folder.is_from_other_version || was_withheld {
-            self.folder.rewrite_journal()?;
+        let is_from_other_version = self.folder.is_from_other_version;
+        if let Some(difference) = self.folder.renewal.take() {
+            self.engine.emit(Event::Renewed { difference });
         }
-        // Asking for the rankings changes nothing that the plain files say.
-        if !(self.options.ranks_only && self.folder.results.has_pairs()) {
-            self.folder.withdraw(self.folder.results.hidden_failures())?;
+        if !self.folder.results.has_pairs() {
             run_files::write_summary(self.folder.path(), &self.folder.results)?;
         }
-
-        self.retrieve().await?;
+        match self.options.scope {
+            Some(scope) if self.options.ranks_only => self.rank(scope).await?,
+            Some(scope) if !self.folder.results.has_pairs() => self.find_candidates(scope).await?,
+            _ => {}
+        }
         if self.folder.results.has_pairs() && !self.options.ranks_only {
+            self.check_stored_results(is_from_other_version).await?;
+            let was_withheld = self.folder.results.edit_during_run.take().is_some();
+            if self.update_details()? || self.folder.is_from_other_version || was_withheld {
+                self.folder.rewrite_journal()?;
+            }
+            self.folder.withdraw(self.folder.results.hidden_failures())?;
+            run_files::write_summary(self.folder.path(), &self.folder.results)?;
             self.align_controls().await?;
             self.align().await?;
         }
@@ -76,12 +90,12 @@ impl Stages<'_> {
     }
 
     /// Refuses to reuse results that are not those of today's detector.
-    async fn check_stored_results(&mut self) -> Result<(), Error> {
+    async fn check_stored_results(&mut self, is_from_other_version: bool) -> Result<(), Error> {
         let (folder, results) = (self.folder.path().to_owned(), &self.folder.results);
         if let Some(evidence) = results.edit_during_run.clone().filter(|_| !self.options.is_nondeterministic) {
             return Err(Error::EditedDuringRun { folder, evidence });
         }
-        if results.plan.detector().is_outside() || self.folder.is_from_other_version {
+        if results.plan.detector().is_outside() || is_from_other_version {
             let Recheck { difference, failure } = self.recheck().await?;
             if let Some(change) = difference.or(failure) {
                 self.engine.dismiss_workers().await;
@@ -123,23 +137,65 @@ impl Stages<'_> {
         Ok(recheck)
     }
 
-    async fn retrieve(&mut self) -> Result<(), Error> {
-        let Results { plan, rankings: None, .. } = &self.folder.results else { return Ok(()) };
-        let Some((listed, top)) = plan.subset.documents.as_ref().zip(plan.top) else { return Ok(()) };
-        let retrieval = Retrieval::new(listed, &self.documents, top, self.options.retrieval_bytes);
-        let (journal, mut failure) = (&self.folder.journal, None);
-        let keep_failure = |recorded: Vec<(_, Outcome)>| {
-            failure = recorded.iter().find_map(|(_, outcome)| outcome.error().map(str::to_owned)).or(failure.take());
+    async fn find_candidates(&mut self, scope: &Scope) -> Result<(), Error> {
+        let goal = if scope.rules.shows_boilerplate { Goal::Findings } else { Goal::FindingsToScore };
+        let candidates = if let Some(given) = &scope.given {
+            let wanted = retrieval::wanted(&self.folder.results.plan, &self.documents);
+            wanted.iter().map(|document| given.get(document).cloned().unwrap_or_default()).collect()
+        } else {
+            let Some(retrieval) = self.retrieve(scope, goal).await? else { return Ok(()) };
+            retrieval.candidates()?
         };
-        self.engine.run(retrieval.workload(journal)?, Arc::clone(journal), keep_failure).await?;
-        if self.engine.is_stopped() {
+        self.folder.results.set_candidates(Some(candidates));
+        self.update_details()?;
+        self.folder.rewrite_journal()?;
+        retrieval::remove_results(self.folder.path())
+    }
+
+    async fn rank(&mut self, scope: &Scope) -> Result<(), Error> {
+        let top = scope.rules.top.unwrap_or(DEFAULT_TOP);
+        self.folder.results.rankings.take_if(|stored| stored.top != top);
+        if self.folder.results.rankings.is_some() {
             return Ok(());
         }
-        // A task that was set aside may have had a late result, so the journal decides.
-        let rankings = retrieval.rank(journal).map_err(|error| failure.map_or(error, Error::Retrieval))?;
-        self.folder.results = Results::new(plan.clone(), Some(rankings));
+        let Some(retrieval) = self.retrieve(scope, Goal::Ranking(top)).await? else { return Ok(()) };
+        self.folder.results.rankings = Some(Rankings { top, sources: retrieval.rankings()? });
         self.folder.rewrite_journal()?;
-        run_files::write_summary(self.folder.path(), &self.folder.results)
+        retrieval::remove_results(self.folder.path())
+    }
+
+    /// Does each step of a search. This gives `None` if the run is stopped first.
+    async fn retrieve(&mut self, scope: &Scope, goal: Goal) -> Result<Option<Retrieval>, Error> {
+        let (path, plan) = (self.folder.path(), &self.folder.results.plan);
+        let retrieval = Retrieval::new(path, (plan, scope), &self.documents, goal, self.options.retrieval_mib)?;
+        for step in Step::ALL {
+            let Some(workload) = retrieval.workload(step) else { continue };
+            let mut failure = None;
+            let keep_failure = |recorded: Vec<(_, Outcome)>| {
+                failure =
+                    recorded.iter().find_map(|(_, outcome)| outcome.error().map(str::to_owned)).or(failure.take());
+            };
+            self.engine.run(workload, Arc::clone(&self.folder.journal), keep_failure).await?;
+            if self.engine.is_stopped() {
+                return Ok(None);
+            }
+            // A task that was set aside may have had a late result, so the files decide.
+            if let Some(failure) = failure.filter(|_| retrieval.workload(step).is_some()) {
+                return Err(Error::Retrieval(failure));
+            }
+        }
+        Ok(Some(retrieval))
+    }
+
+    /// Reads the metadata of a search's documents anew, and says whether that differs from what is stored.
+    fn update_details(&mut self) -> Result<bool, Error> {
+        let results = &mut self.folder.results;
+        let Some((documents, scope)) = results.plan.subset.documents.as_ref().zip(self.options.scope) else {
+            return Ok(false);
+        };
+        let details =
+            DocumentDetails::new(&self.corpus, documents, results.pairs.iter(), scope.rules.order_by.clone())?;
+        Ok(std::mem::replace(&mut results.details, details) != results.details)
     }
 
     async fn align_controls(&mut self) -> Result<(), Error> {
@@ -164,8 +220,8 @@ impl Stages<'_> {
         let (done, open): (Vec<usize>, Vec<usize>) =
             (0..results.outcomes.len()).partition(|&task| results.found(task).is_some());
         let workload = Workload {
-            done_before: done.len(),
-            may_give_up: results.plan.detector().is_outside() && done.is_empty(),
+            done_before: done.iter().filter(|&&task| results.aligned(task).is_some()).count(),
+            may_give_up: results.plan.detector().is_outside() && !results.has_any_result(),
             ..self.workload(Stage::Alignment, open)
         };
         let mut writer = DetectionWriter::new(self.folder.path(), results)?;

@@ -21,7 +21,9 @@ mod table;
 pub use breakdown::{By, GroupingError};
 pub use comparison::{Comparison, CorpusOutcomes, Layout, Outcome, Overview, Part};
 pub use evaluation::Evaluation;
-pub use findings::{DocumentFinding, Findings, SourceFinding};
+pub use findings::{
+    ClusterFinding, DocumentFinding, FindingRows, Findings, Occurrence, PassageFinding, SourceFinding, mirror,
+};
 pub use load::{LoadError, Narrowing, ScopeError, SystemPath, Systems, short_name};
 pub use measures::{
     Altered, CharacterLevel, Counts, Curve, Level, Measure, PlainPair, Point, Retrieval, Scores, score,

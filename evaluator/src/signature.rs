@@ -93,7 +93,7 @@ impl fmt::Display for Signature {
                 write!(f, "|within:{}", run.selection)?;
             }
             if let Some(search) = run.search {
-                write!(f, "|search:top={}", search.top)?;
+                write!(f, "|search:{search}")?;
             }
             if let Some(shard) = run.shard {
                 write!(f, "|shard:{shard}")?;

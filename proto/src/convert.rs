@@ -22,7 +22,7 @@ impl Task {
     pub fn documents(&self) -> Vec<u32> {
         match &self.work {
             Some(task::Work::Pair(pair)) => vec![pair.susp, pair.src],
-            Some(task::Work::Retrieval(retrieval)) => [&retrieval.suspicious[..], &retrieval.sources].concat(),
+            Some(task::Work::Retrieval(retrieval)) => retrieval.texts.clone(),
             None => Vec::new(),
         }
     }

@@ -1,50 +1,57 @@
-//! Source retrieval: which sources might a document have used? No files, no async.
+//! Which documents share text, and how does a passage travel among them? No files, no async.
 //!
-//! A search is made of independent tasks, each of which scans a block of suspicious documents against an [`Index`] of
-//! a block of sources. Every score depends only on two texts and the collection's [`Statistics`], so the merged result
-//! is the same however the collections were split.
+//! A [`Search`] is cut into [`Task`]s, which any [`Runner`] can carry out. Its [`Candidates`] are the pairs that are
+//! worth aligning, and do not depend on how the work was cut. [`cluster`] then groups the aligned passages.
 //!
 //! ```
-//! use plagbench_search::{DEFAULT_TOP, Index, Partial, Statistics};
+//! use plagbench_search::{InMemory, Request, Role};
 //!
-//! let sources = [
+//! let texts = [
 //!     "Bees tell each other where flowers are by dancing on the comb.",
 //!     "A glacier carries boulders for centuries and drops them where its ice finally melts.",
+//!     "As we know, a glacier carries boulders for centuries and drops them where its ice finally melts.",
 //! ];
-//! let essay = "As we know, a glacier carries boulders for centuries and drops them where its ice finally melts.";
-//!
-//! let statistics = Statistics::new(2, Statistics::sample(2).map(|number| sources[number as usize]));
-//! let mut total = Partial::default();
-//! for block in (0..).zip(sources) {
-//!     total.merge(Index::new(&statistics, [block]).scan([(0, essay)], DEFAULT_TOP));
-//! }
-//! let best = total.rank(false)[&0].sources[0];
-//! assert!(best.source == 1 && best.candidate);
+//! // The last text is the document, and the others are its possible sources.
+//! let roles = (0..).zip(texts).map(|(number, text)| Role::of_two_collections(number, text, number == 2));
+//! let request = Request::new(roles.collect());
+//! let candidates = InMemory::run(request, &texts, 64 << 20).candidates();
+//! assert_eq!(candidates[&2].sources[0].source, 1);
 //! ```
 
-mod assessment;
-mod common;
-mod features;
-mod index;
-mod partial;
-mod passages;
-mod postings;
+mod boilerplate;
+mod candidates;
+mod clusters;
+mod excluded;
+pub mod format_2;
+mod in_memory;
+mod order;
+pub mod parts;
 mod ranking;
-mod shingles;
+mod results;
+mod roles;
+mod search;
+mod seeds;
 mod spans;
 mod statistics;
-mod words;
+mod task;
+mod tokens;
 
-pub use index::{Index, MEMORY_PER_BYTE};
-pub use partial::Partial;
-pub use ranking::{DEFAULT_TOP, Ranked, Ranking};
+pub use candidates::{Candidate, Candidates};
+pub use clusters::{Clusters, Occurrence, cluster};
+pub use excluded::ExcludedText;
+pub use in_memory::InMemory;
+pub use order::ranks;
+pub use ranking::{DEFAULT_TOP, Ranked};
+pub use roles::Role;
+pub use search::{Goal, Input, Request, Search, Step, Task};
+pub use spans::Span;
 pub use statistics::Statistics;
+pub use task::Runner;
 
-/// The bytes are not what `to_bytes` wrote.
+/// Rises whenever a release proposes other pairs, so that a stored search is not taken for today's.
+pub const REVISION: u32 = 1;
+
+/// The bytes are not what a task wrote.
 #[derive(Debug, thiserror::Error)]
 #[error("search data is damaged: {0}")]
 pub struct DecodeError(#[from] postcard::Error);
-
-fn encode(value: &impl serde::Serialize) -> Vec<u8> {
-    postcard::to_stdvec(value).expect("plain data can be written to memory")
-}

@@ -1,10 +1,10 @@
-//! Ranges in a suspicious document, and sets of them.
+//! Ranges in a text, and sets of them.
 
 use serde::{Deserialize, Serialize};
 
-/// A half-open range of code points, unless it is said to be of chunks.
+/// A half-open range of code points, unless it is said to be of something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Span {
+pub struct Span {
     pub start: u32,
     pub end: u32,
 }
@@ -12,6 +12,20 @@ pub(crate) struct Span {
 impl Span {
     pub fn len(self) -> u32 {
         self.end - self.start
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.start == self.end
+    }
+
+    pub(crate) fn overlap(self, other: Self) -> u32 {
+        self.end.min(other.end).saturating_sub(self.start.max(other.start))
+    }
+
+    /// The part of `to` that lies where this span lies in `from`.
+    pub(crate) fn project(self, from: Self, to: Self) -> Self {
+        let scaled = |offset: u32| u64::from(offset - from.start) * u64::from(to.len()) / u64::from(from.len().max(1));
+        Self { start: to.start + scaled(self.start) as u32, end: to.start + scaled(self.end) as u32 }
     }
 }
 
@@ -38,9 +52,7 @@ impl SpanSet {
     }
 
     pub fn add(&mut self, other: &Self) {
-        let mut spans = [std::mem::take(&mut self.0).as_slice(), &other.0].concat();
-        spans.sort_unstable();
-        spans.into_iter().for_each(|span| self.push(span));
+        *self = self.iter().chain(other.iter()).collect();
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Span> {
@@ -49,10 +61,6 @@ impl SpanSet {
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
-    }
-
-    pub fn retain(&mut self, keep: impl FnMut(&Span) -> bool) {
-        self.0.retain(keep);
     }
 
     /// The parts of `span` that are not in the set.
@@ -70,20 +78,13 @@ impl SpanSet {
     pub fn length_outside(&self, span: Span) -> u32 {
         self.outside(span).map(Span::len).sum()
     }
+}
 
-    /// The code points that at least `count` of the sets hold.
-    pub fn held_by<'a>(count: usize, sets: impl Iterator<Item = &'a Self>) -> Self {
-        let mut borders =
-            Vec::from_iter(sets.flat_map(Self::iter).flat_map(|span| [(span.start, true), (span.end, false)]));
-        borders.sort_unstable();
-        let (mut held, mut depth, mut start) = (Self::default(), 0, 0);
-        for (offset, opens) in borders {
-            if depth >= count && start < offset {
-                held.push(Span { start, end: offset });
-            }
-            depth = if opens { depth + 1 } else { depth - 1 };
-            start = offset;
-        }
-        held
+impl FromIterator<Span> for SpanSet {
+    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
+        let (mut spans, mut set) = (Vec::from_iter(spans), Self::default());
+        spans.sort_unstable();
+        spans.into_iter().for_each(|span| set.push(span));
+        set
     }
 }

@@ -3,11 +3,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::DecodeError;
-use crate::features::{Key, pairs};
-use crate::words::{Tokenizer, Word, fingerprint};
+use crate::roles::Role;
+use crate::tokens::{Key, Token, fingerprint, pairs, tokens};
 
-const SAMPLE_DOCUMENTS: u32 = 1000;
+const SAMPLE_DOCUMENTS: usize = 1000;
 const SAMPLE_BYTES: usize = 4 << 20;
 /// The sample is taken to hold this many more words, so that in a small collection a word does not seem frequent merely
 /// because a few documents copied it.
@@ -27,16 +26,16 @@ pub struct Statistics {
 
 impl Statistics {
     /// The numbers, in ascending order, of the sources whose texts [`Statistics::new`] needs.
-    pub fn sample(sources: u32) -> impl ExactSizeIterator<Item = u32> {
-        let size = sources.min(SAMPLE_DOCUMENTS);
-        (0..size).map(move |place| (u64::from(place) * u64::from(sources) / u64::from(size)) as u32)
+    pub fn sample(roles: &[Role]) -> Vec<u32> {
+        let sources = Vec::from_iter((0..).zip(roles).filter(|(_, role)| role.is_source && !role.is_copy));
+        let size = sources.len().min(SAMPLE_DOCUMENTS);
+        (0..size).map(|place| sources[place * sources.len() / size].0).collect()
     }
 
-    /// Counts the words of `sample`, the texts that [`Statistics::sample`] chose among so many `sources`.
-    pub fn new(sources: u32, sample: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
-        let share = SAMPLE_BYTES / Self::sample(sources).len().max(1);
-        let (mut tokenizer, mut seen) = (Tokenizer::new(), FxHashSet::default());
-        let excerpts = sample.into_iter().map(|text| tokenizer.words(middle(text.as_ref(), share)));
+    /// Counts the words of `sample`, which has the `count` texts that [`Statistics::sample`] chose.
+    pub fn new(count: usize, sample: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        let (share, mut seen) = (SAMPLE_BYTES / count.max(1), FxHashSet::default());
+        let excerpts = sample.into_iter().map(|text| tokens(middle(text.as_ref(), share)));
         let mut excerpts = Vec::from_iter(excerpts.filter(|words| seen.insert(fingerprint(words))));
 
         let words = excerpts.iter().map(Vec::len).sum::<usize>() as u32 + PRIOR_WORDS;
@@ -50,14 +49,6 @@ impl Statistics {
         let mut counts = Vec::from_iter(frequencies.counts.into_iter().filter(|&(_, count)| count >= MIN_COUNT));
         counts.sort_unstable();
         Self { words, counts }
-    }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        crate::encode(self)
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        Ok(postcard::from_bytes(bytes)?)
     }
 
     pub(crate) fn frequencies(&self) -> Frequencies {
@@ -84,10 +75,15 @@ impl Frequencies {
 
     /// The number of words from one occurrence of a feature to the next, on average.
     pub fn interval(&self, key: Key) -> u32 {
-        self.words / self.counts.get(&key).map_or(1, |&count| count.max(1))
+        self.interval_of(self.counts.get(&key).copied().unwrap_or(1))
     }
 
-    pub fn is_stop_word(&self, word: &Word) -> bool {
+    /// The interval of a feature that the sample has so many times.
+    pub fn interval_of(&self, count: u32) -> u32 {
+        self.words / count.max(1)
+    }
+
+    pub fn is_stop_word(&self, word: &Token) -> bool {
         self.interval(word.stem) < STOP_WORD_INTERVAL
     }
 }

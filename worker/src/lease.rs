@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use plagbench_corpora::run::Failure;
 use plagbench_proto::{self as proto, task::Work};
-use plagbench_search::{Index, Statistics};
+use plagbench_search::Runner;
 
 use crate::pair::{Document, PairTask};
 
@@ -16,16 +16,9 @@ pub(crate) enum Lease {
 }
 
 pub(crate) struct RetrievalTask {
-    suspicious: Vec<Arc<Document>>,
-    sources: Vec<Arc<Document>>,
-    top: usize,
-    statistics: Vec<u8>,
-}
-
-/// The index of a block of sources. Consecutive tasks mostly have the same block.
-pub(crate) struct SourceIndex {
-    ids: Vec<u32>,
-    index: Index,
+    instructions: Vec<u8>,
+    texts: Vec<(u32, Arc<str>)>,
+    inputs: Vec<Vec<u8>>,
 }
 
 impl Lease {
@@ -38,10 +31,13 @@ impl Lease {
                 Work::Pair(proto::Pair { setting, susp, src }) => {
                     pairs.push(PairTask { setting: setting as usize, susp: document(susp)?, src: document(src)? });
                 }
-                Work::Retrieval(proto::Retrieval { suspicious, sources, top, statistics }) => {
-                    let all = |ids: Vec<u32>| ids.into_iter().map(document).collect::<Option<Vec<_>>>();
-                    let (suspicious, sources) = (all(suspicious)?, all(sources)?);
-                    return Some(Self::Retrieval(RetrievalTask { suspicious, sources, top: top as usize, statistics }));
+                Work::Retrieval(proto::Retrieval { instructions, texts, inputs }) => {
+                    let texts = texts.into_iter().map(|id| Some((id, document(id)?.text.clone())));
+                    return Some(Self::Retrieval(RetrievalTask {
+                        instructions,
+                        texts: texts.collect::<Option<_>>()?,
+                        inputs,
+                    }));
                 }
             }
         }
@@ -50,15 +46,7 @@ impl Lease {
 }
 
 impl RetrievalTask {
-    /// Gives the encoded partial ranking. `latest` is reused if it is of the same sources, and replaced otherwise.
-    pub fn run(self, latest: &mut Option<SourceIndex>) -> Result<Vec<u8>, Failure> {
-        let numbered =
-            |documents: Vec<Arc<Document>>| documents.into_iter().map(|document| (document.id, document.text.clone()));
-        let statistics = Statistics::from_bytes(&self.statistics).map_err(Failure::conclusive)?;
-        let ids: Vec<u32> = self.sources.iter().map(|source| source.id).collect();
-        latest.take_if(|latest| latest.ids != ids);
-        let sources =
-            latest.get_or_insert_with(|| SourceIndex { ids, index: Index::new(&statistics, numbered(self.sources)) });
-        Ok(sources.index.scan(numbered(self.suspicious), self.top).to_bytes())
+    pub fn run(self, runner: &mut Runner) -> Result<Vec<u8>, Failure> {
+        runner.run(&self.instructions, &self.texts, self.inputs).map_err(Failure::conclusive)
     }
 }

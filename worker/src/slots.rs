@@ -11,7 +11,7 @@ use plagbench_proto::{self as proto, detector::Program};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::lease::{Lease, SourceIndex};
+use crate::lease::Lease;
 use crate::method::Method;
 use crate::pair::{PairTask, Setting, overdue};
 use crate::{Error, Template, command, stream};
@@ -34,7 +34,7 @@ struct Slot {
     /// Heavy work stays off the thread that talks to the coordinator. In a pool of one, a library's parallel loops stay here too.
     thread: ThreadPool,
     detector: Detector,
-    index: Option<SourceIndex>,
+    search: plagbench_search::Runner,
 }
 
 pub(crate) struct Slots {
@@ -68,7 +68,11 @@ impl Slots {
             }
         };
         let slot = |detector| {
-            ThreadPoolBuilder::new().num_threads(1).build().map(|thread| Slot { thread, detector, index: None })
+            ThreadPoolBuilder::new().num_threads(1).build().map(|thread| Slot {
+                thread,
+                detector,
+                search: Default::default(),
+            })
         };
         let slots: Vec<Slot> = detectors.into_iter().map(slot).collect::<Result<_, _>>()?;
         Ok(Self { count: slots.len(), turns: Semaphore::new(slots.len()), free: Mutex::new(slots) })
@@ -96,14 +100,15 @@ impl Slots {
 
 impl Slot {
     async fn run(&mut self, lease: Lease, timeout: Duration) -> Result<Finished, Error> {
-        // An index is dropped as soon as pairs come.
-        let mut index = self.index.take().filter(|_| matches!(lease, Lease::Retrieval(_)));
+        // The runner's index is dropped as soon as pairs come.
+        let mut search =
+            Some(std::mem::take(&mut self.search)).filter(|_| matches!(lease, Lease::Retrieval(_))).unwrap_or_default();
         let outcomes = match (lease, &mut self.detector) {
             // The time limit is for detectors. A retrieval task's size is bounded by its blocks.
             (Lease::Retrieval(task), _) => {
                 let retrieved;
-                (retrieved, self.index) =
-                    on(&self.thread, move || (without_panic(|| task.run(&mut index)), index)).await;
+                (retrieved, self.search) =
+                    on(&self.thread, move || (without_panic(|| task.run(&mut search)), search)).await;
                 vec![retrieved.map_or_else(|failure| Err(failure).into(), Outcome::Retrieved)]
             }
             (Lease::Pairs(pairs), Detector::Method(method)) => {

@@ -74,6 +74,9 @@ impl Progress {
         let is_public = self.join_file.is_some();
         match event {
             &Event::Began { stage, tasks, chars, done_before } => self.begin(stage, tasks, chars, done_before),
+            Event::Renewed { difference } => {
+                self.log(format_args!("searching again, and keeping the alignments that still hold: {difference}"));
+            }
             Event::Recorded { tasks, chars, .. } => {
                 self.done = (self.done + tasks).min(self.total);
                 self.bar.inc(*chars);
@@ -99,12 +102,16 @@ impl Progress {
         (self.done, self.total) = (done_before, done_before + tasks);
         self.unit = if stage == Stage::Retrieval { "parts of the search" } else { "pairs" };
         let (total, unit, folder) = (self.total, self.unit, self.folder.display());
-        self.log(match stage {
+        let message = match stage {
             Stage::Recheck => format!("redoing {total} finished pairs, to see that the detector has not changed"),
             Stage::Retrieval => "searching the sources".to_owned(),
             Stage::Control => format!("running {total} pairs that all shards have in common, for `merge` to compare"),
             Stage::Alignment => format!("running {total} pairs into {folder}"),
-        });
+        };
+        // A search has several steps, which are told once.
+        if stage != Stage::Retrieval || self.told.insert(message.clone()) {
+            self.log(message);
+        }
         if done_before > 0 {
             self.log(format_args!("resuming: {done_before} of {total} {unit} are done already"));
         }

@@ -7,9 +7,9 @@ use std::process::ExitCode;
 
 use anyhow::{Context, anyhow, ensure};
 use plagbench_coordinator::{Changes, RunFolder};
-use plagbench_corpora::run::{COLLECTIONS_FILE, Collections};
+use plagbench_corpora::run::{COLLECTIONS_FILE, Collections, DocumentDetails};
 use plagbench_corpora::{Corpus, Selection, write_file};
-use plagbench_evaluator::{PLOT_START, REPORT_START, Report, ReportError, SystemPath, Systems, short_name};
+use plagbench_evaluator::{PLOT_START, REPORT_START, Report, ReportError, SystemPath, Systems, mirror, short_name};
 
 use crate::cmd::flags::corpus::SelectionArgs;
 use crate::cmd::flags::format::{ByArgs, MeasureArgs};
@@ -48,12 +48,14 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     args.out.as_deref().map_or(Ok(()), |out| check_replaceable(out, "report", REPORT_START))?;
-    let loaded = if args.detections.is_empty() {
+    let (loaded, details) = if args.detections.is_empty() {
         open_search(&args.corpus, &args.selection)?
     } else {
-        Loaded::open(&args.corpus, &args.detections, &args.selection)?
+        (Loaded::open(&args.corpus, &args.detections, &args.selection)?, DocumentDetails::default())
     };
-    let report = Report::new(&loaded.subset, &loaded.systems, args.measure.measure, &args.by.by).map_err(explained)?;
+    let mut report =
+        Report::new(&loaded.subset, &loaded.systems, args.measure.measure, &args.by.by).map_err(explained)?;
+    report.details = details;
 
     let mut plots = Vec::new();
     if let Some(folder) = &args.plots {
@@ -73,7 +75,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 }
 
 /// Opens the run folder of a search, with the collections that it records.
-fn open_search(folder: &Path, flags: &SelectionArgs) -> anyhow::Result<Loaded> {
+fn open_search(folder: &Path, flags: &SelectionArgs) -> anyhow::Result<(Loaded, DocumentDetails)> {
     let collections = Collections::read(folder)?.ok_or_else(|| {
         Usage(format!(
             "{} is not the run folder of a `plagbench search`; for anything else, `report` takes CORPUS DETECTIONS...",
@@ -89,11 +91,17 @@ fn open_search(folder: &Path, flags: &SelectionArgs) -> anyhow::Result<Loaded> {
     })?;
     let run = [SystemPath { name: None, path: folder.to_owned() }];
     let loaded = Systems::load(&corpus, &run, &flags.narrowing(), flags.encoding());
-    let Systems { subset, systems, .. } = loaded.map_err(|error| match changes(folder, &corpus) {
+    let Systems { mut subset, mut systems, .. } = loaded.map_err(|error| match changes(folder, &corpus) {
         Some(changes) => anyhow!("the documents are not those that were searched: {changes}; repeat the search"),
         None => error.into(),
     })?;
-    Ok(Loaded { corpus, subset, systems })
+    let documents = subset.documents.as_ref().context("the run did not search")?;
+    let pairs = subset.entries.iter().map(|entry| &entry.pair);
+    let details = DocumentDetails::new(&corpus, documents, pairs, collections.order_by)?;
+    if documents.is_one_collection && details.order_by.is_none() {
+        systems = systems.into_iter().map(|system| mirror(&mut subset, system)).collect();
+    }
+    Ok((Loaded { corpus, subset, systems }, details))
 }
 
 /// The documents that differ from those of the search in `folder`, if there are any.

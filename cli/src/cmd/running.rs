@@ -9,7 +9,7 @@ use anyhow::anyhow;
 use plagbench_coordinator::{Error as RunError, RunFolder, detector_log};
 use plagbench_corpora::run::DETECTIONS_FOLDER;
 use plagbench_corpora::{Corpus, Subset};
-use plagbench_evaluator::Format;
+use plagbench_evaluator::{Findings, Format};
 use tokio::signal::unix::SignalKind;
 
 use super::flags::corpus::log_notes;
@@ -42,13 +42,13 @@ impl Running {
         Ok(Self { job: Job::new(detector, options).map_err(advise)?, join_file })
     }
 
-    pub fn run(&self, corpus: Corpus, subset: Subset) -> anyhow::Result<Ended> {
+    pub fn run(&self, corpus: impl Into<Arc<Corpus>>, subset: Subset) -> anyhow::Result<Ended> {
         log_notes(&subset.notes);
         let (mut progress, received) = (Progress::new(self.join_file.as_deref()), Cell::new(None));
         let outcome = job::runtime()?.block_on(async {
             let signal = signals::stop_requested()?;
             let stop = async { received.set(Some(signal.await)) };
-            anyhow::Ok(self.job.run(Arc::new(corpus), subset, |event| progress.observe(event), stop).await)
+            anyhow::Ok(self.job.run(corpus.into(), subset, |event| progress.observe(event), stop).await)
         })?;
         drop(progress);
         let was_preempted = self.join_file.is_some() && received.get() == Some(SignalKind::terminate());
@@ -65,13 +65,25 @@ impl Running {
 
 impl Ended {
     /// Prints the scores or the findings, and gives the exit status.
-    pub fn conclude(mut self, format: Format) -> anyhow::Result<ExitCode> {
+    pub fn conclude(self, format: Format) -> anyhow::Result<ExitCode> {
+        self.conclude_with(format, |findings| Ok(findings.render(format)))
+    }
+
+    /// Like [`Self::conclude`], where `render` gives what is printed of the findings.
+    pub fn conclude_with(
+        mut self,
+        format: Format,
+        render: impl FnOnce(&Findings) -> anyhow::Result<String>,
+    ) -> anyhow::Result<ExitCode> {
         match job::conclude(&mut self.folder).map_err(advise)? {
             Conclusion::Scores(evaluation) if format == Format::Table => {
                 output::print(&evaluation.summary().render(format))?
             }
             Conclusion::Scores(evaluation) => output::print(&evaluation.render(format))?,
-            Conclusion::Findings(findings) => output::print(&findings.render(format))?,
+            Conclusion::Findings(findings) => {
+                output::print(&render(&findings)?)?;
+                log_notes(if format == Format::Csv { &findings.notes } else { &[] });
+            }
             Conclusion::Detections => {
                 let detections = self.folder.path().join(DETECTIONS_FOLDER);
                 output::log(format_args!(
@@ -106,6 +118,10 @@ impl Ended {
             "incomplete: {lack}; to go on, repeat the run with --out {}",
             self.folder.path().display()
         ));
+        self.failure()
+    }
+
+    pub fn failure(&self) -> ExitCode {
         if self.was_preempted { ExitCode::from(TERMINATED) } else { ExitCode::FAILURE }
     }
 }

@@ -1,42 +1,57 @@
 //! `plagbench search`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use anyhow::Context;
-use plagbench_corpora::run::{Collections, Shard};
-use plagbench_corpora::{Corpus, Selection, trec};
-use plagbench_evaluator::Format;
+use plagbench_corpora::run::Shard;
+use plagbench_corpora::{Collection, trec};
+use plagbench_evaluator::{FindingRows, Format};
 
-use super::flags::corpus::EncodingArgs;
+use super::flags::corpus::CollectionArgs;
 use super::flags::detector::DetectorArgs;
 use super::flags::format::one_of;
 use super::flags::job::{JobArgs, ListenArgs};
-use super::output;
+use super::output::{self, Usage};
 use super::running::Running;
+use crate::Search;
 
 const EXAMPLES: &str = "\
 Examples:
   plagbench search essays/ sources/ --out runs/essays
-  plagbench search essays/
+  plagbench search essays/ --exclude-text question.txt
+  plagbench search pages.jsonl --order-by date --skip-same paper --rows clusters --format csv
   plagbench search queries.jsonl documents.jsonl --format trec > run.txt";
 
 /// Find which sources some documents reuse, or which documents of one collection share text
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// The documents to check: a folder, a zip or a JSON Lines file
-    suspicious: PathBuf,
+    /// The documents to check: a folder, a zip, a table or a JSON Lines file
+    documents: PathBuf,
     /// Their possible sources [default: the documents are compared with each other]
     sources: Option<PathBuf>,
+    /// Print a row for each document and source, for each passage, or for each occurrence of a passage
+    #[arg(long, value_name = "ROWS", default_value = "documents")]
+    #[arg(value_parser = one_of(FindingRows::ALL, FindingRows::name))]
+    rows: FindingRows,
     /// The output format; `trec` gives each document's ranked sources, and aligns nothing
     #[arg(long, value_name = "F", default_value = "table", value_parser = one_of(Output::all(), Output::name))]
     format: Output,
+    /// A file or a collection of text that is no finding, such as an assignment's question; may be repeated
+    #[arg(long, value_name = "TEXTS")]
+    exclude_text: Vec<PathBuf>,
+    /// Leave out the pairs whose documents have the same value of this metadata, such as `author`
+    #[arg(long, value_name = "KEY")]
+    skip_same: Option<String>,
+    /// Take only earlier documents for sources, by this metadata of dates or numbers
+    #[arg(long, value_name = "KEY")]
+    order_by: Option<String>,
     /// Search for part I of N of the documents, for `plagbench merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     #[command(flatten)]
-    files: EncodingArgs,
+    files: CollectionArgs,
     #[command(flatten)]
     detector: DetectorArgs,
     #[command(flatten)]
@@ -65,34 +80,42 @@ impl Output {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut options = args.job.options(&args.suspicious, &args.detector, Some(&args.listen));
+    if args.format == Output::Trec && args.rows != FindingRows::Documents {
+        return Err(Usage(format!("--format trec aligns nothing, so it has no --rows {}", args.rows.name())).into());
+    }
+    let mut options = args.job.options(&args.documents, &args.detector, Some(&args.listen));
     options.shard = args.shard;
     options.search.ranks_only = args.format == Output::Trec;
-    options.search.collections = Some(Collections {
-        suspicious: recorded(&args.suspicious)?,
-        sources: args.sources.as_deref().map(recorded).transpose()?,
-        encoding: args.files.encoding.map(|encoding| encoding.to_string()),
-    });
-    let running = Running::new(args.detector.spec(), options)?;
-    let corpus = Corpus::of_collections(&args.suspicious, args.sources.as_deref(), args.files.encoding)?;
-    let subset = corpus.select_documents(&Selection::default())?;
-    let ended = running.run(corpus, subset)?;
-    match args.format {
-        Output::Findings(format) => ended.conclude(format),
-        Output::Trec if !ended.folder.results().has_pairs() => Ok(ended.exit_status()),
-        Output::Trec => {
-            let mut run = trec::Run::default();
-            for (query, sources) in ended.folder.results().ranked_sources() {
-                sources.into_iter().for_each(|(source, score)| run.add(query, source, score));
-            }
-            output::print(&run.render("plagbench"))?;
-            Ok(ExitCode::SUCCESS)
-        }
+    (options.search.rules.skip_same, options.search.rules.order_by) = (args.skip_same, args.order_by);
+    let search = Search {
+        documents: args.documents.into(),
+        sources: args.sources.map(Collection::from),
+        reading: args.files.options(),
+        exclude_text: args.exclude_text.into_iter().map(Collection::from).collect(),
+        detector: args.detector.spec(),
+        options,
+    };
+    let running = Running::new(search.detector.clone(), search.job_options()?)?;
+    let (corpus, subset) = search.open()?;
+    let corpus = Arc::new(corpus);
+    let ended = running.run(Arc::clone(&corpus), subset)?;
+    if let Output::Findings(format) = args.format {
+        return ended.conclude_with(format, |findings| Ok(findings.render_rows(args.rows, &corpus, format)?));
     }
-}
-
-/// The path as the run folder records it: absolute, so that `report` finds the texts from anywhere.
-fn recorded(path: &Path) -> anyhow::Result<PathBuf> {
-    let absolute = std::path::absolute(path).with_context(|| format!("cannot find {}", path.display()))?;
-    Ok(absolute.to_string_lossy().into_owned().into())
+    let Some(rankings) = ended.folder.results().ranked_sources() else {
+        output::log(format_args!(
+            "the search was stopped; to go on, repeat it with --out {}",
+            ended.folder.path().display()
+        ));
+        return Ok(ended.failure());
+    };
+    let mut run = trec::Run::default();
+    for (query, sources) in rankings {
+        sources.into_iter().for_each(|(source, score)| run.add(query, source, score));
+    }
+    for skipped in corpus.skipped() {
+        output::log(format_args!("note: left out {skipped}"));
+    }
+    output::print(&run.render("plagbench"))?;
+    Ok(ExitCode::SUCCESS)
 }

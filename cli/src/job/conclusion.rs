@@ -3,13 +3,13 @@
 use plagbench_coordinator::{Results, RunFolder};
 use plagbench_corpora::Resolved;
 use plagbench_corpora::run::{FINDINGS_FILE, SCORES_FILE};
-use plagbench_evaluator::{Evaluation, Findings, Format, System};
+use plagbench_evaluator::{Evaluation, Findings, Format, System, mirror};
 
 use super::Error;
 
 pub enum Conclusion {
     Scores(Box<Evaluation>),
-    Findings(Findings),
+    Findings(Box<Findings>),
     /// The corpus lists its pairs and has no truth, so there are only the detections.
     Detections,
     /// The run is an empty shard, or a search that was stopped before it had its candidates.
@@ -19,7 +19,7 @@ pub enum Conclusion {
 /// Writes `scores.csv` or `findings.csv`. If nothing of an outside detector's output can be used, every pair is set aside.
 pub fn conclude(folder: &mut RunFolder) -> Result<Conclusion, Error> {
     let results = folder.results();
-    let subset = results.subset();
+    let mut subset = results.subset();
     let resolved = results.resolved(&subset, 0);
     if let Some(cause) = misfit(results, &resolved) {
         let error = Error::UnusableOutput(cause);
@@ -31,23 +31,25 @@ pub fn conclude(folder: &mut RunFolder) -> Result<Conclusion, Error> {
     if !results.has_pairs() || document_count.unwrap_or(subset.entries.len()) == 0 {
         return Ok(Conclusion::Nothing);
     }
-    let system = System::of("", &subset, resolved, Some(&results.manifest(0)));
+    let mut system = System::of("", &subset, resolved, Some(&results.manifest(0)));
     if subset.has_truth() {
         let evaluation = system.evaluate(&subset)?;
         folder.write(SCORES_FILE, evaluation.render(Format::Csv).as_bytes())?;
         return Ok(Conclusion::Scores(Box::new(evaluation)));
     }
     let Some(document_count) = document_count else { return Ok(Conclusion::Detections) };
-    let mut findings = Findings::new(&subset.entries, &system.detections);
-    findings.is_complete = system.signature.is_complete();
-    findings.notes.push(format!("{} of {document_count} documents share text with a source", findings.documents.len()));
-    if let count @ 1.. = results.documents_with_common_text() {
-        let why = "it is taken for boilerplate, such as a licence or an assignment's question, and not listed";
+    if subset.documents.as_ref().is_some_and(|listed| listed.is_one_collection) && results.details().order_by.is_none()
+    {
+        system = mirror(subset.to_mut(), system);
+    }
+    let mut findings = Findings::new(&subset, &system, results.details().clone());
+    if let count @ 1.. = results.documents_with_boilerplate() {
+        let why = "it is left out as boilerplate, which `plagbench search` shows";
         findings.notes.push(format!("{count} of {document_count} hold text that many sources have; {why}"));
     }
     findings.notes.extend(system.all_notes().chain([format!("signature: {}", system.signature)]));
     folder.write(FINDINGS_FILE, findings.render(Format::Csv).as_bytes())?;
-    Ok(Conclusion::Findings(findings))
+    Ok(Conclusion::Findings(Box::new(findings)))
 }
 
 /// Why a finished run's output says more about a slip than about its detector.

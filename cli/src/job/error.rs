@@ -32,7 +32,9 @@ impl Error {
     pub fn is_wrong_usage(&self) -> bool {
         match self {
             Self::Method(error) => !matches!(error, SetupError::Model { .. }),
-            Self::Template(_) | Self::RepeatedSetting => true,
+            Self::Template(_) | Self::RepeatedSetting | Self::Run(plagbench_coordinator::Error::UnknownKey { .. }) => {
+                true
+            }
             _ => false,
         }
     }

@@ -20,8 +20,9 @@ pub use detector::{DetectorSpec, Program, Setting, identity_of};
 pub use error::Error;
 use local_workers::LocalWorkers;
 pub use options::{DEFAULT_BATCH, DEFAULT_SEARCH_MIB, Listen, Options, SearchOptions, WorkerProgram};
+pub use plagbench_coordinator::Rules;
 use plagbench_coordinator::scheduler::Batching;
-use plagbench_coordinator::{self as coordinator, Detectors, Edit, Listener, Plan, RunFolder};
+use plagbench_coordinator::{self as coordinator, Detectors, Edit, Listener, Plan, RunFolder, Scope};
 use plagbench_corpora::{Corpus, Selection, Subset};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{Notify, mpsc};
@@ -79,8 +80,10 @@ impl Job {
         mut observe: impl FnMut(Event),
         stop: impl Future<Output = ()>,
     ) -> Result<RunFolder, Error> {
+        let rules = &self.options.search.rules;
+        let scope = subset.documents.as_ref().map(|listed| Scope::new(&corpus, listed, rules.clone())).transpose()?;
         let mut plan = self.plan(subset);
-        plan.digest_texts(&corpus)?;
+        scope.iter().try_for_each(|scope| plan.describe_search(&corpus, scope))?;
         let path = self.options.out.clone().unwrap_or_else(|| default_folder(&self.options.corpus_path, &plan));
         let mut folder = RunFolder::claim(&path, plan)?;
         let listener = match &self.options.listen {
@@ -91,9 +94,10 @@ impl Job {
             None => Listener::private(folder.run())?,
         };
         observe(Event::Started { folder: &path, addresses: &listener.join_file().addresses });
-        self.serve(&mut folder, corpus, listener, observe, stop).await?;
+        self.serve(&mut folder, (corpus, scope.as_ref()), listener, observe, stop).await?;
         let results = folder.results();
-        let is_over = if self.options.search.ranks_only { results.has_pairs() } else { results.is_finished() };
+        let is_over =
+            if self.options.search.ranks_only { results.ranked_sources().is_some() } else { results.is_finished() };
         if let Some(listen) = self.options.listen.as_ref().filter(|listen| is_over && listen.series.is_none()) {
             Listener::mark_finished(&listen.join_file, folder.run())?;
         }
@@ -105,14 +109,14 @@ impl Job {
         let identities = &self.detector.identities;
         let detectors =
             if *is_grid { Detectors::Grid(identities.clone()) } else { Detectors::Run(identities[0].clone()) };
-        Plan { collections: search.collections.clone(), ..Plan::new(detectors, subset, *shard, search.top) }
+        Plan { collections: search.collections.clone(), ..Plan::new(detectors, subset, *shard) }
     }
 
     /// Runs the coordinator, and looks after the local workers meanwhile.
     async fn serve(
         &self,
         folder: &mut RunFolder,
-        corpus: Arc<Corpus>,
+        (corpus, scope): (Arc<Corpus>, Option<&Scope>),
         listener: Listener,
         mut observe: impl FnMut(Event),
         stop: impl Future<Output = ()>,
@@ -132,7 +136,7 @@ impl Job {
             }
         };
         let edit = || self.edit();
-        let options = self.coordinator_options(size.0 * size.1, &edit);
+        let options = self.coordinator_options(size.0 * size.1, scope, &edit);
         let (sender, mut events) = mpsc::unbounded_channel();
         let mut serving = pin!(coordinator::serve(folder, corpus, listener, &options, sender, stop));
         let mut rounds = tokio::time::interval(local_workers::ROUND);
@@ -164,7 +168,12 @@ impl Job {
         })
     }
 
-    fn coordinator_options<'a>(&'a self, local_slots: usize, edit: &'a dyn Fn() -> Edit) -> coordinator::Options<'a> {
+    fn coordinator_options<'a>(
+        &'a self,
+        local_slots: usize,
+        scope: Option<&'a Scope>,
+        edit: &'a dyn Fn() -> Edit,
+    ) -> coordinator::Options<'a> {
         let Options { listen, batch, timeout, lease, search, is_nondeterministic, .. } = &self.options;
         let (batching, default_timeout) = match self.spec.program {
             Program::Method { .. } => (Batching::Timed, METHOD_TIMEOUT),
@@ -184,7 +193,8 @@ impl Job {
             lease: *lease,
             timeout: timeout.unwrap_or(default_timeout),
             batching,
-            retrieval_bytes: u64::from(search.memory_mib) << 20,
+            scope,
+            retrieval_mib: search.memory_mib,
             ranks_only: search.ranks_only,
             is_nondeterministic: *is_nondeterministic,
             edit,

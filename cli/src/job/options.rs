@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::time::Duration;
 
+use plagbench_coordinator::Rules;
 use plagbench_corpora::run::{Collections, Shard};
 
 pub const DEFAULT_BATCH: u16 = 64;
@@ -43,8 +44,7 @@ pub struct Options {
 /// The options that matter only where a job searches.
 #[derive(Clone, Debug)]
 pub struct SearchOptions {
-    /// The most sources to rank for one suspicious document.
-    pub top: usize,
+    pub rules: Rules,
     /// The memory that a worker's thread may take for one retrieval task.
     pub memory_mib: u32,
     /// Whether to stop at the rankings, and align nothing.
@@ -78,7 +78,7 @@ impl Options {
             is_grid: false,
             shard: None,
             search: SearchOptions {
-                top: plagbench_search::DEFAULT_TOP,
+                rules: Rules::default(),
                 memory_mib: DEFAULT_SEARCH_MIB,
                 ranks_only: false,
                 collections: None,

@@ -45,11 +45,11 @@ fn an_incomplete_shard_makes_an_incomplete_run() {
 #[test]
 fn an_earlier_merge_of_other_results_is_not_passed_off_as_this_one() {
     let desk = rig(&["", ""]);
-    // The command does not name the file that is edited.
-    desk.write("wrapper.sh", r#"sh "$(dirname "$0")/detector.sh" "$@""#);
+    // No digest covers the file that is edited.
+    desk.write("bin/wrapper.sh", r#"sh "$(dirname "$0")/../detector.sh" "$@""#);
     for out in ["old", "new"] {
         let mut command = desk.command(&format!("run corpus --shard 1/1 --out {out}"));
-        command.args(["--command", "sh wrapper.sh {pairs} {src} {susp} {out}"]);
+        command.args(["--command", "sh bin/wrapper.sh {pairs} {src} {susp} {out}"]);
         finish(command).expect(0, &[]);
         desk.write("detector.sh", desk.read("detector.sh").replace("this_length='5'", "this_length='4'"));
     }

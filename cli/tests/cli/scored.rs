@@ -48,7 +48,8 @@ pub fn write_run(desk: &Desk, name: &str, selection: Selection, shard: Option<&s
 /// Writes a finished run that searched, and reports [`CASE`] on each of its `candidates`.
 pub fn write_search(desk: &Desk, name: &str, selection: Selection, candidates: impl IntoIterator<Item = Pair>) {
     let subset = Corpus::open(&desk.path("corpus"), None).unwrap().select_documents(&selection).unwrap();
-    let manifest = Manifest { search: Some(Search { top: 5, is_ranked: true }), ..manifest(&subset) };
+    let manifest =
+        Manifest { search: Some(Search { is_ranked: true, revision: 1, ..Search::default() }), ..manifest(&subset) };
     write_folder(desk, name, &manifest, candidates.into_iter().map(|pair| (pair, &[CASE][..])));
 }
 

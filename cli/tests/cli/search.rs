@@ -1,6 +1,10 @@
 //! Searches: `search` on plain collections, and `run` on a corpus without a list of pairs.
 
+mod collections;
+
 use std::fs;
+
+use serde_json::json;
 
 use crate::rig::{Background, finish, until};
 use crate::support::Desk;
@@ -102,7 +106,7 @@ fn plain_folders_give_documents_by_their_share_and_a_ranking() {
     assert!(!desk.path("a/detections").exists());
 
     let table = desk.run(&line).expect(0, &[]).stdout;
-    assert!(table.contains("5 of 8 documents"), "{table}");
+    assert!(table.contains("5 of 7 documents"), "{table}");
     let findings = desk.read("a/findings.csv");
     let first = findings.lines().nth(1).unwrap();
     assert!(first.starts_with("late/all copied.txt,") && first.contains("source7.txt"), "{findings}");
@@ -126,19 +130,41 @@ fn the_csv_of_an_incomplete_search_says_so() {
 }
 
 #[test]
-fn in_one_collection_a_document_is_not_its_own_source_and_a_common_question_is_no_finding() {
-    let desk = Desk::new();
-    let question = text(99, 60);
-    for number in 0..30 {
-        let copied = if number < 2 { text(98, 80) } else { String::new() };
-        desk.write(&format!("essays/{number:02}.txt"), format!("{question}{}{copied}", text(number, 300)));
+fn boilerplate_costs_no_precision() {
+    let desk = desk();
+    let licence = text(300, 80);
+    let documents = (0..SOURCES).map(|n| format!("src/source{n}")).chain((0..6).map(|n| format!("susp/essay{n}")));
+    for name in documents.map(|name| format!("corpus/{name}.txt")) {
+        desk.write(
+            &name,
+            format!("{}{}{licence}", desk.read(&name), text(name.bytes().map(u64::from).sum::<u64>() * 2, 30)),
+        );
     }
-    desk.run(&format!("search essays {METHOD} --out a")).expect(0, &[]);
-    let mut files: Vec<_> =
-        fs::read_dir(desk.path("a/detections")).unwrap().map(|file| file.unwrap().file_name()).collect();
-    files.sort();
-    assert_eq!(files, ["00-01.xml", "01-00.xml"]);
-    assert_eq!(desk.read("a/detections/00-01.xml").matches("<feature").count(), 1);
+    let scores = desk.run(&format!("run corpus {METHOD} --out a --format json")).expect(0, &[]).json();
+    assert!(scores["all"]["macro"]["precision"].as_f64().unwrap() > 0.98, "{scores}");
+}
+
+#[test]
+fn given_candidates_are_aligned_and_scored_against_the_whole_truth() {
+    let desk = desk();
+    let rows =
+        ["essay0.txt Q0 source0.txt 1 9", "essay1 Q0 source5 1 9", "essay1 Q0 source1 2 2", "other Q0 source1 1 1"];
+    desk.write("run.trec", String::from_iter(rows.map(|row| format!("{row} mine\n"))));
+    let line = format!("run corpus {METHOD} --candidates run.trec --format json");
+    for (flags, candidates, retrieved) in [("--out all", 3, 2), ("--out best --top 1", 2, 1)] {
+        let scores = desk.run(&format!("{line} {flags}")).expect(0, &[]).json();
+        let recall = f64::from(retrieved) / 5.0;
+        let expected = json!({"candidates": candidates, "true_pairs": 5, "retrieved": retrieved, "recall": recall});
+        assert_eq!(scores["all"]["retrieval"], expected);
+        assert!((scores["all"]["macro"]["recall"].as_f64().unwrap() - recall).abs() < 0.01, "{scores}");
+        assert!(scores["signature"].as_str().unwrap().contains("|search:given="));
+        assert_eq!(desk.run(&format!("eval corpus {} --format json", flags.split(' ').nth(1).unwrap())).json(), scores);
+    }
+    desk.run(&format!("{line} --out all --top 1")).expect(1, &["its candidates are other ones"]);
+    desk.write("run.trec", "essay0 Q0 book 1 1 t\n");
+    desk.run(&line).expect(1, &["`book`", "no source"]);
+    desk.write("run.trec", "q1 Q0 source0 1 1 t\n");
+    desk.run(&line).expect(1, &["`q1`", "essay0.txt"]);
 }
 
 #[test]
@@ -146,7 +172,7 @@ fn an_outside_detector_aligns_the_candidates_of_a_search() {
     let (desk, rig) = (desk(), crate::rig::rig(&[]));
     desk.write("detector.sh", rig.read("detector.sh"));
     finish(desk.with_detector("run corpus --out a")).expect(0, &[]);
-    let mut started = desk.lines("started", 4);
-    started.sort();
-    assert_eq!(started, ["essay0.txt", "essay1.txt", "essay2.txt", "essay3.txt"]);
+    let rows = desk.read("a/pairs.csv");
+    assert!((0..4).all(|number| rows.contains(&format!("essay{number}.txt,source{number}.txt,done,1,"))), "{rows}");
+    assert!(desk.lines("started", 4).len() <= 4 + 2 * 6, "each essay may get two weak sources");
 }

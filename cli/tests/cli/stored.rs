@@ -1,5 +1,6 @@
 //! `tests/stored/` has run folders of each released format, made by that release. They are never rewritten.
 
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use crate::rig::finish;
@@ -56,7 +57,7 @@ fn a_killed_run_of_format_1_resumes_and_loses_its_command_line() {
     let desk = desk();
     assert!(!desk.run("eval corpus format-1-killed").expect(1, &[]).stdout.contains("hush"));
     assert_eq!(resume_killed(&desk).expect(0, &["1 of 2"]).json()["all"]["macro"]["plagdet"], 1.0);
-    assert!(desk.read("format-1-killed/run.json").contains("\"format_version\": 2"));
+    assert!(desk.read("format-1-killed/run.json").contains("\"format_version\": 3"));
     desk.assert_nowhere("format-1-killed", "hush");
 }
 
@@ -100,10 +101,36 @@ fn a_run_and_a_search_of_format_2_open_whole() {
         assert!(scores["all"]["macro"]["recall"].as_f64().unwrap() > 0.9, "{folder}");
         // Repeating a finished run writes every plain file again from the journal.
         desk.run(&format!("run corpus --method pan-baseline --out {folder}")).expect(0, &[]);
-        let mut written = desk.results(folder);
-        // The scores have since gained a last column.
-        let scores = written.get_mut("scores.csv").unwrap();
-        *scores = scores.lines().map(|row| format!("{}\n", row.rsplit_once(',').unwrap().0)).collect();
-        assert_eq!(written, stored, "{folder}");
+        let again = desk.run(&format!("eval corpus {folder} --format json")).expect(0, &[]).json();
+        assert_eq!(again["all"], scores["all"], "{folder}");
+        assert_eq!(detections(desk.results(folder)), detections(stored), "{folder}");
+        assert_eq!(again["signature"].as_str().unwrap().contains("|search:top=100|"), folder == "format-2-search");
     }
+}
+
+fn detections(mut files: BTreeMap<String, String>) -> BTreeMap<String, String> {
+    files.retain(|name, _| name.ends_with(".xml"));
+    files
+}
+
+/// The folder records where the collection was when it was searched.
+fn point_at_essays(desk: &Desk, folder: &str) {
+    let record = format!("{folder}/collections.json");
+    desk.write(&record, desk.read(&record).replace("/tmp/stored/", ""));
+}
+
+#[test]
+fn a_search_of_format_2_opens_with_its_findings_and_shows_what_it_hid_once_it_is_repeated() {
+    let (desk, folder) = (desk(), "format-2-collection");
+    point_at_essays(&desk, folder);
+    desk.run(&format!("report {folder} --out report.html")).expect(0, &[]);
+    // `merge` reads the journal, whose detections still have the question that all seven essays repeat.
+    let merged = desk.run(&format!("merge {folder} --out merged")).expect(0, &[]).stdout;
+    assert!(merged.contains("2 of 7 documents") && merged.contains("left out as boilerplate"), "{merged}");
+    assert_eq!(detections(desk.results("merged")), detections(desk.results(folder)));
+
+    let line = "search essays.jsonl --method pan-baseline --shard 1/1 --out";
+    let fresh = desk.run(&format!("{line} fresh")).expect(0, &[]).stdout;
+    assert_eq!(desk.run(&format!("{line} {folder}")).expect(0, &["its search is older", "done already"]).stdout, fresh);
+    assert!(fresh.contains("7 of 7 documents") && desk.results(folder) == desk.results("fresh"));
 }

@@ -6,7 +6,7 @@ use std::{fs, io};
 use serde::{Deserialize, Serialize};
 
 use super::COLLECTIONS_FILE;
-use crate::{Corpus, Error, ErrorKind};
+use crate::{Collection, CollectionOptions, Corpus, Error, ErrorKind};
 
 /// The paths are kept apart from `run.json`, which is the same on every machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,8 +14,11 @@ pub struct Collections {
     pub suspicious: PathBuf,
     /// This is absent where the documents of one collection were compared with each other.
     pub sources: Option<PathBuf>,
-    /// The label of the encoding that the search was given.
-    pub encoding: Option<String>,
+    #[serde(flatten)]
+    pub reading: CollectionOptions,
+    /// The key of the metadata by which only earlier documents were sources.
+    #[serde(default)]
+    pub order_by: Option<String>,
 }
 
 impl Collections {
@@ -30,9 +33,8 @@ impl Collections {
     }
 
     pub fn open(&self) -> Result<Corpus, Error> {
-        let encoding = self.encoding.as_deref().map(str::parse).transpose();
-        let encoding = encoding.map_err(|cause| ErrorKind::unreadable(cause).at(COLLECTIONS_FILE))?;
-        Corpus::of_collections(&self.suspicious, self.sources.as_deref(), encoding)
+        let sources = self.sources.clone().map(Collection::from);
+        Corpus::open_collections(self.suspicious.clone().into(), sources, &self.reading)
     }
 
     pub fn to_json(&self) -> String {

@@ -1,20 +1,47 @@
 //! `run.json`: all that decides a run's detections.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Detector, Shard};
 use crate::{Digest, ErrorKind, Selection};
 
 /// The version of the run folder as a whole. Every earlier one is read too.
-pub const FORMAT_VERSION: u32 = 2;
+pub const FORMAT_VERSION: u32 = 3;
 
 /// How a run chose its own pairs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Search {
-    /// The most sources that are ranked for one suspicious document.
-    pub top: usize,
+    /// The most sources that were taken for one suspicious document, if there was a limit. Format 2 always had one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top: Option<usize>,
     /// False where the run stopped before it knew which pairs to align.
     pub is_ranked: bool,
+    /// How often the search has changed its choice of pairs since format 2.
+    pub revision: u32,
+    /// Whether text that many sources hold is among the detections.
+    pub shows_boilerplate: bool,
+    /// A digest of the candidates, if someone else's retriever found them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<u32>,
+    /// A digest of the groups, dates and excluded text, if the search was given any.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rules: Option<u32>,
+}
+
+/// The search's part of a signature.
+impl fmt::Display for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let parts = [
+            self.candidates.map(|digest| format!("given={digest:08x}")),
+            (self.candidates.is_none() && self.revision > 0).then(|| format!("revision={}", self.revision)),
+            self.top.map(|top| format!("top={top}")),
+            self.rules.map(|digest| format!("rules={digest:08x}")),
+        ];
+        f.write_str(&Vec::from_iter(parts.into_iter().flatten()).join(","))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

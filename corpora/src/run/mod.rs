@@ -1,6 +1,7 @@
 //! The files of a run folder that say what was run and how each pair fared.
 
 mod collections;
+mod details;
 mod detector;
 mod found;
 mod manifest;
@@ -8,6 +9,7 @@ mod pair_rows;
 mod shard;
 
 pub use collections::Collections;
+pub use details::DocumentDetails;
 pub use detector::{Detector, as_typed};
 pub use found::{Failure, Found, hidden_failure, is_written_clean, own_words};
 pub use manifest::{FORMAT_VERSION, Manifest, Search};

@@ -7,7 +7,7 @@ use super::pairs::PairView;
 use super::texts::Document;
 use super::{Plot, REPORT_START};
 use crate::breakdown::Breakdown;
-use crate::{Cell, Findings, Point};
+use crate::{Cell, ClusterFinding, Findings, Point};
 
 const MARKUP: &str = include_str!("page/page.html");
 const STYLE: &str =
@@ -74,6 +74,7 @@ pub(super) struct SystemView<'a> {
     pub best_threshold: Option<&'a Point>,
     /// The documents of a search that have a detection.
     pub findings: Option<Value>,
+    pub clusters: Option<Vec<ClusterFinding>>,
 }
 
 impl Data<'_> {
@@ -91,13 +92,14 @@ impl Data<'_> {
 }
 
 /// The findings, each with its share also in the words that a terminal shows.
-pub(super) fn findings(findings: Findings) -> Value {
+pub(super) fn findings(findings: &Findings) -> Value {
     let with_percent = |mut finding: Value, share: f64| {
         finding["percent"] = percent(share).into();
         finding
     };
     let documents = findings.documents.iter().map(|document| {
         let mut finding = with_percent(json!(document), document.share);
+        finding["widely_shared_percent"] = percent(document.widely_shared_share).into();
         finding["sources"] = document.sources.iter().map(|source| with_percent(json!(source), source.share)).collect();
         finding
     });

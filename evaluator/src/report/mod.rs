@@ -5,7 +5,7 @@ mod pairs;
 mod plot;
 mod texts;
 
-use plagbench_corpora::run::Detector;
+use plagbench_corpora::run::{Detector, DocumentDetails};
 use plagbench_corpora::{Corpus, Detection, Entry, Pair, Side, Subset, category_label, xml_names};
 use serde_json::Value;
 
@@ -51,6 +51,8 @@ pub struct Report<'a> {
     systems: &'a [System],
     measure: Measure,
     scores: Option<Analysis>,
+    /// What the findings of a search say about its documents.
+    pub details: DocumentDetails,
 }
 
 /// What needs the truth.
@@ -81,7 +83,7 @@ impl<'a> Report<'a> {
     /// ```
     pub fn new(subset: &'a Subset, systems: &'a [System], measure: Measure, by: &[By]) -> Result<Self, ReportError> {
         if !subset.has_truth() && by.is_empty() {
-            return Ok(Self { subset, systems, measure, scores: None });
+            return Ok(Self { subset, systems, measure, scores: None, details: DocumentDetails::default() });
         }
         let comparison = Comparison::new(subset, systems, measure)?.by(subset, systems, by)?;
         let attributes = comparison.breakdowns.iter().map(Attribute::from).collect();
@@ -94,6 +96,7 @@ impl<'a> Report<'a> {
             systems,
             measure,
             scores: Some(Analysis { comparison, attributes, groupings, curves, plots }),
+            details: DocumentDetails::default(),
         })
     }
 
@@ -104,7 +107,7 @@ impl<'a> Report<'a> {
 
     /// The page, with the pairs' texts from `corpus`.
     pub fn html(&self, title: &str, corpus: &Corpus) -> Result<String, ReportError> {
-        let Self { subset, systems, measure, ref scores } = *self;
+        let Self { subset, systems, measure, ref scores, .. } = *self;
         let shown = self.shown_entries();
         // In one collection a document is on both sides, and its text is held once.
         let is_one_collection = subset.documents.as_ref().is_some_and(|documents| documents.is_one_collection);
@@ -179,13 +182,17 @@ impl<'a> Report<'a> {
     fn system_view(&self, place: usize) -> SystemView<'_> {
         let system = &self.systems[place];
         let curve = self.scores.as_ref().and_then(|scores| scores.curves[place].as_ref());
+        let findings = self.is_search().then(|| Findings::new(self.subset, system, self.details.clone()));
+        let notes_on_documents =
+            findings.iter().filter(|_| self.scores.is_none()).flat_map(|findings| findings.notes.clone());
         SystemView {
             name: &system.name,
             signature: system.signature.to_string(),
             complete: system.signature.is_complete(),
-            notes: system.all_notes().collect(),
+            notes: system.all_notes().chain(notes_on_documents.skip(1)).collect(),
             best_threshold: curve.map(|curve| &curve.points[curve.best]),
-            findings: self.is_search().then(|| data::findings(Findings::new(&self.subset.entries, &system.detections))),
+            findings: findings.as_ref().map(data::findings),
+            clusters: findings.map(|findings| findings.clusters),
         }
     }
 }

@@ -1,9 +1,11 @@
-use plagbench_search::{Index, Partial, Statistics};
+use std::collections::BTreeMap;
+
+use plagbench_search::{Goal, InMemory, Request};
 use rand::rngs::ChaCha8Rng;
-use rand::seq::{IndexedRandom, SliceRandom};
+use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use crate::support::{Writer, statistics};
+use crate::support::{MEMORY, Writer, request};
 
 /// Documents made of passages that few, many or all of them share, some shuffled, and some duplicates.
 fn entangled_documents(writer: &mut Writer, rng: &mut ChaCha8Rng) -> Vec<String> {
@@ -23,46 +25,27 @@ fn entangled_documents(writer: &mut Writer, rng: &mut ChaCha8Rng) -> Vec<String>
 }
 
 #[test]
-fn the_ranking_does_not_depend_on_the_blocks_or_on_the_order_of_merging() {
+fn the_result_depends_neither_on_the_blocks_nor_on_the_shards() {
     let (mut writer, mut rng) = (Writer::latin(), ChaCha8Rng::seed_from_u64(2));
-    for top in [3, 20, 100] {
-        let documents = entangled_documents(&mut writer, &mut rng);
-        let statistics = Statistics::from_bytes(&statistics(&documents).to_bytes()).unwrap();
-        let mut numbered = Vec::from_iter((0..).zip(documents.iter().map(String::as_str)));
-        let whole = Index::new(&statistics, numbered.clone()).scan(numbered.clone(), top).rank(true);
-        assert!(whole.values().all(|ranking| (1..=top).contains(&ranking.sources.len())));
-        let index = Index::new(&statistics, numbered.clone());
-        let singly = numbered.iter().flat_map(|&document| index.scan([document], top).rank(true));
-        assert!(singly.eq(whole.clone()), "top {top}, ranked one at a time");
-        for block_size in [2, 13, 31] {
-            numbered.shuffle(&mut rng);
-            let mut parts = Vec::new();
-            for sources in numbered.chunks(block_size) {
-                let index = Index::new(&statistics, sources.iter().copied());
-                parts.extend(numbered.chunks(25).map(|block| index.scan(block.iter().copied(), top).to_bytes()));
-            }
-            parts.push(parts[0].clone());
-            parts.shuffle(&mut rng);
-            let mut total = Partial::default();
-            parts.iter().for_each(|part| total.merge(Partial::from_bytes(part).unwrap()));
-            assert!(total.rank(true) == whole, "top {top}, blocks of {block_size}");
+    for goal in [Goal::Findings, Goal::FindingsToScore, Goal::Ranking(3), Goal::Ranking(100)] {
+        let texts = entangled_documents(&mut writer, &mut rng);
+        for (documents, sources) in [(&texts[..], None), (&texts[..25], Some(&texts[25..]))] {
+            let run = |memory_bytes: u64, (shard, shards): (usize, usize)| {
+                let (request, texts) = request(documents, sources);
+                let wanted = request.wanted.iter().copied().skip(shard).step_by(shards).collect();
+                let done = InMemory::run(Request { goal, wanted, ..request }, &texts, memory_bytes);
+                match goal {
+                    Goal::Ranking(_) => (BTreeMap::new(), done.rankings()),
+                    _ => (done.candidates(), BTreeMap::new()),
+                }
+            };
+            let whole = run(MEMORY, (0, 1));
+            assert!(whole.0.len() + whole.1.len() > 20);
+            assert!(run(300_000, (0, 1)) == whole, "{goal:?} in small blocks");
+            let (mut merged, other) = (run(MEMORY, (0, 2)), run(1_000_000, (1, 2)));
+            merged.0.extend(other.0);
+            merged.1.extend(other.1);
+            assert!(merged == whole, "{goal:?} in shards");
         }
     }
-}
-
-#[test]
-fn the_result_grows_with_the_documents_and_not_with_their_pairs() {
-    let size = |count: usize| {
-        let mut writer = Writer::latin();
-        let question = writer.text(40);
-        let essays = Vec::from_iter((0..count).map(|_| question.clone() + &writer.text(200)));
-        Index::new(&statistics(&essays), (0..).zip(&essays)).scan((0..).zip(&essays), 10).to_bytes().len()
-    };
-    assert!(size(800) < 12 * size(100));
-}
-
-#[test]
-fn damaged_bytes_are_an_error() {
-    let bytes = statistics(&Writer::latin().texts(2, 500)).to_bytes();
-    assert!(Statistics::from_bytes(&bytes[..bytes.len() / 2]).is_err());
 }

@@ -1,4 +1,6 @@
 mod blocks;
-mod common_text;
+mod boilerplate;
+mod clusters;
+mod links;
 mod ranking;
 mod support;

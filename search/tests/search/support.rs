@@ -1,6 +1,4 @@
-use std::collections::BTreeMap;
-
-use plagbench_search::{DEFAULT_TOP, Index, Ranking, Statistics};
+use plagbench_search::{Candidates, Goal, InMemory, Request, Role, Span};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -55,21 +53,33 @@ impl Writer {
     }
 }
 
-pub fn statistics(sources: &[String]) -> Statistics {
-    let count = sources.len() as u32;
-    Statistics::new(count, Statistics::sample(count).map(|number| &sources[number as usize]))
+/// The texts of a search, with the sources first. Without `sources`, the documents are compared with each other.
+pub fn request<'a>(documents: &'a [String], sources: Option<&'a [String]>) -> (Request, Vec<&'a str>) {
+    let texts = Vec::from_iter(sources.into_iter().flatten().chain(documents).map(String::as_str));
+    let role = |(number, &text): (u32, &&str)| {
+        let is_document = number as usize >= sources.map_or(0, <[_]>::len);
+        let role = Role::of_two_collections(number, text, is_document);
+        let same_side = &texts[if is_document { texts.len() - documents.len() } else { 0 }..number as usize];
+        let role = Role { is_copy: same_side.contains(&text), ..role };
+        if sources.is_some() { role } else { Role { is_source: true, order: number, ..role } }
+    };
+    (Request { is_mirrored: sources.is_none(), ..Request::new((0..).zip(&texts).map(role).collect()) }, texts)
 }
 
-/// Searches in one block. Without `sources`, the documents are compared with each other.
-pub fn search(documents: &[String], sources: Option<&[String]>) -> BTreeMap<u32, Ranking> {
-    let indexed = sources.unwrap_or(documents);
-    Index::new(&statistics(indexed), (0..).zip(indexed)).scan((0..).zip(documents), DEFAULT_TOP).rank(sources.is_none())
+pub const MEMORY: u64 = 64 << 20;
+
+/// Each document's candidates, in the documents' order.
+pub fn search(goal: Goal, documents: &[String], sources: Option<&[String]>) -> Vec<Candidates> {
+    let (request, texts) = request(documents, sources);
+    let wanted = request.wanted.clone();
+    let mut found = InMemory::run(Request { goal, ..request }, &texts, MEMORY).candidates();
+    wanted.iter().map(|number| found.remove(number).unwrap_or_default()).collect()
 }
 
-/// The candidates, sorted by number.
-pub fn candidates(ranking: &Ranking) -> Vec<u32> {
-    let candidates = ranking.sources.iter().filter(|ranked| ranked.candidate);
-    let mut numbers = Vec::from_iter(candidates.map(|ranked| ranked.source));
-    numbers.sort_unstable();
-    numbers
+pub fn numbers(candidates: &Candidates) -> Vec<u32> {
+    candidates.sources.iter().map(|candidate| candidate.source).collect()
+}
+
+pub fn span(start: usize, end: usize) -> Span {
+    Span { start: start as u32, end: end as u32 }
 }

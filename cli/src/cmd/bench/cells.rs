@@ -69,7 +69,7 @@ impl<'a> Runner<'a> {
             options.threads = keys.threads.map(|count| count.get().into()).or(options.threads);
         }
         options.timeout = keys.timeout.or(options.timeout);
-        options.search.top = keys.top.map_or(options.search.top, |top| top.get() as usize);
+        options.search.rules.top = keys.top.map(|top| top.get() as usize).or(options.search.rules.top);
         options
     }
 
@@ -158,7 +158,7 @@ impl Task<'_> {
             Program::Stream(line) => ("stream", Some(line)),
         };
         let (values, top) =
-            (BTreeMap::from_iter(setting.values.clone()), subset.documents.as_ref().map(|_| self.options.search.top));
+            (BTreeMap::from_iter(setting.values.clone()), subset.documents.as_ref().and(self.options.search.rules.top));
         let all =
             serde_json::json!([subset.digest, subset.selection.to_string(), top, kind, choice, values, setting.seed]);
         format!("{kind}-{:.12}", Detector::digest_of(&all.to_string()))

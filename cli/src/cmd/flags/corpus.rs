@@ -23,7 +23,6 @@ pub struct EncodingArgs {
     pub encoding: Option<Encoding>,
 }
 
-#[allow(dead_code)]
 #[derive(clap::Args)]
 pub struct CollectionArgs {
     /// The column of a table or the key of JSON that holds each document's id; may be repeated [default: id]
@@ -42,7 +41,6 @@ pub struct CollectionArgs {
     files: EncodingArgs,
 }
 
-#[allow(dead_code)]
 impl CollectionArgs {
     pub fn options(&self) -> CollectionOptions {
         CollectionOptions {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::detector::DetectorArgs;
-use crate::job::{DEFAULT_SEARCH_MIB, Listen, Options, SearchOptions};
+use crate::job::{DEFAULT_SEARCH_MIB, Listen, Options, Rules, SearchOptions};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Running")]
@@ -26,10 +26,9 @@ pub struct JobArgs {
     /// How long a worker may be silent before its pairs go to another [default: 15]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     lease: Option<Duration>,
-    /// The most sources to rank for one document, of which the likely ones are aligned
-    #[arg(long, value_name = "N", help_heading = "Searching", default_value_t = plagbench_search::DEFAULT_TOP as u32)]
-    #[arg(value_parser = clap::value_parser!(u32).range(1..))]
-    top: u32,
+    /// The most sources of one document to rank for `--format trec` [default: 100], or to take from `--candidates`
+    #[arg(long, value_name = "N", help_heading = "Searching", value_parser = clap::value_parser!(u32).range(1..))]
+    top: Option<u32>,
     /// The memory that each thread of a worker may take to search; it never changes the result
     #[arg(long, value_name = "MIB", help_heading = "Searching", default_value_t = DEFAULT_SEARCH_MIB)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -46,7 +45,11 @@ impl JobArgs {
         let (defaults, count) = (Options::new(corpus_path.to_owned()), |count: NonZeroU16| count.get().into());
         Options {
             out: self.out.clone(),
-            search: SearchOptions { top: self.top as usize, memory_mib: self.search_memory, ..defaults.search },
+            search: SearchOptions {
+                rules: Rules { top: self.top.map(|top| top as usize), ..Rules::default() },
+                memory_mib: self.search_memory,
+                ..defaults.search
+            },
             is_nondeterministic: detector.nondeterministic,
             workers: self.workers.map(count),
             threads: self.threads.map(count),

@@ -1,22 +1,19 @@
 //! The features by which passages are matched: rare words, and unordered pairs of nearby content words.
 
 use crate::statistics::Frequencies;
-use crate::words::{Word, combine, high_half};
+use crate::tokens::{Key, Token, high_half, pairs};
 
 /// A text is cut into chunks of this many content words. Two adjacent chunks make a window.
 pub(crate) const CHUNK_WORDS: u32 = 16;
-/// The two words of a pair are at most this far apart, counted in content words.
-const PAIR_DISTANCE: usize = 2;
-/// A word is a feature by itself if it is rarer than one in this many.
-const RARE_WORD_INTERVAL: u32 = 10_000;
+/// A word or a pair is a feature if it is rarer than one in this many. More frequent ones would take quadratic time.
+const RARE_INTERVAL: u32 = 10_000;
 /// Only so many of a feature's occurrences in one text are kept, so that repetitive texts do not take quadratic time.
 const MAX_OCCURRENCES: usize = 8;
 /// A feature that occurs once in this many words, about two windows, is no evidence.
 const CHANCE_INTERVAL: u32 = 128;
 const MAX_PAIR_WEIGHT: u8 = 16;
-
-/// The hash of a word's stem, or of a pair of stems.
-pub(crate) type Key = u32;
+/// In a small collection, a pair is frequent only from so many occurrences, since a few copies are what is looked for.
+const FEWEST_FREQUENT: u32 = 32;
 
 /// One occurrence of a feature.
 #[derive(Clone, Copy, Debug)]
@@ -38,17 +35,17 @@ impl Feature {
 
 /// A text as the passage search sees it.
 pub(crate) struct Features {
-    pub content_words: Vec<Word>,
+    pub content_words: Vec<Token>,
     /// Sorted by key and position. No key occurs twice in a window.
     pub occurrences: Vec<Feature>,
 }
 
 impl Features {
-    pub fn new(mut words: Vec<Word>, frequencies: &Frequencies) -> Self {
+    pub fn new(mut words: Vec<Token>, frequencies: &Frequencies) -> Self {
         let length = words.len() as u32;
         words.retain(|word| !frequencies.is_stop_word(word));
         let stems = words.iter().map(|word| word.stem).zip(0..);
-        let rare_words = stems.filter(|&(stem, _)| frequencies.interval(stem) >= RARE_WORD_INTERVAL);
+        let rare_words = stems.filter(|&(stem, _)| frequencies.interval(stem) >= RARE_INTERVAL);
 
         let mut occurrences = Vec::new();
         weigh(rare_words, u8::MAX, length, frequencies, &mut occurrences);
@@ -71,16 +68,6 @@ impl Features {
     }
 }
 
-/// The key and position of each pair of nearby words. A pair has no order, so it survives local shuffling.
-pub(crate) fn pairs(words: &[Word]) -> impl Iterator<Item = (Key, u32)> {
-    words.iter().enumerate().flat_map(move |(position, word)| {
-        words[position.saturating_sub(PAIR_DISTANCE)..position].iter().map(move |earlier| {
-            let (low, high) = (earlier.stem.min(word.stem), earlier.stem.max(word.stem));
-            (high_half(combine(combine(0, low), high)), position as u32)
-        })
-    })
-}
-
 fn weigh(
     found: impl Iterator<Item = (Key, u32)>,
     max_weight: u8,
@@ -96,7 +83,11 @@ fn weigh(
     });
     for group in found.chunk_by(|&a, &b| high_half(a) == high_half(b)) {
         let key = high_half(group[0]);
-        let rarity = surprise(frequencies.interval(key)).min(max_weight);
+        let interval = frequencies.interval(key);
+        if interval < RARE_INTERVAL.min(frequencies.interval_of(FEWEST_FREQUENT)) {
+            continue;
+        }
+        let rarity = surprise(interval).min(max_weight);
         // A text's own subject recurs throughout it, and says little about any one of its passages.
         let weight = text_words.checked_div(group.len() as u32 - 1).map_or(rarity, |own| surprise(own).min(rarity));
         let kept = group.iter().take(MAX_OCCURRENCES);

@@ -1,32 +1,40 @@
-//! Common text: what so many sources hold that sharing it is no finding, such as a licence or an assignment's question.
+//! Boilerplate: what so many sources hold that a corpus's truth does not mark it, such as a licence.
+//!
+//! Only a run that is meant to be scored leaves it out. A search of one's own documents shows it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::shingles::Verbatim;
+use crate::roles::Role;
 use crate::spans::{Span, SpanSet};
 
-/// Text is common if this many different sources hold it, however large the collection.
-pub(crate) const MANY_SOURCES: usize = 10;
-/// In a small collection, text is common if most sources hold it, and at least this many.
+/// Text is boilerplate if this many different sources hold it, however large the collection.
+const MANY_SOURCES: usize = 10;
+/// In a small collection, text is boilerplate if most sources hold it, and at least this many.
 const FEWEST_SOURCES: usize = 5;
-/// Beside common text, a shorter stretch than this is taken for its variable part, such as a name, title or date.
-pub(crate) const VARIABLE_LETTERS: u32 = 120;
-/// Common text that makes up less than one part in so many of a passage is incidental to it.
+/// Beside boilerplate, a shorter stretch than this is taken for its variable part, such as a name, title or date.
+const VARIABLE_CHARS: u32 = 120;
+/// Boilerplate that makes up less than one part in so many of a passage is incidental to it.
 const NOTABLE_DIVISOR: u32 = 8;
 
-/// The common text of one suspicious document.
+/// How many different sources must hold a text for it to be boilerplate.
+pub(crate) fn fewest_holders(roles: &[Role]) -> usize {
+    let sources = roles.iter().filter(|role| role.is_source && !role.is_copy).count();
+    (sources / 2 + 1).clamp(FEWEST_SOURCES, MANY_SOURCES)
+}
+
+/// The boilerplate of one document. Run folders store it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct CommonText {
+pub(crate) struct Boilerplate {
     pub spans: SpanSet,
-    /// [`VARIABLE_LETTERS`] in the code points of this document's script.
+    /// [`VARIABLE_CHARS`] in this document's script.
     variable_length: u32,
 }
 
-impl CommonText {
-    /// `sources` is the number of different texts, other than its own, that the document was compared with.
-    pub fn new(verbatim: &Verbatim, sources: usize, variable_length: u32) -> Self {
-        let many = (sources / 2 + 1).clamp(FEWEST_SOURCES, MANY_SOURCES);
-        Self { spans: verbatim.held_by(many), variable_length }
+impl Boilerplate {
+    pub fn new(spans: SpanSet, role: Role) -> Self {
+        // The scripts that take three bytes for a character say about as much with it as others with three letters.
+        let is_dense = 2 * u64::from(role.bytes) > 5 * u64::from(role.chars);
+        Self { spans, variable_length: if is_dense { VARIABLE_CHARS / 3 } else { VARIABLE_CHARS } }
     }
 
     /// Whether some of it is long enough to be taken for a passage.
@@ -34,13 +42,13 @@ impl CommonText {
         self.spans.iter().any(|span| span.len() >= self.variable_length)
     }
 
-    /// Whether a good part of `span` is common text, and none of the rest is long enough to be a passage.
+    /// Whether a good part of `span` is boilerplate, and none of the rest is long enough to be a passage.
     pub fn accounts_for(&self, span: Span) -> bool {
         self.is_notable_in(span) && self.spans.outside(span).all(|part| part.len() < self.variable_length)
     }
 
-    /// What is left of a detection without the common text at its ends, or nothing if common text explains it. A method
-    /// may bridge the answers between two common questions, so beside common text the detection must hold some of
+    /// What is left of a detection without the boilerplate at its ends, or nothing if boilerplate explains it. A method
+    /// may bridge the answers between two given questions, so beside boilerplate the detection must hold some of
     /// `matched`, the text that the search itself matched with the source.
     pub fn trim(&self, detection: Span, matched: &SpanSet) -> Option<Span> {
         let parts = Vec::from_iter(self.spans.outside(detection));

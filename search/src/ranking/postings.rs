@@ -4,24 +4,17 @@ use std::hint::black_box;
 
 const LOOK_UP_BATCH: usize = 128;
 
-/// Entries whose high `KEY_BITS` are a hashed key, and whose other bits are a value.
-pub(crate) struct Postings<const KEY_BITS: u32> {
+/// Entries whose upper half is a hashed key, and whose lower half is a value.
+pub(crate) struct Postings {
     entries: Vec<u64>,
     /// Where the entries start for each value of the highest `bucket_bits`.
     buckets: Vec<u32>,
     bucket_bits: u32,
 }
 
-impl<const KEY_BITS: u32> Postings<KEY_BITS> {
-    const VALUE_BITS: u32 = 64 - KEY_BITS;
-
-    pub fn entry(key: u64, value: u32) -> u64 {
-        assert!(u64::from(value) >> Self::VALUE_BITS == 0, "the block is too large for one index");
-        key << Self::VALUE_BITS | u64::from(value)
-    }
-
-    pub fn value(entry: u64) -> u32 {
-        (entry & ((1 << Self::VALUE_BITS) - 1)) as u32
+impl Postings {
+    pub fn entry(key: u32, value: u32) -> u64 {
+        u64::from(key) << 32 | u64::from(value)
     }
 
     pub fn new(mut entries: Vec<u64>) -> Self {
@@ -40,13 +33,9 @@ impl<const KEY_BITS: u32> Postings<KEY_BITS> {
         Self { entries, buckets, bucket_bits }
     }
 
-    pub fn values(&self) -> impl Iterator<Item = u32> {
-        self.entries.iter().copied().map(Self::value)
-    }
-
     /// For each key, the entries that have it, sorted by value.
-    pub fn look_up(&self, keys: impl Iterator<Item = u64>) -> Vec<&[u64]> {
-        let keys = Vec::from_iter(keys);
+    pub fn look_up(&self, keys: impl Iterator<Item = u32>) -> Vec<&[u64]> {
+        let keys = Vec::from_iter(keys.map(u64::from));
         let mut found = Vec::with_capacity(keys.len());
         for batch in keys.chunks(LOOK_UP_BATCH) {
             let first = found.len();
@@ -54,8 +43,8 @@ impl<const KEY_BITS: u32> Postings<KEY_BITS> {
             // Reading from every bucket before searching any lets the processor overlap the cache misses.
             black_box(found[first..].iter().fold(0, |sum, bucket| sum ^ bucket.get(bucket.len() / 2).unwrap_or(&0)));
             for (bucket, &key) in found[first..].iter_mut().zip(batch) {
-                let start = bucket.partition_point(|entry| entry >> Self::VALUE_BITS < key);
-                let end = bucket.partition_point(|entry| entry >> Self::VALUE_BITS <= key);
+                let start = bucket.partition_point(|entry| entry >> 32 < key);
+                let end = bucket.partition_point(|entry| entry >> 32 <= key);
                 *bucket = &bucket[start..end];
             }
         }
@@ -63,7 +52,7 @@ impl<const KEY_BITS: u32> Postings<KEY_BITS> {
     }
 
     fn bucket(&self, key: u64) -> &[u64] {
-        let bucket = (key >> (KEY_BITS - self.bucket_bits)) as usize;
+        let bucket = (key >> (32 - self.bucket_bits)) as usize;
         &self.entries[self.buckets[bucket] as usize..self.buckets[bucket + 1] as usize]
     }
 }

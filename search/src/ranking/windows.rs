@@ -7,9 +7,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::features::{Feature, Features};
-use crate::partial::Segment;
-use crate::postings::Postings;
+use super::features::{Feature, Features};
+use super::postings::Postings;
 use crate::spans::{Span, SpanSet};
 
 /// A size of window, with the scores that suit it. Scores are in half bits.
@@ -45,17 +44,15 @@ const MIN_SEGMENT_WEIGHT: u32 = 50;
 /// are then the same in any block.
 pub(crate) const SOURCE_ALIGNMENT: u32 = 1 << COARSE.shift;
 
-/// From a feature to its occurrences in the sources. A value is a chunk of the block, followed by a weight of 8 bits.
-pub(crate) type FeaturePostings = Postings<32>;
-
+/// An entry of the index. Its value is a chunk of the block, followed by a weight of 8 bits.
 pub(crate) fn posting(feature: Feature, first_chunk: u32) -> u64 {
     let chunk = first_chunk + feature.chunk();
     assert!(chunk >> 24 == 0, "the block is too large for one index");
-    FeaturePostings::entry(feature.key.into(), chunk << 8 | u32::from(feature.weight))
+    Postings::entry(feature.key, chunk << 8 | u32::from(feature.weight))
 }
 
 pub(crate) fn chunk_of(posting: u64) -> u32 {
-    FeaturePostings::value(posting) >> 8
+    posting as u32 >> 8
 }
 
 /// A feature of the suspicious document that some source has too.
@@ -77,6 +74,12 @@ impl Scale {
     fn chunks(&self, cells: Range<u32>) -> Range<u32> {
         cells.start << self.shift..cells.end << self.shift
     }
+}
+
+/// A stretch of a passage that is dense with matching features.
+struct Segment {
+    span: Span,
+    weight: u32,
 }
 
 /// A series of matching windows.
@@ -195,7 +198,7 @@ impl Chain {
     }
 
     /// The stretches of the suspicious document in which the chain's matching features are dense.
-    pub fn segments(&self, terms: &[Term], features: &Features) -> Vec<Segment> {
+    pub fn spans(&self, terms: &[Term], features: &Features) -> Vec<Span> {
         let span = |position: u32| features.content_words[position as usize].span;
         let max_fall = self.scale.word_cost * i64::from(SEGMENT_GAP_WORDS << self.scale.shift);
         let mut segments = Vec::<Segment>::new();
@@ -219,6 +222,6 @@ impl Chain {
         }
         let heaviest = segments.iter().map(|segment| segment.weight).max().unwrap_or(0);
         segments.retain(|segment| segment.weight >= heaviest.min(MIN_SEGMENT_WEIGHT));
-        segments
+        segments.into_iter().map(|segment| segment.span).collect()
     }
 }

@@ -1,40 +1,35 @@
 //! What a scan found, in a form that merges exactly.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::DecodeError;
-use crate::common::MANY_SOURCES;
-use crate::shingles::Verbatim;
 use crate::spans::Span;
-use crate::words::Fingerprint;
+use crate::tokens::Fingerprint;
 
-/// So many of the best passages are kept for each chunk of a document. Text that more sources hold is common.
-const PASSAGES_PER_CHUNK: usize = MANY_SOURCES + 2;
+/// So many of the best passages are kept for each chunk of a document.
+pub(super) const PASSAGES_PER_CHUNK: usize = 12;
+/// The similarity of two documents with the same features.
+pub(super) const FULL_SIMILARITY: u64 = 1 << 24;
 
 /// The result of one or more scans. Its size grows with the number of documents, not with the number of their pairs.
-///
-/// An unfinished search stores it, so a change to its fields or to any score changes the format of run folders.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Partial {
-    pub(crate) top: usize,
-    pub(crate) sources: BTreeMap<u32, Fingerprint>,
-    pub(crate) documents: BTreeMap<u32, Evidence>,
+pub(crate) struct Partial {
+    pub top: usize,
+    /// The text and the number of every source that has a word.
+    pub sources: BTreeSet<(Fingerprint, u32)>,
+    pub documents: BTreeMap<u32, Evidence>,
 }
 
-/// What is known about one suspicious document. Sources go by their fingerprints, so duplicates count once.
+/// What is known about one document. Sources go by their fingerprints, so duplicates count once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Evidence {
     pub fingerprint: Fingerprint,
-    /// The length of the document's words, in letters and in code points. The two differ in Chinese, for one.
     pub letters: u64,
-    pub code_points: u64,
-    pub verbatim: Verbatim,
     pub sources: BTreeMap<Fingerprint, SourceMatch>,
 }
 
@@ -52,14 +47,8 @@ pub(crate) struct SourceMatch {
 pub(crate) struct Passage {
     pub score: u32,
     pub chunks: Range<u32>,
-    pub segments: Vec<Segment>,
-}
-
-/// A stretch of a passage that is dense with matching features. What lies between segments may be the author's own.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Segment {
-    pub span: Span,
-    pub weight: u32,
+    /// The stretches that are dense with matching features. What lies between them may be the author's own.
+    pub spans: Vec<Span>,
 }
 
 impl Partial {
@@ -74,19 +63,10 @@ impl Partial {
             }
         }
     }
-
-    pub fn to_bytes(&self) -> Vec<u8> {
-        crate::encode(self)
-    }
-
-    pub fn from_bytes(bytes: &[u8]) -> Result<Self, DecodeError> {
-        Ok(postcard::from_bytes(bytes)?)
-    }
 }
 
 impl Evidence {
     fn merge(&mut self, other: Self, top: usize) {
-        self.verbatim.merge(other.verbatim, top);
         self.sources.extend(other.sources);
         let passages = self.sources.iter().flat_map(|(&source, found)| {
             found.passages.iter().map(move |passage| (source, passage.score, passage.chunks.clone()))

@@ -1,0 +1,216 @@
+//! Cuts a search into tasks.
+
+use std::sync::Arc;
+
+use crate::excluded::ExcludedText;
+use crate::ranking::{Index, MEMORY_PER_BYTE};
+use crate::roles::Role;
+use crate::seeds::Thresholds;
+use crate::statistics::Statistics;
+use crate::task::{Allowance, Instructions, Pairing};
+use crate::{boilerplate, parts};
+
+/// The ranking adds candidates only where the smaller side has at most this much text, which keeps its time linear in
+/// the larger side.
+const MOST_RANKED_BYTES: u64 = 32 << 20;
+/// A search spends the aligning of about so many characters on pairs with only weak evidence, whatever its size.
+const WEAK_PAIR_CHARS: u64 = 16 << 20;
+/// For the candidates, the ranking keeps so many sources that are only similar as wholes.
+const SIMILAR_SOURCES: usize = 4;
+/// The tasks that read texts get blocks that are this many times smaller than an index, to keep many workers busy.
+const SMALL_BLOCK_DIVISOR: u64 = 16;
+/// An empty text counts as this long, so that a block cannot hold more texts than an index.
+const LEAST_BYTES: u64 = (Index::MAX_BYTES / Index::MAX_DOCUMENTS) as u64;
+
+/// What a search is to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Pairs that link all occurrences of each passage.
+    Findings,
+    /// The same without boilerplate, which a corpus's truth does not mark.
+    FindingsToScore,
+    /// Up to so many ranked sources for each document.
+    Ranking(usize),
+}
+
+/// All that decides a search's result, besides the texts.
+pub struct Request {
+    /// There is one for each text, of which there are fewer than 2^24.
+    pub roles: Vec<Role>,
+    /// Whether each pair stands for its reverse too, as in one collection that has no dates.
+    pub is_mirrored: bool,
+    pub excluded: ExcludedText,
+    pub goal: Goal,
+    /// The documents whose results are wanted, sorted. A shard wants only some.
+    pub wanted: Vec<u32>,
+}
+
+impl Request {
+    /// Asks for the findings of all documents.
+    pub fn new(roles: Vec<Role>) -> Self {
+        let wanted = (0..).zip(&roles).filter(|(_, role)| role.is_document).map(|(number, _)| number).collect();
+        Self { roles, is_mirrored: false, excluded: ExcludedText::default(), goal: Goal::Findings, wanted }
+    }
+}
+
+/// The steps of a search. Each needs the results of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Step {
+    Extract,
+    Join,
+    Weigh,
+    Rank,
+}
+
+impl Step {
+    pub const ALL: [Self; 4] = [Self::Extract, Self::Join, Self::Weigh, Self::Rank];
+}
+
+/// What a [`crate::Runner`] needs for one task.
+pub struct Task {
+    pub instructions: Arc<[u8]>,
+    /// The numbers of its texts.
+    pub texts: Vec<u32>,
+    pub inputs: Vec<Input>,
+}
+
+/// One part of the result of an earlier task.
+#[derive(Clone, Copy, Debug)]
+pub struct Input {
+    pub step: Step,
+    pub task: usize,
+    pub part: usize,
+}
+
+pub struct Search {
+    pub(crate) pairing: Pairing,
+    statistics: Statistics,
+    excluded: ExcludedText,
+    pub(crate) goal: Goal,
+    pub(crate) wanted: Vec<u32>,
+    pub(crate) thresholds: Thresholds,
+    pub(crate) allowance: Allowance,
+    /// The blocks of all texts from which seeds are extracted.
+    text_blocks: Vec<Vec<u32>>,
+    /// Into how many parts the seeds are sorted, and the hits.
+    pub(crate) part_count: usize,
+    pub(crate) document_blocks: Vec<Vec<u32>>,
+    source_blocks: Vec<Vec<u32>>,
+}
+
+impl Search {
+    /// `statistics` are those of the sources, and `memory_bytes` is what one task may take.
+    pub fn new(request: Request, statistics: Statistics, memory_bytes: u64) -> Self {
+        let Request { roles, is_mirrored, excluded, goal, wanted } = request;
+        // A task holds the index of the sources and their texts, and a smaller block of documents.
+        let block_bytes = (memory_bytes / (MEMORY_PER_BYTE as u64 + 2)).clamp(2, Index::MAX_BYTES as u64);
+        let numbers = |is_chosen: fn(&Role) -> bool| {
+            Vec::from_iter((0..).zip(&roles).filter(|(_, role)| is_chosen(role)).map(|(number, _)| number))
+        };
+        let (documents, sources) = (numbers(|role| role.is_document), numbers(|role| role.is_source));
+        let sum = |numbers: &[u32], size: fn(Role) -> u32| -> u64 {
+            numbers.iter().map(|&number| u64::from(size(roles[number as usize]))).sum()
+        };
+        let bytes = |numbers: &[u32]| sum(numbers, |role| role.bytes);
+        let ranked = match goal {
+            Goal::Ranking(_) => &wanted[..],
+            _ if bytes(&documents).min(bytes(&sources)) > MOST_RANKED_BYTES => &[],
+            // Another shard's document may propose a pair that is aligned in reverse, and so belongs to this one.
+            _ if is_mirrored => &documents,
+            _ => &wanted,
+        };
+        let seeded = if matches!(goal, Goal::Ranking(_)) { Vec::new() } else { numbers(|_| true) };
+        Self {
+            thresholds: Thresholds::new(&roles),
+            allowance: Allowance {
+                chars: WEAK_PAIR_CHARS / documents.len().max(1) as u64,
+                mean_source_chars: sum(&sources, |role| role.chars) / sources.len().max(1) as u64,
+            },
+            text_blocks: divide(&seeded, &roles, block_bytes / SMALL_BLOCK_DIVISOR),
+            part_count: (bytes(&seeded) + seeded.len() as u64).div_ceil(block_bytes / 2) as usize,
+            document_blocks: divide(ranked, &roles, block_bytes / SMALL_BLOCK_DIVISOR),
+            source_blocks: divide(&sources, &roles, block_bytes),
+            pairing: Pairing { roles, is_mirrored },
+            statistics,
+            excluded,
+            goal,
+            wanted,
+        }
+    }
+
+    pub fn task_count(&self, step: Step) -> usize {
+        match step {
+            Step::Extract => self.text_blocks.len(),
+            Step::Join | Step::Weigh => self.part_count,
+            Step::Rank => self.source_blocks.len() * self.document_blocks.len(),
+        }
+    }
+
+    /// A function that makes each task of `step` from its number.
+    pub fn tasks(self: &Arc<Self>, step: Step) -> impl Fn(usize) -> Task + Send + use<> {
+        let search = Arc::clone(self);
+        let shared: Option<Arc<[u8]>> = (step != Step::Rank).then(|| self.instructions(step, 0));
+        move |number| {
+            let parts_of = |step| Vec::from_iter(search.results(step, number));
+            let (texts, sources, inputs) = match step {
+                Step::Extract => (&search.text_blocks[number][..], &[][..], Vec::new()),
+                Step::Join => (&[][..], &[][..], parts_of(Step::Extract)),
+                Step::Weigh => (&[][..], &[][..], parts_of(Step::Join)),
+                Step::Rank => {
+                    let blocks = search.document_blocks.len();
+                    (
+                        &search.document_blocks[number % blocks][..],
+                        &search.source_blocks[number / blocks][..],
+                        Vec::new(),
+                    )
+                }
+            };
+            let instructions = shared.clone().unwrap_or_else(|| search.instructions(step, sources.len()));
+            Task { instructions, texts: [texts, sources].concat(), inputs }
+        }
+    }
+
+    pub(crate) fn top(&self) -> usize {
+        if let Goal::Ranking(top) = self.goal { top } else { SIMILAR_SOURCES }
+    }
+
+    fn instructions(&self, step: Step, sources: usize) -> Arc<[u8]> {
+        let Self { thresholds, allowance, part_count, .. } = *self;
+        let (statistics, excluded, roles) = (self.statistics.clone(), self.excluded.clone(), &self.pairing.roles);
+        let instructions = match step {
+            Step::Extract => Instructions::Extract { statistics, excluded, thresholds, part_count },
+            Step::Join => {
+                let boilerplate_holders =
+                    (self.goal == Goal::FindingsToScore).then(|| boilerplate::fewest_holders(roles));
+                Instructions::Join { roles: roles.clone(), boilerplate_holders, part_count }
+            }
+            Step::Weigh => Instructions::Weigh { roles: roles.clone(), thresholds, allowance },
+            Step::Rank => {
+                Instructions::Rank { statistics, excluded, pairing: self.pairing.clone(), sources, top: self.top() }
+            }
+        };
+        parts::encode(&instructions).into()
+    }
+
+    /// One part of the result of each task of `step`.
+    pub(crate) fn results(&self, step: Step, part: usize) -> impl Iterator<Item = Input> + use<> {
+        (0..self.task_count(step)).map(move |task| Input { step, task, part })
+    }
+}
+
+/// Consecutive blocks of at most `most_bytes`, except that a longer text is a block of its own.
+fn divide(numbers: &[u32], roles: &[Role], most_bytes: u64) -> Vec<Vec<u32>> {
+    let (mut blocks, mut filled): (Vec<Vec<u32>>, u64) = (Vec::new(), 0);
+    for &number in numbers {
+        let bytes = u64::from(roles[number as usize].bytes).max(LEAST_BYTES);
+        filled += bytes;
+        match blocks.last_mut() {
+            Some(block) if filled <= most_bytes => block.push(number),
+            _ => {
+                blocks.push(vec![number]);
+                filled = bytes;
+            }
+        }
+    }
+    blocks
+}
