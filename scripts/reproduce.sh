@@ -1,9 +1,9 @@
 #!/bin/bash
-# Regenerates results/ from the corpora. It takes some CPU hours, and can be interrupted and started again.
+# Runs the experiment files of results/, and writes their figures there. It takes some CPU hours, and can be interrupted and started again.
 #
-#   scripts/reproduce.sh [--corpora FOLDER] [--corpus NAME]... [--method NAME]...
+#   scripts/reproduce.sh [--corpora FOLDER] [--only EXPERIMENT]... [--corpus NAME]... [--method NAME]...
 #
-# FOLDER holds the corpora as NAME.zip. PAN13 defaults to the names that `plagbench corpus fetch` provides.
+# FOLDER holds the corpora as NAME.zip or NAME. PAN13 defaults to the names that `plagbench corpus fetch` provides.
 # --help has the other flags.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)

@@ -1,11 +1,13 @@
 """Fills page.md with the measured rows."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import mean
 from string import Template
 from typing import Any
 
-from experiments import CORPORA, FIGURES, METHODS, SETUPS, TEST
+from experiments import CORPORA, FIGURES, TEST, WITH_CASES
 from published import ENTIRE, LEADERBOARD, PAPER, RIVAL, TOPIC
 from tables import Row
 
@@ -16,7 +18,13 @@ CATEGORIES = {
     "05-summary-obfuscation": "summary",
     "all": "all",
 }
-PAIRS_FROM = {"list": "its own", "truth": "true pairs", "search": "searched"}
+# The truth of these corpora omits real reuse, so precision says nothing on them.
+RECALL_ONLY = {"arabic-students", "huainanzi", "quotations"}
+# Our stand-ins for Cheema and Alvi, with their folders of cases.
+STAND_INS = {
+    "student": ["02-near-copy", "03-light-revision", "04-heavy-revision"],
+    "retold": ["02-retelling", "03-character-substitution"],
+}
 
 
 def table(head: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -31,80 +39,91 @@ def with_interval(row: Row) -> str:
     return f"{row['plagdet']:.4f} [{row['plagdet_low']:.3f}, {row['plagdet_high']:.3f}]"
 
 
-def in_order(rows: list[Row]) -> list[Row]:
-    return sorted(rows, key=lambda row: METHODS.index(row["method"]))
-
-
 def by_category(rows: list[Row], measure: str) -> str:
     def cell(method: str, category: str) -> str:
         column = where(rows, measure=measure, category=category)
-        [row] = where(column, method=method)
+        [row] = where(column, system=method)
         is_best = row is max(column, key=lambda other: other["plagdet"])
-        wins = is_best and set((row["beats"] or "").split()) == set(row["tested_against"].split())
+        rivals = set((row["tested_against"] or "").split())
+        wins = is_best and bool(rivals) and set((row["beats"] or "").split()) == rivals
         return with_interval(row) + " \\*" * wins
 
-    methods = (method for method in METHODS if where(rows, method=method))
+    methods = (method for method in TEST.methods() if where(rows, system=method))
     lines = ([f"`{method}`", *(cell(method, category) for category in CATEGORIES)] for method in methods)
     return table(["method", *CATEGORIES.values()], lines)
 
 
-def totals(rows: list[Row]) -> str:
+def totals(rows: list[Row], costs: list[Row]) -> str:
     def line(row: Row) -> list[str]:
-        spent = ["not measured" if row[key] is None else f"{row[key]:,}" for key in ("cpu_seconds", "peak_mb")]
         alarms = f"{row['false_alarms']} of {row['clean_pairs']:,}"
-        figures = (f"{row[figure]:.4f}" for figure in FIGURES[:3])
-        return [f"`{row['method']}`", *figures, alarms, *spent, row["machine"] or ""]
+        cells = [f"`{row['system']}`", *(f"{row[figure]:.4f}" for figure in FIGURES[:3]), alarms]
+        for cost in where(costs, system=row["system"]):
+            return [*cells, f"{cost['cpu_seconds']:,}", f"{cost['peak_mb']:,}", cost["machine"]]
+        return [*cells, "not measured", "", ""]
 
     head = ["method", *FIGURES[:3], "clean pairs flagged", "CPU seconds", "peak MB", "machine"]
     return table(head, map(line, rows))
 
 
-def by_corpus(overall: list[Row], others: list[Row]) -> str:
-    def line(corpus: str, pairs_from: str) -> list[str]:
-        rows = overall if corpus == TEST else where(others, corpus=corpus, pairs_from=pairs_from)
-        scores = {row["method"]: f"{row['plagdet']:.3f}" for row in rows}
-        return [f"`{corpus}`", PAIRS_FROM[pairs_from], *(scores.get(method, "not run") for method in METHODS)]
-
-    lines = (line(corpus, pairs_from) for corpus, origins in CORPORA.items() for pairs_from in origins)
-    return table(["corpus", "pairs", *(f"`{method}`" for method in METHODS)], lines)
+def version(row: Row) -> tuple[int, ...]:
+    """The release that made the row's detections."""
+    return tuple(map(int, re.findall(r"\d+", row["signature"].split("|version:")[1].split("|")[0])))
 
 
-def paper_table(rows: list[Row], method: str, corpora: list[str]) -> str:
+def by_corpus(rows: list[Row]) -> str:
+    latest = max(map(version, rows), default=())
+
+    def cell(row: Row) -> str:
+        if row["clean_pairs"] == row["pairs"]:
+            figure = f"{row['false_alarms']} of {row['pairs']} flagged"
+        else:
+            figure = f"recall {row['recall']:.3f}" if row["corpus"] in RECALL_ONLY else f"{row['plagdet']:.3f}"
+        return figure + " †" * (version(row) < latest)
+
+    def line(corpus: str) -> list[str]:
+        own = where(rows, corpus=corpus)
+        is_searched = any("|search:" in row["signature"] for row in own)
+        pairs = "true pairs" if corpus.endswith(WITH_CASES) else "searched" if is_searched else "its own"
+        cells = {row["system"]: cell(row) for row in own}
+        return [
+            f"`{corpus.removesuffix(WITH_CASES)}`",
+            pairs if own else "",
+            *(cells.get(m, "not run") for m in methods),
+        ]
+
+    methods = list(CORPORA.methods())
+    return table(["corpus", "pairs", *(f"`{method}`" for method in methods)], map(line, CORPORA.paths()))
+
+
+def paper_table(rows: list[Row], method: str) -> str:
     def line(corpus: str, folder: str) -> list[str]:
         published = PAPER.get((method, corpus, folder))
-        cells = [corpus, folder, four(published) if published else "none"]
-        own = where(rows, method=method, corpus=corpus, folder=folder)
-        if not own:
+        cells = [corpus, folder, " / ".join(f"{figure:.4f}" for figure in published) if published else "none"]
+        in_folder = where(rows, category="all" if folder == ENTIRE else folder)
+        own = [row for name in (corpus + WITH_CASES, corpus) for row in where(in_folder, corpus=name, system=method)]
+        if len(own) < 2:
             return [*cells, "not re-measured", ""] + [""] * (method == TOPIC)
-        with_cases, everything = (where(own, selection=selection) for selection in ("with-cases", "all"))
-        for row in with_cases[0], everything[0]:
-            cells.append(" / ".join([*(f"{row[figure]:.4f}" for figure in FIGURES[:3]), with_interval(row)]))
-        spread = [row["plagdet"] for row in with_cases]
-        return cells + [f"{sum(spread) / len(spread):.4f} ({min(spread):.4f} to {max(spread):.4f})"] * (method == TOPIC)
-
-    def four(figures: Sequence[float]) -> str:
-        return " / ".join(f"{figure:.4f}" for figure in figures)
-
-    def folders(corpus: str) -> list[str]:
-        named = SETUPS[corpus].folders
-        return named + [ENTIRE] * (len(named) > 1)
+        cells += (" / ".join([*(f"{row[figure]:.4f}" for figure in FIGURES[:3]), with_interval(row)]) for row in own)
+        seeds = [row["plagdet"] for row in where(in_folder, corpus=corpus + WITH_CASES) if row["system"] != RIVAL]
+        return cells + ([f"{mean(seeds):.4f} ({min(seeds):.4f} to {max(seeds):.4f})"] if method == TOPIC else [])
 
     head = ["corpus", "folder", "published", "ours, pairs with a case", "ours, all pairs"]
     head += ["five seeds, pairs with a case"] * (method == TOPIC)
-    return table(head, (line(corpus, folder) for corpus in corpora for folder in folders(corpus)))
+    places = [(corpus, folder) for name, corpus, folder in PAPER if name == method]
+    places += [(corpus, folder) for corpus, folders in STAND_INS.items() for folder in [*folders, ENTIRE]]
+    return table(head, (line(*place) for place in places))
 
 
-def render(methods: list[Row], others: list[Row], paper: list[Row]) -> str:
-    overall = in_order(where(methods, measure="macro", category="all"))
-    real = [name for name, setup in SETUPS.items() if not setup.is_stand_in]
-    stand_ins = [name for name, setup in SETUPS.items() if setup.is_stand_in and where(paper, corpus=name)]
+def render(tables: dict[str, list[Row]]) -> str:
+    test, paper = tables[TEST.table], tables["paper-tables"]
+    overall = [row for name in TEST.methods() for row in where(test, measure="macro", category="all", system=name)]
     return Template(Path(__file__).with_name("page.md").read_text(encoding="utf-8")).substitute(
-        macro=by_category(methods, "macro"),
-        normalized=by_category(methods, "normalized"),
-        totals=totals(overall),
-        corpora=by_corpus(overall, others),
+        macro=by_category(test, "macro"),
+        normalized=by_category(test, "normalized"),
+        totals=totals(overall, tables["costs"]),
+        corpora=by_corpus(tables[CORPORA.table]),
         leaderboard=table(["system", *CATEGORIES.values()], ([name, *row] for name, row in LEADERBOARD.items())),
         signatures="\n".join(f"    {row['signature']}" for row in overall),
-        table_one=paper_table(paper, TOPIC, real + stand_ins),
-        table_two=paper_table(paper, RIVAL, real + stand_ins),
+        table_one=paper_table(paper, TOPIC),
+        table_two=paper_table(paper, RIVAL),
     )
