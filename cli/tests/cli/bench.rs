@@ -224,3 +224,21 @@ fn a_detector_sees_no_corpus_of_the_experiment_and_no_run() {
         "{seen}"
     );
 }
+
+#[test]
+fn a_system_may_align_what_another_retriever_found() {
+    let desk = Desk::new();
+    desk.run("corpus convert sample --to pan --out pan").expect(0, &[]);
+    desk.run("corpus make pan/src --search --out search.jsonl").expect(0, &[]);
+    desk.run("corpus convert search.jsonl --to qrels --out qrels").expect(0, &[]);
+    let system = "Given = { method = 'pan-baseline', candidates = 'found.trec' }";
+    experiment(&desk, "x = 'search.jsonl'", system);
+    for count in [1, 3] {
+        let qrels = desk.read("qrels");
+        desk.write("found.trec", qrels.lines().take(count).map(|line| format!("{line} 1 mine\n")).collect::<String>());
+        let bench = desk.run("bench paper.toml --format json").expect(0, &[]).json();
+        assert_eq!(bench["corpora"]["x"]["systems"][0]["evaluation"]["all"]["retrieval"]["retrieved"], count);
+    }
+    experiment(&desk, "x = 'sample'", system);
+    desk.run("bench paper.toml").expect(2, &["line 4", "gives its pairs"]);
+}

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use anyhow::{anyhow, bail};
 use plagbench_coordinator::{Error as RunError, RunFolder};
 use plagbench_corpora::run::Detector;
-use plagbench_corpora::{Corpus, Subset};
+use plagbench_corpora::{Corpus, Subset, trec};
 use plagbench_evaluator::SystemPath;
 use tokio::signal::unix::SignalKind;
 
@@ -61,7 +61,7 @@ impl<'a> Runner<'a> {
         Self { flags, withheld: [&experiment.data_paths[..], std::slice::from_ref(&out)].concat(), out, listen }
     }
 
-    pub fn options(&self, column: &Column, keys: &DetectorKeys) -> Options {
+    pub fn options(&self, column: &Column, keys: &DetectorKeys) -> anyhow::Result<Options> {
         let mut options = self.flags.options(&column.path, &keys.detector, None);
         (options.listen, options.withheld) = (self.listen.clone(), self.withheld.clone());
         if self.listen.is_none() {
@@ -70,7 +70,9 @@ impl<'a> Runner<'a> {
         }
         options.timeout = keys.timeout.or(options.timeout);
         options.search.rules.top = keys.top.map(|top| top.get() as usize).or(options.search.rules.top);
-        options
+        let candidates = keys.candidates.as_deref().map(|path| trec::Run::read(path, column.selection.encoding()));
+        options.search.rules.candidates = candidates.transpose()?;
+        Ok(options)
     }
 
     /// Gives each corpus's cells, or the signal that stopped the work.
@@ -96,7 +98,7 @@ impl<'a> Runner<'a> {
                             let mut spec = keys.detector.spec();
                             spec.settings[0].seed = seed;
                             let name = if seeds.len() > 1 { format!("{system}-seed-{seed}") } else { system.clone() };
-                            Task { name, column, corpus, spec, options: self.options(column, keys) }
+                            Ok(Task { name, column, corpus, spec, options: self.options(column, keys)? })
                         });
                         run_in_turn(tasks, out, &mut stop).await
                     }
@@ -116,16 +118,17 @@ impl<'a> Runner<'a> {
 pub fn failure(system: &str, column: &Column, error: &anyhow::Error) -> String {
     let error = format!("{error:#}");
     output::log(format_args!("{system} failed on {}: {error}", column.name));
-    error.lines().next().unwrap_or_default().to_owned()
+    error.lines().next().unwrap_or_default().trim_end_matches("; its output ends:").to_owned()
 }
 
 async fn run_in_turn(
-    tasks: impl Iterator<Item = Task<'_>>,
+    tasks: impl Iterator<Item = anyhow::Result<Task<'_>>>,
     out: &OutFolder,
     stop: &mut Stop<'_, impl Future<Output = SignalKind>>,
 ) -> anyhow::Result<Vec<SystemPath>> {
     let mut runs = Vec::new();
     for task in tasks {
+        let task = task?;
         output::log(format_args!("{} on {}", task.name, task.column.name));
         let (earlier, fresh) = out.run_folders(&task.key());
         let mut outcome = task.run(earlier.as_ref().unwrap_or(&fresh), out, stop).await;
@@ -157,10 +160,10 @@ impl Task<'_> {
             Program::Command(line) => ("command", Some(line)),
             Program::Stream(line) => ("stream", Some(line)),
         };
-        let (values, top) =
-            (BTreeMap::from_iter(setting.values.clone()), subset.documents.as_ref().and(self.options.search.rules.top));
+        let (rules, values) = (&self.options.search.rules, BTreeMap::from_iter(setting.values.clone()));
+        let given = rules.candidates.as_ref().map(|run| (run.render(""), rules.top));
         let all =
-            serde_json::json!([subset.digest, subset.selection.to_string(), top, kind, choice, values, setting.seed]);
+            serde_json::json!([subset.digest, subset.selection.to_string(), given, kind, choice, values, setting.seed]);
         format!("{kind}-{:.12}", Detector::digest_of(&all.to_string()))
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use anyhow::ensure;
 use plagbench_evaluator::{By, GroupingError, NoTruth};
 
 use super::cells::Runner;
@@ -25,9 +26,22 @@ pub fn check(experiment: &Experiment, runner: &Runner, by: &[By]) -> Result<(), 
                 Cell::Detections { line, path } if !path.exists() && !path.ancestors().any(|outer| outer.is_file()) => {
                     faults.add((*line, format!("the detections of `{system}`: {} does not exist", path.display())));
                 }
-                Cell::Runs { line, keys, .. } if checked.insert((system, format!("{:?}", keys.detector.spec()))) => {
-                    let job = Job::new(keys.detector.spec(), runner.options(column, keys));
-                    faults.keep(job.map_err(|error| (*line, format!("the system `{system}`: {error}"))));
+                Cell::Runs { line, keys, .. } => {
+                    let mut check = || {
+                        let (spec, options) = (keys.detector.spec(), runner.options(column, keys)?);
+                        let lists_pairs = subset.as_ref().is_some_and(|subset| subset.documents.is_none());
+                        ensure!(
+                            keys.candidates.is_none() || !lists_pairs,
+                            "`candidates` take the place of a search, and the corpus `{}` gives its pairs",
+                            column.name
+                        );
+                        // Checking a method hashes its model, so that is done once.
+                        if checked.insert((system, format!("{spec:?}"))) {
+                            Job::new(spec, options)?;
+                        }
+                        Ok(())
+                    };
+                    faults.keep(check().map_err(|error| (*line, format!("the system `{system}`: {error:#}"))));
                 }
                 _ => {}
             }

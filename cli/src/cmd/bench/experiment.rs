@@ -56,6 +56,8 @@ pub struct DetectorKeys {
     #[command(flatten)]
     pub detector: DetectorArgs,
     #[arg(long)]
+    pub candidates: Option<PathBuf>,
+    #[arg(long)]
     pub workers: Option<NonZeroU16>,
     #[arg(long)]
     pub threads: Option<NonZeroU16>,
