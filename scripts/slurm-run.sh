@@ -3,6 +3,7 @@
 #
 #   sbatch --nodes=4 --cpus-per-task=32 scripts/slurm-run.sh CORPUS --out DIR [the flags of `plagbench run`]
 #   sbatch --nodes=4 --cpus-per-task=32 scripts/slurm-run.sh search SUSPICIOUS [SOURCES] --out DIR [its flags]
+#   sbatch --nodes=4 --cpus-per-task=32 scripts/slurm-run.sh bench EXPERIMENT.toml [its flags]
 #
 # The folder that you submit from must be one that all nodes see. PLAGBENCH names the binary if it is not on PATH.
 #SBATCH --job-name=plagbench
@@ -16,8 +17,8 @@ export JOIN_FILE=$PWD/.plagbench-${SLURM_JOB_ID:?submit this script with sbatch}
 trap 'rm -f "$JOIN_FILE" "$JOIN_FILE.plagbench-key"' EXIT
 
 subcommand=coordinator
-if [ "${1:-}" = search ]; then
-    subcommand=search
+if [[ ${1:-} == search || ${1:-} == bench ]]; then
+    subcommand=$1
     shift
 fi
 
@@ -25,12 +26,24 @@ fi
 export PLAGBENCH_THREADS=
 for word; do [[ $word != --stream && $word != --stream=* ]] || PLAGBENCH_THREADS=1; done
 
+# An experiment's paths are relative to its file, also for the workers. If it has a stream, they choose their own threads.
+export WORK_FOLDER=$PWD
+if [ "$subcommand" = bench ]; then
+    [ -f "${1:-}" ] || { echo "the experiment's file must follow the word bench" >&2; exit 2; }
+    WORK_FOLDER=$(realpath "$(dirname "$1")")
+    [[ $PLAGBENCH != */* ]] || PLAGBENCH=$(realpath "$PLAGBENCH")
+    if grep -Eq '^[^#]*\bstream\b[^=]*=' "$1"; then PLAGBENCH_THREADS=own; fi
+fi
+
 # Runs in each task. A worker that dies is started again, since the pair that killed it may kill the others too.
 work() {
     local tasks_here=$(((SLURM_NTASKS + SLURM_NNODES - 1) / SLURM_NNODES))
     local threads=${PLAGBENCH_THREADS:-${SLURM_CPUS_PER_TASK:-$((SLURM_CPUS_ON_NODE / tasks_here))}}
+    local flags=(--join-file "$JOIN_FILE")
+    [ "$threads" = own ] || flags+=(--threads "$((threads > 0 ? threads : 1))")
+    cd "$WORK_FOLDER" || return
     for _ in {1..20}; do
-        "$PLAGBENCH" worker --join-file "$JOIN_FILE" --threads "$((threads > 0 ? threads : 1))" && return
+        "$PLAGBENCH" worker "${flags[@]}" && return
         sleep 1
     done
     return 1

@@ -91,6 +91,27 @@ matches_local stream run sample --stream "python3 $root/examples/stream.py"
 grep -q 'joined; threads: 1' "slurm-$job.out"
 [ -z "${2:-}" ] || matches_local semantic run sample --limit 6 --method semantic --set "model=$2"
 
+# The stream's script is found only in the experiment's folder, and one system fails.
+mkdir paper
+cp "$root"/examples/{stream,detector}.py paper
+cat >paper/paper.toml <<'TOML'
+[corpora]
+whole = "sample"
+part = { path = "sample", pairs = "with-cases" }
+
+[systems]
+Ours.stream = "python3 stream.py"
+Dead.stream = { part = "false" }
+Rival.method = "sanchez-perez-2015"
+TOML
+"$PLAGBENCH" bench paper/paper.toml --out bench-local >/dev/null 2>&1 || true
+job=$(submit --cpus-per-task=2 --export=PLAGBENCH "$run_script" bench paper/paper.toml --out bench)
+await has_ended
+[ "$(grep -c ',complete,' bench/table.csv)/$(grep -c ',failed,' bench/table.csv)" = 4/1 ]
+diff <(grep -v ,failed, bench-local/table.csv) <(grep -v ,failed, bench/table.csv)
+for cell in {whole,part}/{Ours,Rival}; do same "bench-local/cells/$cell/" "bench/cells/$cell/"; done
+echo "bench: the same two tasks served every cell, and gave the bytes of a local experiment"
+
 ends_with() { await has_ended && scontrol show job "$job" | grep -q "ExitCode=$1:0"; }
 job=$(submit "$run_script" sample --method none)
 ends_with 2
