@@ -9,6 +9,7 @@ Python strings directly.
 """
 
 from ._align import align
+from ._bench import bench
 from ._corpus import Corpus, Pair
 from ._native import VERSION as __version__
 from ._native import Error
@@ -30,6 +31,7 @@ __all__ = [
     "Table",
     "__version__",
     "align",
+    "bench",
     "compare",
     "evaluate",
     "run",

@@ -27,7 +27,7 @@ class Table(Mapping[str, Any]):
         import pandas
 
         # A category such as `01` and a system such as `None` are names.
-        names = {"category": str, "system": str}
+        names = {"corpus": str, "category": str, "system": str}
         return pandas.read_csv(io.StringIO(self.render("csv")), converters=names)
 
     def __getitem__(self, key: str) -> Any:
