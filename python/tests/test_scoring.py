@@ -130,7 +130,7 @@ def test_offsets_index_python_strings():
 
 def test_an_incomplete_run_has_no_score_unless_asked():
     Path("some.py").write_text("import plagbench\nplagbench.serve(lambda susp, src: [][: 1 // (len(susp) % 2)])")
-    with pytest.raises(plagbench.Error, match="pairs failed.*ZeroDivisionError"):
+    with pytest.raises(plagbench.Error, match="(?s)pairs failed.*ZeroDivisionError"):
         plagbench.run("sample", stream="python3 some.py", out="run", workers=1)
     with pytest.raises(plagbench.Error, match="allow_incomplete"):
         plagbench.evaluate("sample", "run")

@@ -109,7 +109,9 @@ def main() -> None:
             assert sum(word in aligned for word in words) >= 0.9 * len(words), aligned
 
         essays = work / "essays"
-        subprocess.run(["qpdf", "--encrypt", "a", "b", "256", "--", "english.pdf", "locked.pdf"], cwd=essays, check=True)
+        subprocess.run(
+            ["qpdf", "--encrypt", "a", "b", "256", "--", "english.pdf", "locked.pdf"], cwd=essays, check=True
+        )
         (essays / "cut.pdf").write_bytes((essays / "english.pdf").read_bytes()[:2000])
         (work / "scan.fodt").write_text(TEMPLATE.format(direction="lr-tb", side="start", paragraphs="<text:p/>"))
         convert(work, "pdf", ["scan.fodt"])
