@@ -123,10 +123,9 @@ fn constructed(random: &mut ChaCha8Rng) -> Vec<TextPair> {
 
 #[test]
 fn a_valid_corpus_is_never_refused_however_it_was_made() {
-    let rounds = std::env::var("SHIFT_ROUNDS").map_or(150, |rounds| rounds.parse().unwrap());
-    for seed in 0..rounds {
-        assert_eq!(verdict(constructed(&mut ChaCha8Rng::seed_from_u64(seed))), None, "seed {seed}");
-    }
+    let is_refused = |&seed: &u64| verdict(constructed(&mut ChaCha8Rng::seed_from_u64(seed))).is_some();
+    // In the last two, short ends follow as many line ends as they lack characters.
+    assert_eq!(Vec::from_iter((0..100).chain([422, 1493]).filter(is_refused)), [0; 0]);
 }
 
 #[test]

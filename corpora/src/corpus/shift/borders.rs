@@ -16,9 +16,9 @@ const MIN_EVIDENCE: f64 = 20.0;
 const CONTEXT_CHARS: usize = 16;
 /// How often chance alone puts a border at an edge is measured on this many characters on either side of it.
 const SURROUNDING_CHARS: usize = 200;
-/// A fit of the starts alone, or of the ends alone, must move them by this many different distances. Borders that are
-/// all off by the same few characters are only drawn loosely.
-const MIN_DISTANCES: usize = 4;
+/// A count must take this many starts and this many ends out of words, or move one kind by this many different
+/// distances. Ends that are all short by the same few characters are only drawn loosely.
+const MIN_MENDED: usize = 4;
 
 /// What lies at a border, from the worst place for one to the best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +75,7 @@ struct Recount {
     stated: Histogram,
     moved: Histogram,
     /// How far it moves the starts, and the ends, that it takes out of a word.
-    distances: [BTreeSet<u64>; 2],
+    distances: [Vec<u64>; 2],
     /// The pairs with such a border.
     mended: BTreeSet<usize>,
 }
@@ -104,13 +104,13 @@ impl Borders {
             for (index, (&stated, moved)) in borders.filter(|(_, (stated, moved))| *stated != moved) {
                 let (from, to) = (Edge::at(text, stated), Edge::at(text, moved));
                 let before = &text[..moved.unwrap_or(text.len())];
-                if from == Edge::None && to > from {
-                    recount.distances[index % 2].insert(offsets[index].abs_diff(before.chars().count() as u64));
-                    recount.mended.insert(pair);
-                }
+                let is_mended = from == Edge::None && to > from;
+                recount.mended.extend(is_mended.then_some(pair));
                 if recount.contexts.insert(before.chars().rev().take(CONTEXT_CHARS).collect()) {
                     recount.stated.0[index % 2][from as usize] += 1;
                     recount.moved.0[index % 2][to as usize] += 1;
+                    let distance = || offsets[index].abs_diff(before.chars().count() as u64);
+                    recount.distances[index % 2].extend(is_mended.then(distance));
                 }
             }
         }
@@ -132,14 +132,17 @@ impl Recount {
         let Self { stated, moved, distances, .. } = self;
         let of_both = [(BOTH, Edge::Word), (BOTH, Edge::Sentence), (BOTH, Edge::Line)];
         let of_one: [(Ends, Edge); 2] = [(&[0], Edge::Sentence), (&[1], Edge::Sentence)];
-        let of_one = of_one.into_iter().filter(|(ends, _)| distances[ends[0]].len() >= MIN_DISTANCES);
+        let is_varied = |end: usize| BTreeSet::from_iter(&distances[end]).len() >= MIN_MENDED;
+        let mends_both = distances.iter().all(|mended| mended.len() >= MIN_MENDED);
+        let of_both = of_both.into_iter().filter(|_| mends_both || is_varied(0) || is_varied(1));
+        let of_one = of_one.into_iter().filter(|(ends, _)| is_varied(ends[0]));
         let fits =
             |&(ends, edge): &(Ends, Edge)| stated.share(ends, Edge::Word) <= 0.75 && moved.share(ends, edge) >= 0.85;
         let weigh = |(ends, edge)| {
             let by_chance = chance.share(ends, edge).max(stated.share(ends, edge));
             improbability(moved.count(ends, Edge::None), moved.share(ends, edge), by_chance)
         };
-        of_both.into_iter().chain(of_one).filter(fits).map(weigh).fold(0.0, f64::max)
+        of_both.chain(of_one).filter(fits).map(weigh).fold(0.0, f64::max)
     }
 }
 
