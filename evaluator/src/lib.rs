@@ -29,7 +29,7 @@ pub use measures::{
     Altered, CharacterLevel, Counts, Curve, Level, Measure, PlainPair, Point, Retrieval, Scores, score,
 };
 pub use ranking::{Ranking, SettingLabel};
-pub use relevance::{NoSharedQuery, RelevanceScores};
+pub use relevance::{NamesDiffer, RelevanceScores};
 pub use report::{PLOT_START, Plot, REPORT_START, Report, ReportError, pair_report, reused_shares};
 pub use rows::{Rows, RowsError};
 pub use signature::{Signature, Unfinished};

@@ -28,7 +28,7 @@ pub struct RelevanceScores {
 
 /// The run and the qrels name things differently, or are of different collections.
 #[derive(Debug, thiserror::Error)]
-pub enum NoSharedQuery {
+pub enum NamesDiffer {
     #[error("no query of the run is in the qrels: the run has `{ranked}`, for example, and the qrels have `{judged}`")]
     Queries { ranked: String, judged: String },
     #[error(
@@ -52,10 +52,10 @@ const DIFFERENCES: [Difference; 4] = [
 ];
 
 impl RelevanceScores {
-    pub fn new(Qrels(qrels): &Qrels, run: &Run) -> Result<Self, NoSharedQuery> {
+    pub fn new(Qrels(qrels): &Qrels, run: &Run) -> Result<Self, NamesDiffer> {
         let shared = run.queries().filter(|&query| qrels.contains_key(query)).count();
         if let (0, Some(ranked), Some(judged)) = (shared, run.queries().next(), qrels.keys().next()) {
-            return Err(NoSharedQuery::Queries { ranked: ranked.to_owned(), judged: judged.clone() });
+            return Err(NamesDiffer::Queries { ranked: ranked.to_owned(), judged: judged.clone() });
         }
         let judged = BTreeSet::from_iter(qrels.values().flat_map(BTreeMap::keys).map(String::as_str));
         let ranked = BTreeSet::from_iter(run.documents());
@@ -92,13 +92,13 @@ impl RelevanceScores {
 }
 
 /// Two Unicode forms are always one name. The other differences show a fault only where no name is shared at all.
-fn check_spelling(what: &'static str, ranked: &BTreeSet<&str>, judged: &BTreeSet<&str>) -> Result<(), NoSharedQuery> {
+fn check_spelling(what: &'static str, ranked: &BTreeSet<&str>, judged: &BTreeSet<&str>) -> Result<(), NamesDiffer> {
     let others = if ranked.is_disjoint(judged) { &DIFFERENCES[..] } else { &[] };
     for &(cause, plain) in [UNICODE_FORM].iter().chain(others) {
         let unranked: HashMap<String, &str> = judged.difference(ranked).map(|&name| (plain(name), name)).collect();
         let twins = ranked.difference(judged).find_map(|&name| Some((name, *unranked.get(&plain(name))?)));
         if let Some((ranked, judged)) = twins {
-            return Err(NoSharedQuery::Spelling { what, ranked: ranked.to_owned(), judged: judged.to_owned(), cause });
+            return Err(NamesDiffer::Spelling { what, ranked: ranked.to_owned(), judged: judged.to_owned(), cause });
         }
     }
     Ok(())

@@ -1,5 +1,6 @@
 //! Opens folders, zips, tables and values in memory as a corpus of documents, without pairs or truth.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -117,16 +118,6 @@ impl Corpus {
         Self::of_listings(Listing::of(suspicious)?, sources.map(Listing::of).transpose()?, options)
     }
 
-    /// Like [`Self::open_collections`], for paths and with no option but the encoding.
-    pub fn of_collections(
-        suspicious: &Path,
-        sources: Option<&Path>,
-        encoding: Option<Encoding>,
-    ) -> Result<Self, Error> {
-        let options = CollectionOptions { encoding, ..CollectionOptions::default() };
-        Self::open_collections(suspicious.into(), sources.map(Collection::from), &options)
-    }
-
     /// The keys of the documents' metadata, in the order in which they first appear.
     pub fn metadata_keys(&self) -> &[String] {
         &self.metadata.keys
@@ -134,7 +125,7 @@ impl Corpus {
 
     /// A document's value for each of [`Self::metadata_keys`]. It is empty where the document has none.
     pub fn metadata(&self, side: Side, name: &str) -> Result<Vec<String>, Error> {
-        self.metadata.values(self.texts.number(side, name)?, name).map_err(|kind| kind.at(&self.root))
+        self.metadata.values(self.texts.number(side, name)?, side, name).map_err(|kind| kind.at(&self.root))
     }
 
     /// The documents of one side that hold no letter, such as the empty extraction of a scan, sorted by name.
@@ -165,6 +156,7 @@ impl Corpus {
         } else {
             corpus.texts.use_for_both_sides();
             corpus.is_one_collection = true;
+            corpus.metadata.collection_names[1] = corpus.metadata.collection_names[0].clone();
         }
         let unreadable = Error::of_all(&corpus.root, std::mem::take(&mut corpus.catalog.faults));
         unreadable.map_err(|Error { path, kind }| ErrorKind::Skippable(Box::new(kind)).at(path))?;
@@ -176,6 +168,8 @@ impl Corpus {
 
     fn add_collection(&mut self, side: Side, listing: Listing, options: &CollectionOptions) -> Result<(), Error> {
         let root = listing.root().to_owned();
+        self.metadata.collection_names[side as usize] =
+            real(&root).file_name().unwrap_or_default().display().to_string();
         let mut faults = Vec::new();
         match listing {
             Listing::Files(tree) => faults = self.add_files(side, tree, options),
@@ -260,10 +254,24 @@ impl Corpus {
     fn add_metadata_table(&mut self, table: &Path, options: &CollectionOptions) -> Result<(), Error> {
         self.metadata.add_table(table, &options.id_columns, options.encoding)?;
         let sides = if self.is_one_collection { &[Side::Susp][..] } else { &[Side::Susp, Side::Src] };
-        let names = || sides.iter().flat_map(|&side| self.texts.names(side));
-        let unlisted = Vec::from_iter(names().filter(|name| self.metadata.table_row(name).is_none()));
+        let (mut described, mut unlisted) = (HashMap::new(), Vec::new());
+        for (side, name) in sides.iter().flat_map(|&side| self.texts.names(side).map(move |name| (side, name))) {
+            let Some((id, _)) = self.metadata.table_row(side, name) else {
+                unlisted.push(name);
+                continue;
+            };
+            // Two documents that wrongly got one author would not be compared under `--skip-same`.
+            if let Some((other_side, other)) = described.insert(id, (side, name))
+                && self.fingerprint(side, name)? != self.fingerprint(other_side, other)?
+            {
+                let [first, second] = [other_side, side].map(|side| &self.metadata.collection_names[side as usize]);
+                let cause =
+                    format!("the id `{id}` may mean `{first}/{other}` or `{second}/{name}`; write one of these");
+                return Err(ErrorKind::Invalid(cause).at(table));
+            }
+        }
         let Some(example) = unlisted.first() else { return Ok(()) };
-        if unlisted.len() == names().count() {
+        if described.is_empty() {
             return Err(ErrorKind::Invalid(format!("none of its ids names a document, such as `{example}`")).at(table));
         }
         let note = format!("documents without a row in the metadata table: {}, such as `{example}`", unlisted.len());

@@ -10,7 +10,7 @@ use crate::annotation::stem;
 use crate::file_name;
 use crate::rows::{Columns, Row, RowFormat, cell_text};
 use crate::tree::Tree;
-use crate::{Encoding, Error, ErrorKind};
+use crate::{Encoding, Error, ErrorKind, Side};
 
 /// The values lie in a spool, so that a large column costs no memory.
 #[derive(Default)]
@@ -21,6 +21,8 @@ pub(super) struct Metadata {
     own: Vec<Option<Slot>>,
     /// The rows of the user's table, by their ids in Unicode NFC.
     table: HashMap<String, Slot>,
+    /// The name of the folder or file of each side.
+    pub collection_names: [String; 2],
     spool: Spool,
 }
 
@@ -50,20 +52,24 @@ impl Metadata {
         })
     }
 
-    /// The table may call a document by its name or by that of its file alone, with or without the extension.
-    pub fn table_row(&self, name: &str) -> Option<Slot> {
+    /// The id and the row of a document in the table.
+    ///
+    /// The table may call it by its collection and its name, by its name, or by that of its file alone, with or without
+    /// the extension.
+    pub fn table_row(&self, side: Side, name: &str) -> Option<(&String, &Slot)> {
         if self.table.is_empty() {
             return None;
         }
-        let name = String::from_iter(name.trim().nfc());
-        let file_name = file_name::split(&name).1;
-        [&name, stem(&name), file_name, stem(file_name)].into_iter().find_map(|id| self.table.get(id).copied())
+        let path = String::from_iter(format!("{}/{}", self.collection_names[side as usize], name.trim()).nfc());
+        let (name, own_name) = (path.split_once('/')?.1, file_name::split(&path).1);
+        [&path, name, own_name].into_iter().flat_map(|id| [id, stem(id)]).find_map(|id| self.table.get_key_value(id))
     }
 
     /// A value for each key. Where the document and the table both have one, that of the table counts.
-    pub fn values(&self, document: usize, name: &str) -> Result<Vec<String>, ErrorKind> {
+    pub fn values(&self, document: usize, side: Side, name: &str) -> Result<Vec<String>, ErrorKind> {
         let mut values = vec![String::new(); self.keys.len()];
-        for slot in [self.own.get(document).copied().flatten(), self.table_row(name)].into_iter().flatten() {
+        let in_table = self.table_row(side, name).map(|(_, &slot)| slot);
+        for slot in [self.own.get(document).copied().flatten(), in_table].into_iter().flatten() {
             let cells: Vec<(usize, String)> =
                 serde_json::from_slice(&self.spool.read(slot)?).map_err(ErrorKind::unreadable)?;
             cells.into_iter().for_each(|(key, value)| values[key] = value);

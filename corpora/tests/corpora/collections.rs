@@ -1,4 +1,4 @@
-use plagbench_corpora::{Corpus, Error, Selection, Side, Subset};
+use plagbench_corpora::{CollectionOptions, Corpus, Error, Selection, Side, Subset};
 
 use crate::support::*;
 
@@ -9,8 +9,8 @@ fn essays() -> Files {
 
 fn select(files: &Files, suspicious: &str, sources: Option<&str>) -> Result<Subset, Error> {
     let folder = files.written();
-    let sources = sources.map(|name| folder.path().join(name));
-    Corpus::of_collections(&folder.path().join(suspicious), sources.as_deref(), None)?
+    let sources = sources.map(|name| folder.path().join(name).into());
+    Corpus::open_collections(folder.path().join(suspicious).into(), sources, &CollectionOptions::default())?
         .select_documents(&Selection::default())
 }
 

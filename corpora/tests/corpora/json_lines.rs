@@ -88,6 +88,13 @@ fn detections_go_by_id_on_either_kind_of_corpus() {
 }
 
 #[test]
+fn a_confidence_that_python_wrote_as_nan_is_counted_in_a_note() {
+    let line = json!({"id": "p.1", "detections": [with(passage(), "confidence", 0.5)], "loss": 0.5}).to_string();
+    let resolved = resolve_on(corpus(), &Files::default().with("out.jsonl", line.replace("0.5", "NaN"))).unwrap();
+    assert_eq!((&resolved.per_entry[1][..], resolved.repairs.count(Repair::BadConfidence)), (&[CASE.into()][..], 1));
+}
+
+#[test]
 fn detections_that_would_give_a_wrong_score_are_refused() {
     let line = json!({"id": "p.1", "detections": [passage()]});
     for (lines, cause) in [

@@ -127,6 +127,13 @@ fn a_metadata_table_describes_the_documents_that_it_names() {
     assert_eq!(with("author;id\nAnn;a\nBo;café.txt\nCy;gone.txt\n").unwrap(), described);
     assert_refused(with("id,author\nx,Ann\n"), &["about.csv", "none of its ids", "2024/a.txt"]);
     assert_refused(with("id,author\na,Ann\na,Bo\n"), &["about.csv: line 3", "used twice"]);
+    let twins = files.clone().with("e/2025/a.txt", "Another A.");
+    let with_twins = |table| read_with(&twins.clone().with("e/about.csv", table), "e", options.clone());
+    assert_refused(with_twins("id,author\na,Ann\n"), &["`a` may mean `e/2024/a.txt` or `e/2025/a.txt`"]);
+    assert_eq!(
+        with_twins("id,author\ne/2024/a.txt,Ann\n").unwrap()[..2],
+        [described[0], "2025/a.txt: Another A. author="]
+    );
     assert_refused(with("file,author\na,Ann\n"), &["about.csv", "no column `id`", "`file`, `author`"]);
 }
 
