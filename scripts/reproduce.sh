@@ -4,7 +4,7 @@
 #   scripts/reproduce.sh [--corpora FOLDER] [--only EXPERIMENT]... [--corpus NAME]... [--method NAME]...
 #
 # FOLDER holds the corpora as NAME.zip or NAME. PAN13 defaults to the names that `plagbench corpus fetch` provides.
-# --help has the other flags.
+# It needs Python 3.11 or later. --help has the other flags.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/.." && pwd)
 if [ -z "${PLAGBENCH:-}" ]; then

@@ -89,9 +89,11 @@ fn look_alikes(letter: char) -> Vec<char> {
         *other != letter && traits(*other) == traits(letter)
     };
     let mut all = Vec::from_iter(BY_SHAPE.get(&shape).into_iter().flatten().copied().chain(prototype).filter(is_like));
-    // The letters of living alphabets are the ones that a reader does not notice.
-    if all.iter().any(|c| c.identifier_allowed()) {
-        all.retain(|c| c.identifier_allowed());
+    // A reader notices the letters of living alphabets least, and fonts draw Latin and Cyrillic ones alike.
+    for is_better in [char::identifier_allowed, |c: char| c.is_ascii() || ('\u{400}'..'\u{460}').contains(&c)] {
+        if all.iter().any(|&c| is_better(c)) {
+            all.retain(|&c| is_better(c));
+        }
     }
     all
 }

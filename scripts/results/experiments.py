@@ -3,12 +3,12 @@
 import json
 import subprocess
 import sys
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import tomllib
 from tables import Row
 from timing import ROOT
 

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir "$work/bin"
 cp "$1" "$work/bin/plagbench"
-cp -r "$root/examples/texts" "$work"
+cp -R "$root/examples/texts" "$work"
 cd "$work"
 
 sed '/^## The experiment file/,$d' "$root/docs/experiments.md" >start.md
