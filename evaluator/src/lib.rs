@@ -19,7 +19,7 @@ mod system;
 mod table;
 
 pub use breakdown::{By, GroupingError};
-pub use comparison::{Comparison, CorpusOutcomes, Layout, Outcome, Overview, Part};
+pub use comparison::{CellOutcome, Comparison, CorpusOutcomes, Layout, Overview, Part};
 pub use evaluation::Evaluation;
 pub use findings::{
     ClusterFinding, DocumentFinding, FindingRows, Findings, Occurrence, PassageFinding, SourceFinding, mirror,

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::ensure;
-use plagbench_evaluator::{Comparison, Format, Part};
+use plagbench_evaluator::{Comparison, Format};
 
 use crate::cmd::flags::corpus::SelectionArgs;
-use crate::cmd::flags::format::{ByArgs, DigitsArgs, FormatArgs, MeasureArgs, one_of};
+use crate::cmd::flags::format::ComparisonArgs;
 use crate::cmd::output::Usage;
 use crate::cmd::scoring::Loaded;
 
@@ -30,25 +30,15 @@ pub struct Args {
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
-    measure: MeasureArgs,
-    #[command(flatten)]
-    by: ByArgs,
-    #[command(flatten)]
-    output: FormatArgs,
-    #[command(flatten)]
-    digits: DigitsArgs,
-    /// Print this table alone, without notes
-    #[arg(long, value_name = "TABLE", value_parser = one_of(Part::ALL, Part::name), requires_if("by", "by"))]
-    only: Option<Part>,
+    table: ComparisonArgs,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let (format, only) = (args.output.format, args.only);
     ensure!(args.detections.len() > 1, Usage("`compare` takes two or more DETECTIONS; `eval` scores one".into()));
-    let layout = args.digits.layout(format, only)?;
+    let (format, layout) = args.table.layout()?;
     let loaded = Loaded::open(&args.corpus, &args.detections, &args.selection)?;
     let (subset, systems) = (&loaded.subset, &loaded.systems);
-    let comparison = Comparison::new(subset, systems, args.measure.measure)?;
-    let comparison = comparison.by(subset, systems, &args.by.by).map_err(Usage::from)?;
-    loaded.print(&comparison.render_with(format, layout), format == Format::Table && only.is_none())
+    let comparison = Comparison::new(subset, systems, args.table.measure.measure)?;
+    let comparison = comparison.by(subset, systems, &args.table.by.by).map_err(Usage::from)?;
+    loaded.print(&comparison.render_with(format, layout), format == Format::Table && layout.only.is_none())
 }

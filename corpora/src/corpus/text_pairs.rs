@@ -43,7 +43,7 @@ impl Corpus {
     pub fn of_pairs(name: impl AsRef<Path>, pairs: impl IntoIterator<Item = TextPair>) -> Result<Self, Error> {
         let mut corpus = Self::empty(name.as_ref(), None);
         let add = |TextPair { id, susp, src, cases, category }| {
-            let truth = Truth { categories: category.into_iter().collect(), cases, ..Truth::default() };
+            let truth = LineTruth { categories: category.into_iter().collect(), cases, ..LineTruth::default() };
             corpus.add_pair(of_id(&id), [&susp, &src], truth)
         };
         pairs.into_iter().try_for_each(add).map_err(|kind| kind.at(&corpus.root))?;
@@ -73,10 +73,10 @@ impl Corpus {
         if pair.id() != id {
             return Err(invalid(format!("its `names` make the id `{}`, not `{id}`", pair.id())));
         }
-        self.add_pair(pair, [&susp, &src], Truth::of(line)?)
+        self.add_pair(pair, [&susp, &src], LineTruth::of(line)?)
     }
 
-    fn add_pair(&mut self, pair: Pair, [susp, src]: [&str; 2], truth: Truth) -> Result<(), ErrorKind> {
+    fn add_pair(&mut self, pair: Pair, [susp, src]: [&str; 2], truth: LineTruth) -> Result<(), ErrorKind> {
         if self.catalog.pairs.contains_key(&pair) {
             return Err(invalid(format!("the id `{}` is used twice", pair.id())));
         }
@@ -100,7 +100,7 @@ impl Corpus {
             "susp" => self.texts.add_text(Side::Susp, &id, &text)?,
             other => return Err(invalid(format!("`side` must be `susp` or `src`, not `{other:.60}`"))),
         }
-        let (susp, truth) = (Arc::<str>::from(id), Truth::of(line)?);
+        let (susp, truth) = (Arc::<str>::from(id), LineTruth::of(line)?);
         for (case, source) in truth.cases.iter().flatten().zip(&truth.sources) {
             let src = source.as_deref().ok_or_else(|| invalid("a case has no `source_reference`"))?.into();
             self.add_cases(Pair { susp: susp.clone(), src }, [case], &truth)?;
@@ -114,7 +114,7 @@ impl Corpus {
         &mut self,
         pair: Pair,
         cases: impl IntoIterator<Item = &'a Case>,
-        truth: &Truth,
+        truth: &LineTruth,
     ) -> Result<(), ErrorKind> {
         self.catalog.has_truth |= truth.cases.is_some();
         let record = self.catalog.pairs.entry(pair.clone()).or_default();
@@ -138,7 +138,7 @@ impl Corpus {
 
 /// What a line says of its pair or its suspicious document.
 #[derive(Default)]
-struct Truth {
+struct LineTruth {
     categories: Vec<String>,
     cases: Option<Vec<Case>>,
     /// The `source_reference` of each case of a line.
@@ -146,7 +146,7 @@ struct Truth {
     altered: Vec<Span>,
 }
 
-impl Truth {
+impl LineTruth {
     /// The line's id and texts must have been taken.
     fn of(mut line: Line) -> Result<Self, ErrorKind> {
         let categories = match line.take(&["category"]) {

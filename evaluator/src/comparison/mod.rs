@@ -6,8 +6,8 @@ mod tables;
 
 use plagbench_corpora::Subset;
 
-pub(crate) use self::overview::Score;
-pub use self::overview::{CorpusOutcomes, Outcome, Overview};
+pub(crate) use self::overview::CellScore;
+pub use self::overview::{CellOutcome, CorpusOutcomes, Overview};
 pub use self::tables::{Layout, Part};
 use crate::breakdown::Breakdown;
 use crate::measures::{Matching, Terms, categories};

@@ -1,5 +1,5 @@
 use plagbench_corpora::Subset;
-use plagbench_evaluator::{Comparison, CorpusOutcomes, Format, Layout, Measure, Outcome, Overview, System};
+use plagbench_evaluator::{CellOutcome, Comparison, CorpusOutcomes, Format, Layout, Measure, Overview, System};
 use serde_json::json;
 
 use crate::support::{annotation, entry, finding, subset};
@@ -17,9 +17,9 @@ fn outcomes(name: &str, pairs: usize, systems: &[&[usize]]) -> CorpusOutcomes {
             runs.push(System::new(runs.len().to_string(), &subset, finding(&subset, |pair| pair < hits)));
         }
         outcomes.push(if hits.is_empty() {
-            Outcome::Failed("it crashed".into())
+            CellOutcome::Failed("it crashed".into())
         } else {
-            Outcome::Scored(first..runs.len())
+            CellOutcome::Scored(first..runs.len())
         });
     }
     CorpusOutcomes { name: name.into(), comparison: Comparison::new(&subset, &runs, Measure::Macro).ok(), outcomes }
@@ -81,7 +81,7 @@ fn a_failed_cell_costs_its_system_the_mean_and_a_clean_corpus_shows_false_alarms
     let honest = CorpusOutcomes {
         name: "honest".into(),
         comparison: Comparison::new(&clean, &systems, Measure::Macro).ok(),
-        outcomes: vec![Outcome::Scored(0..1), Outcome::Scored(1..2)],
+        outcomes: vec![CellOutcome::Scored(0..1), CellOutcome::Scored(1..2)],
     };
     let overview = overview(vec![outcomes("x", 4, &[&[4], &[4]]), outcomes("y", 4, &[&[], &[4]]), honest]);
     assert!(!overview.is_complete());

@@ -11,9 +11,11 @@ use plagbench_corpora::run::Detector;
 use plagbench_corpora::{Corpus, Subset, trec};
 use plagbench_evaluator::SystemPath;
 use tokio::signal::unix::SignalKind;
+use tokio::sync::Notify;
 
-use super::experiment::{Cell, Column, DetectorKeys, Experiment};
+use super::experiment::{CellPlan, Column, DetectorKeys, Experiment};
 use super::out_folder::OutFolder;
+use super::refusals::Refusals;
 use crate::cmd::flags::job::{JobArgs, ListenArgs};
 use crate::cmd::output;
 use crate::cmd::progress::Progress;
@@ -31,7 +33,7 @@ pub struct Runner<'a> {
 }
 
 /// One run of a cell.
-struct Task<'a> {
+struct CellRun<'a> {
     name: String,
     column: &'a Column,
     corpus: &'a (Arc<Corpus>, Subset),
@@ -40,7 +42,7 @@ struct Task<'a> {
 }
 
 /// Waits for a signal, and remembers the one that came.
-struct Stop<'a, F> {
+struct StopSignal<'a, F> {
     signal: Pin<&'a mut F>,
     received: Option<SignalKind>,
 }
@@ -82,23 +84,23 @@ impl<'a> Runner<'a> {
         out: &OutFolder,
         signal: Pin<&mut impl Future<Output = SignalKind>>,
     ) -> Result<Vec<Vec<Stored>>, SignalKind> {
-        let (mut stop, mut columns) = (Stop { signal, received: None }, Vec::new());
+        let (mut stop, mut columns) = (StopSignal { signal, received: None }, Vec::new());
         for column in &experiment.corpora {
             let corpus = column.open().map(|(corpus, subset)| (Arc::new(corpus), subset));
             let mut cells = Vec::new();
             for (system, cell) in experiment.systems.iter().zip(&column.cells) {
                 let stored = match (cell, &corpus) {
-                    (Cell::NotRun, _) => Ok(Vec::new()),
+                    (CellPlan::NotRun, _) => Ok(Vec::new()),
                     (_, Err(error)) => Err(anyhow!("{error:#}")),
-                    (Cell::Detections { path, .. }, _) => {
+                    (CellPlan::Detections { path, .. }, _) => {
                         Ok(vec![SystemPath { name: Some(system.clone()), path: path.clone() }])
                     }
-                    (Cell::Runs { keys, seeds, .. }, Ok(corpus)) => {
+                    (CellPlan::Runs { keys, seeds, .. }, Ok(corpus)) => {
                         let tasks = seeds.iter().map(|&seed| {
                             let mut spec = keys.detector.spec();
                             spec.settings[0].seed = seed;
                             let name = if seeds.len() > 1 { format!("{system}-seed-{seed}") } else { system.clone() };
-                            Ok(Task { name, column, corpus, spec, options: self.options(column, keys)? })
+                            Ok(CellRun { name, column, corpus, spec, options: self.options(column, keys)? })
                         });
                         run_in_turn(tasks, out, &mut stop).await
                     }
@@ -122,9 +124,9 @@ pub fn failure(system: &str, column: &Column, error: &anyhow::Error) -> String {
 }
 
 async fn run_in_turn(
-    tasks: impl Iterator<Item = anyhow::Result<Task<'_>>>,
+    tasks: impl Iterator<Item = anyhow::Result<CellRun<'_>>>,
     out: &OutFolder,
-    stop: &mut Stop<'_, impl Future<Output = SignalKind>>,
+    stop: &mut StopSignal<'_, impl Future<Output = SignalKind>>,
 ) -> anyhow::Result<Vec<SystemPath>> {
     let mut runs = Vec::new();
     for task in tasks {
@@ -149,7 +151,7 @@ async fn run_in_turn(
     Ok(runs)
 }
 
-impl Task<'_> {
+impl CellRun<'_> {
     /// The name of the run's folder. It follows from the data and the settings, so renaming or copying a system costs no work.
     ///
     /// The code of a detector and its model are left out, because the run folder notices when they change.
@@ -171,14 +173,30 @@ impl Task<'_> {
         &self,
         folder: &Path,
         out: &OutFolder,
-        stop: &mut Stop<'_, impl Future<Output = SignalKind>>,
+        stop: &mut StopSignal<'_, impl Future<Output = SignalKind>>,
     ) -> anyhow::Result<RunFolder> {
         out.link(&self.column.name, &self.name, folder)?;
         let job = Job::new(self.spec.clone(), Options { out: Some(folder.to_owned()), ..self.options.clone() })?;
         let mut progress = Progress::new(self.options.listen.as_ref().map(|listen| listen.join_file.as_path()));
         let (corpus, subset) = self.corpus.clone();
-        let stop = async { stop.received = Some(stop.signal.as_mut().await) };
-        Ok(job.run(corpus, subset, |event| progress.observe(event), stop).await?)
+        let (mut refusals, mut refusal, give_up) = (Refusals::new(self.options.lease), None, Notify::new());
+        let observe = |event: job::Event| {
+            if let job::Event::Run(event) = event
+                && let Some(reason) = refusals.observe(event)
+            {
+                refusal = Some(reason.to_owned());
+                give_up.notify_one();
+            }
+            progress.observe(event);
+        };
+        let stop = async {
+            tokio::select! {
+                signal = stop.signal.as_mut() => stop.received = Some(signal),
+                () = give_up.notified() => {}
+            }
+        };
+        let outcome = job.run(corpus, subset, observe, stop).await;
+        refusal.map_or_else(|| Ok(outcome?), |reason| Err(anyhow!("no worker can run it: {reason}")))
     }
 }
 

@@ -6,7 +6,7 @@ use anyhow::ensure;
 use plagbench_evaluator::{By, GroupingError, NoTruth};
 
 use super::cells::Runner;
-use super::experiment::{Cell, Experiment};
+use super::experiment::{CellPlan, Experiment};
 use super::faults::Faults;
 use crate::cmd::output::Usage;
 use crate::job::Job;
@@ -23,10 +23,12 @@ pub fn check(experiment: &Experiment, runner: &Runner, by: &[By]) -> Result<(), 
         for (system, cell) in experiment.systems.iter().zip(&column.cells) {
             match cell {
                 // A path may lead into a zip.
-                Cell::Detections { line, path } if !path.exists() && !path.ancestors().any(|outer| outer.is_file()) => {
+                CellPlan::Detections { line, path }
+                    if !path.exists() && !path.ancestors().any(|outer| outer.is_file()) =>
+                {
                     faults.add((*line, format!("the detections of `{system}`: {} does not exist", path.display())));
                 }
-                Cell::Runs { line, keys, .. } => {
+                CellPlan::Runs { line, keys, .. } => {
                     let mut check = || {
                         let (spec, options) = (keys.detector.spec(), runner.options(column, keys)?);
                         let lists_pairs = subset.as_ref().is_some_and(|subset| subset.documents.is_none());

@@ -33,10 +33,10 @@ pub struct Column {
     pub selection: SelectionArgs,
     /// The digest that the selection must have, as a signature writes it.
     pub digest: Option<String>,
-    pub cells: Vec<Cell>,
+    pub cells: Vec<CellPlan>,
 }
 
-pub enum Cell {
+pub enum CellPlan {
     NotRun,
     Detections {
         line: usize,
@@ -94,7 +94,7 @@ impl Experiment {
         faults.into_result(file)?;
         let mut data_paths = Vec::from_iter(columns.iter().map(|column| column.path.clone()));
         for cell in columns.iter().flat_map(|column| &column.cells) {
-            data_paths.extend(if let Cell::Detections { path, .. } = cell { Some(path.clone()) } else { None });
+            data_paths.extend(if let CellPlan::Detections { path, .. } = cell { Some(path.clone()) } else { None });
         }
         let systems = systems.iter().map(|system| system.name.to_string()).collect();
         Ok(Self { file: file.to_owned(), corpora: columns, systems, data_paths })
@@ -138,7 +138,7 @@ impl Column {
     }
 }
 
-fn column(corpus: &Key, cells: Vec<Cell>) -> Result<Column, Fault> {
+fn column(corpus: &Key, cells: Vec<CellPlan>) -> Result<Column, Fault> {
     if corpus.name == "mean" {
         return Err(corpus.fault("is the name of the table's last column; give the corpus another"));
     }
@@ -158,7 +158,7 @@ fn column(corpus: &Key, cells: Vec<Cell>) -> Result<Column, Fault> {
 }
 
 /// What `system` is to do on `corpus`, which is one of `corpora`.
-fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<Cell, Fault> {
+fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<CellPlan, Fault> {
     let mut keys = system.inner().unwrap_or_else(|| vec![system.renamed("method")]);
     let seeds = take(&mut keys, "seeds");
     let parameters = take(&mut keys, "set")
@@ -168,7 +168,7 @@ fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<Cell, Fault> {
     let (Some(mut keys), Some(parameters)) =
         (for_corpus(keys, corpus, corpora)?, for_corpus(parameters, corpus, corpora)?)
     else {
-        return Ok(Cell::NotRun);
+        return Ok(CellPlan::NotRun);
     };
 
     if let Some(detections) = take(&mut keys, "detections") {
@@ -178,7 +178,7 @@ fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<Cell, Fault> {
             return Err(detections
                 .fault(format_args!("needs a path for each corpus, such as {{ {} = \"found.zip\" }}", corpora[0])));
         }
-        return Ok(Cell::Detections { line: detections.line, path: expand_home(detections.text()?) });
+        return Ok(CellPlan::Detections { line: detections.line, path: expand_home(detections.text()?) });
     }
     let set = parameters.iter().map(|parameter| Ok(format!("--set={}={}", parameter.name, parameter.text()?)));
     let flags: DetectorKeys = as_flags(system, &keys, &["detections", "seeds"], set.collect::<Result<_, Fault>>()?)?;
@@ -187,7 +187,7 @@ fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<Cell, Fault> {
         Some(seeds) => distinct_seeds(&seeds),
         None => Ok(vec![flags.detector.method.seed]),
     };
-    Ok(Cell::Runs { line: system.line, keys: Box::new(flags), seeds: seeds? })
+    Ok(CellPlan::Runs { line: system.line, keys: Box::new(flags), seeds: seeds? })
 }
 
 /// Resolves the keys that have a value for each corpus. `None` where one of them has none for this corpus.

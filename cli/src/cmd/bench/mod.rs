@@ -6,6 +6,7 @@ mod experiment;
 mod faults;
 mod keys;
 mod out_folder;
+mod refusals;
 mod scoring;
 
 use std::env;
@@ -15,13 +16,13 @@ use std::process::ExitCode;
 
 use anyhow::Context;
 use plagbench_coordinator::Listener;
-use plagbench_evaluator::{Format, Layout, Overview, Part};
+use plagbench_evaluator::{Format, Layout, Overview};
 use tokio::signal::unix::SignalKind;
 
 use self::cells::Runner;
 use self::experiment::Experiment;
 use self::out_folder::OutFolder;
-use super::flags::format::{ByArgs, DigitsArgs, FormatArgs, MeasureArgs, one_of};
+use super::flags::format::ComparisonArgs;
 use super::flags::job::{JobArgs, ListenArgs};
 use super::output;
 use super::running::TERMINATED;
@@ -60,16 +61,7 @@ pub struct Args {
     #[arg(long, value_name = "NAME")]
     system: Vec<String>,
     #[command(flatten)]
-    measure: MeasureArgs,
-    #[command(flatten)]
-    by: ByArgs,
-    #[command(flatten)]
-    output: FormatArgs,
-    #[command(flatten)]
-    digits: DigitsArgs,
-    /// Print this table alone, without notes
-    #[arg(long, value_name = "TABLE", value_parser = one_of(Part::ALL, Part::name), requires_if("by", "by"))]
-    only: Option<Part>,
+    table: ComparisonArgs,
     #[command(flatten)]
     job: JobArgs,
     #[command(flatten)]
@@ -77,8 +69,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let format = args.output.format;
-    let layout = args.digits.layout(format, args.only)?;
+    let ((format, layout), measure, by) = (args.table.layout()?, args.table.measure.measure, args.table.by.by);
     let (file, start) = (path::absolute(&args.experiment)?, env::current_dir()?);
     let mut experiment = Experiment::read(&args.experiment)?;
     experiment.keep_only(&args.corpus, &args.system)?;
@@ -88,7 +79,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let default_out = folder.join("runs").join(file.file_stem().unwrap_or_default());
     let runner = Runner::new(&experiment, &args.job, &args.listen, &start, default_out);
-    check::check(&experiment, &runner, &args.by.by)?;
+    check::check(&experiment, &runner, &by)?;
     let out = OutFolder::claim(&runner.out)?;
     let runtime = job::runtime()?;
     let outcome = runtime.block_on(async {
@@ -100,7 +91,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         if let Some(listen) = &runner.listen {
             Listener::mark_finished(&listen.join_file, listen.series.as_deref().unwrap_or_default())?;
         }
-        let (measure, by) = (args.measure.measure, args.by.by.clone());
         tokio::select! {
             overview = tokio::task::spawn_blocking(move || scoring::score(&experiment, stored, measure, &by)) => Ok(Ok(overview?)),
             signal = signal => Ok(Err(signal)),

@@ -2,7 +2,7 @@
 
 use anyhow::{anyhow, ensure};
 use plagbench_corpora::Subset;
-use plagbench_evaluator::{By, Comparison, CorpusOutcomes, Measure, Outcome, Overview, SystemPath};
+use plagbench_evaluator::{By, CellOutcome, Comparison, CorpusOutcomes, Measure, Overview, SystemPath};
 
 use super::cells::{Stored, failure};
 use super::experiment::{Column, Experiment};
@@ -20,11 +20,11 @@ pub fn score(experiment: &Experiment, stored: Vec<Vec<Stored>>, measure: Measure
         });
         let mut runs = 0;
         let outcome = |cell: Stored| match cell {
-            Err(error) => Outcome::Failed(error),
-            Ok(paths) if paths.is_empty() => Outcome::NotRun,
+            Err(error) => CellOutcome::Failed(error),
+            Ok(paths) if paths.is_empty() => CellOutcome::NotRun,
             Ok(paths) => {
                 runs += paths.len();
-                Outcome::Scored(runs - paths.len()..runs)
+                CellOutcome::Scored(runs - paths.len()..runs)
             }
         };
         CorpusOutcomes { name: column.name.clone(), comparison, outcomes: cells.into_iter().map(outcome).collect() }

@@ -34,16 +34,6 @@ pub struct DigitsArgs {
 }
 
 impl DigitsArgs {
-    /// The layout of a comparison, of which `--only` may choose a part.
-    pub fn layout(&self, format: Format, only: Option<Part>) -> Result<Layout, Usage> {
-        if only.is_some() && format.is_for_programs() {
-            return Err(Usage(
-                "JSON and CSV hold everything; --only is for the formats table, markdown and latex".into(),
-            ));
-        }
-        Ok(Layout { digits: self.for_format(format)?, only })
-    }
-
     pub fn for_format(&self, format: Format) -> Result<usize, Usage> {
         if self.digits.is_some() && format.is_for_programs() {
             return Err(Usage(
@@ -51,6 +41,34 @@ impl DigitsArgs {
             ));
         }
         Ok(self.digits.map_or(DIGITS, usize::from))
+    }
+}
+
+/// The flags of a table of several systems.
+#[derive(clap::Args)]
+pub struct ComparisonArgs {
+    #[command(flatten)]
+    pub measure: MeasureArgs,
+    #[command(flatten)]
+    pub by: ByArgs,
+    #[command(flatten)]
+    output: FormatArgs,
+    #[command(flatten)]
+    digits: DigitsArgs,
+    /// Print this table alone, without notes
+    #[arg(long, value_name = "TABLE", value_parser = one_of(Part::ALL, Part::name), requires_if("by", "by"))]
+    only: Option<Part>,
+}
+
+impl ComparisonArgs {
+    pub fn layout(&self) -> Result<(Format, Layout), Usage> {
+        let (format, only) = (self.output.format, self.only);
+        if only.is_some() && format.is_for_programs() {
+            return Err(Usage(
+                "JSON and CSV hold everything; --only is for the formats table, markdown and latex".into(),
+            ));
+        }
+        Ok((format, Layout { digits: self.digits.for_format(format)?, only }))
     }
 }
 

@@ -27,11 +27,11 @@ pub struct CorpusOutcomes {
     /// It holds every run that could be scored, and is absent if there is none.
     pub comparison: Option<Comparison>,
     /// One for each system.
-    pub outcomes: Vec<Outcome>,
+    pub outcomes: Vec<CellOutcome>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Outcome {
+pub enum CellOutcome {
     /// The experiment leaves this system out on this corpus.
     NotRun,
     /// The text says why there is nothing to score.
@@ -41,7 +41,7 @@ pub enum Outcome {
 }
 
 /// A system's figure on one corpus, or its mean.
-pub(crate) struct Score {
+pub(crate) struct CellScore {
     /// The mean over the seeds.
     pub plagdet: f64,
     pub interval: Option<Interval>,
@@ -74,8 +74,9 @@ impl Overview {
 
     /// Whether every system that was to run has a result for every pair.
     pub fn is_complete(&self) -> bool {
-        let is_done =
-            |corpus: &CorpusOutcomes, system| corpus.outcomes[system] == Outcome::NotRun || corpus.is_complete(system);
+        let is_done = |corpus: &CorpusOutcomes, system| {
+            corpus.outcomes[system] == CellOutcome::NotRun || corpus.is_complete(system)
+        };
         self.corpora.iter().all(|corpus| (0..self.systems.len()).all(|system| is_done(corpus, system)))
     }
 
@@ -89,19 +90,19 @@ impl Overview {
     }
 
     /// `None` for a system that lacks a complete result on some corpus with cases.
-    pub(crate) fn mean(&self, system: usize) -> Option<Score> {
+    pub(crate) fn mean(&self, system: usize) -> Option<CellScore> {
         let place = self.averaged.binary_search(&system).ok()?;
         let (plagdet, interval) = self.means.estimates[place];
         let wins = self.means.tests.iter().filter(|test| test.ahead == place && test.is_significant());
         let mut beaten = Vec::from_iter(wins.map(|test| self.averaged[test.behind]));
         beaten.sort_unstable();
-        Some(Score { plagdet, interval: Some(interval), spread: None, beaten })
+        Some(CellScore { plagdet, interval: Some(interval), spread: None, beaten })
     }
 }
 
 impl CorpusOutcomes {
     fn runs(&self, system: usize) -> Range<usize> {
-        if let Outcome::Scored(runs) = &self.outcomes[system] { runs.clone() } else { 0..0 }
+        if let CellOutcome::Scored(runs) = &self.outcomes[system] { runs.clone() } else { 0..0 }
     }
 
     /// The counts of one of the comparison's runs on all pairs.
@@ -142,7 +143,7 @@ impl CorpusOutcomes {
         Some((mean(counts.iter().map(|counts| counts.false_alarms as f64)), clean_pairs))
     }
 
-    pub(crate) fn score(&self, system: usize) -> Option<Score> {
+    pub(crate) fn score(&self, system: usize) -> Option<CellScore> {
         let (plagdet, group, runs) = (self.figure(system, Figure::Plagdet)?, self.group(system)?, self.runs(system));
         let each = || runs.clone().map(|run| group.estimates[run].scores.plagdet);
         let spread = Interval { low: each().fold(f64::INFINITY, f64::min), high: each().fold(0.0, f64::max) };
@@ -152,7 +153,7 @@ impl CorpusOutcomes {
             let wins = |run| self.runs(other).all(|theirs| group.beaten_by(run).contains(&theirs));
             !self.runs(other).is_empty() && runs.clone().all(wins)
         };
-        Some(Score {
+        Some(CellScore {
             plagdet,
             interval: (runs.len() == 1 && first.units > 1).then(|| first.interval(Figure::Plagdet)),
             spread: (runs.len() > 1).then_some(spread),
@@ -162,14 +163,14 @@ impl CorpusOutcomes {
 
     fn status(&self, system: usize) -> &'static str {
         match self.outcomes[system] {
-            Outcome::NotRun => "not run",
-            Outcome::Failed(_) => "failed",
-            Outcome::Scored(_) if self.is_complete(system) => "complete",
-            Outcome::Scored(_) => "incomplete",
+            CellOutcome::NotRun => "not run",
+            CellOutcome::Failed(_) => "failed",
+            CellOutcome::Scored(_) if self.is_complete(system) => "complete",
+            CellOutcome::Scored(_) => "incomplete",
         }
     }
 
     fn error(&self, system: usize) -> Option<&str> {
-        if let Outcome::Failed(error) = &self.outcomes[system] { Some(error) } else { None }
+        if let CellOutcome::Failed(error) = &self.outcomes[system] { Some(error) } else { None }
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{CorpusOutcomes, Overview, Score};
+use super::{CellScore, CorpusOutcomes, Overview};
 use crate::breakdown::{Breakdown, joined};
 use crate::statistics::{Figure, Interval};
 use crate::{Cell, Comparison, Table};
@@ -31,13 +31,13 @@ impl Overview {
         })
     }
 
-    fn score_json(&self, score: Option<Score>) -> Value {
+    fn score_json(&self, score: Option<CellScore>) -> Value {
         let score = score.as_ref();
         let (plagdet, interval) = (score.map(|score| score.plagdet), score.and_then(|score| score.interval));
         json!({ "plagdet": plagdet, "interval": interval, "beats": self.names_beaten(score) })
     }
 
-    fn names_beaten(&self, score: Option<&Score>) -> Vec<&str> {
+    fn names_beaten(&self, score: Option<&CellScore>) -> Vec<&str> {
         score.iter().flat_map(|score| &score.beaten).map(|&other| self.systems[other].as_str()).collect()
     }
 
@@ -50,7 +50,7 @@ impl Overview {
     fn cells_csv(&self) -> Table {
         const COLUMNS: &str = "corpus system measure plagdet plagdet_low plagdet_high lowest_seed highest_seed beats \
                                precision recall granularity false_alarms clean_pairs status caveat error signature";
-        let first_cells = |corpus: &str, system: usize, score: Option<Score>| {
+        let first_cells = |corpus: &str, system: usize, score: Option<CellScore>| {
             let score = score.as_ref();
             let ends =
                 |range: Option<Interval>| [range.map(|ends| ends.low).into(), range.map(|ends| ends.high).into()];

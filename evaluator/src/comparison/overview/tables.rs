@@ -1,6 +1,6 @@
 //! An overview for people, as tables for a terminal, Markdown or LaTeX.
 
-use super::{CorpusOutcomes, Outcome, Overview, Score};
+use super::{CellOutcome, CellScore, CorpusOutcomes, Overview};
 use crate::comparison::tables::{TEST_COLUMNS, letter, test_cells, with_wins};
 use crate::statistics::{ALPHA, RESAMPLES};
 use crate::table::render_all;
@@ -46,7 +46,7 @@ impl Overview {
             "The mean is over the corpora with cases, for the systems that are complete on all of them.".to_owned(),
         ];
         let mut outcomes = self.corpora.iter().flat_map(|corpus| &corpus.outcomes);
-        if outcomes.any(|outcome| matches!(outcome, Outcome::Scored(runs) if runs.len() > 1)) {
+        if outcomes.any(|outcome| matches!(outcome, CellOutcome::Scored(runs) if runs.len() > 1)) {
             notes.push(
                 "With several seeds, a cell has their mean, and in round brackets the lowest and the highest.".into(),
             );
@@ -85,7 +85,7 @@ impl CorpusOutcomes {
     fn cell(&self, system: usize, digits: usize) -> Cell {
         let caveat = self.caveat(system);
         if let Some(score) = self.score(system) {
-            let scored = self.outcomes.iter().filter(|outcome| matches!(outcome, Outcome::Scored(_))).count();
+            let scored = self.outcomes.iter().filter(|outcome| matches!(outcome, CellOutcome::Scored(_))).count();
             return score.cell(caveat, scored, digits);
         }
         match self.false_alarms(system) {
@@ -93,7 +93,7 @@ impl CorpusOutcomes {
                 let count = format!("{} of {pairs} flagged", (10.0 * flagged).round() / 10.0);
                 Vec::from_iter([count].into_iter().chain(caveat)).join(" ").into()
             }
-            None if self.outcomes[system] == Outcome::NotRun => "not run".into(),
+            None if self.outcomes[system] == CellOutcome::NotRun => "not run".into(),
             None => "FAILED".into(),
         }
     }
@@ -105,7 +105,7 @@ impl CorpusOutcomes {
     }
 }
 
-impl Score {
+impl CellScore {
     /// The caveat stays with the figure, also when a table is copied without its notes.
     fn cell(&self, caveat: Option<String>, systems: usize, digits: usize) -> Cell {
         let mut parts = vec![format!("{:.digits$}", self.plagdet)];

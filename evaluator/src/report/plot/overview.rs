@@ -3,7 +3,7 @@
 use super::intervals::{self, Block, Estimate};
 use super::{Plot, Plots, Topic, figure_name, safe};
 use crate::Overview;
-use crate::comparison::{CorpusOutcomes, Score};
+use crate::comparison::{CellScore, CorpusOutcomes};
 
 impl Overview {
     pub fn plots(&self) -> Vec<Plot> {
@@ -41,6 +41,6 @@ impl Overview {
 }
 
 /// With several seeds, the bar runs from the lowest to the highest.
-fn estimate(score: Score) -> Estimate {
+fn estimate(score: CellScore) -> Estimate {
     Estimate { value: score.plagdet, interval: score.interval.or(score.spread).map(|ends| [ends.low, ends.high]) }
 }
