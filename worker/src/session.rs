@@ -18,6 +18,7 @@ use crate::{Error, Event, Join};
 
 /// A coordinator that has dismissed its workers needs a moment to close. One that calls back at once would delay that.
 const PAUSE_BETWEEN_RUNS: Duration = Duration::from_millis(100);
+const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 
 pub struct Config {
     pub join: Join,
@@ -56,10 +57,19 @@ pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Outp
             let fault = outcome.as_ref().err().filter(|error| !matches!(error, Error::Stopped));
             connection.send(Message::Goodbye(Goodbye { error: fault.map(Error::to_string).unwrap_or_default() }));
             connection.close().await;
-            if outcome.is_err() || welcome.series.is_empty() {
-                return outcome;
-            }
-            tokio::time::sleep(PAUSE_BETWEEN_RUNS).await;
+            let pause = match outcome {
+                _ if welcome.series.is_empty() => return outcome,
+                Ok(()) => PAUSE_BETWEEN_RUNS,
+                // The next run of the series has another detector, which this machine may well have.
+                Err(
+                    Error::Method(_) | Error::Model(_) | Error::Template(_) | Error::Start { .. } | Error::OtherFile(_),
+                ) => {
+                    joined = None;
+                    PAUSE_AFTER_REFUSAL
+                }
+                Err(_) => return outcome,
+            };
+            tokio::time::sleep(pause).await;
         } else {
             report(Event::Disconnected);
         }

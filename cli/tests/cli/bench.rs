@@ -242,3 +242,14 @@ fn a_system_may_align_what_another_retriever_found() {
     experiment(&desk, "x = 'sample'", system);
     desk.run("bench paper.toml").expect(2, &["line 4", "gives its pairs"]);
 }
+
+#[test]
+fn a_system_that_the_workers_cannot_start_costs_only_its_own_cell() {
+    let desk = Desk::new();
+    experiment(&desk, "x = 'sample'", &format!("Absent.stream = 'no-such-program'\n{QUICK}"));
+    let worker = Background::start(desk.command("worker --join-file join.json"));
+    let bench = finish(desk.command("bench paper.toml --join-file join.json --lease 2 --format json"));
+    let cells = &bench.expect(1, &["no worker can run it", "no-such-program"]).json()["cells"]["x"];
+    assert_eq!([&cells["Absent"]["status"], &cells["Base"]["status"]], ["failed", "complete"]);
+    worker.finish().expect(0, &[]);
+}
