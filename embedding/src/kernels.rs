@@ -40,22 +40,30 @@ pub(crate) fn on_one_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }
 
-/// The sum of `term` over `values`, in a fixed order that the compiler can still vectorise.
+/// The sum of `term` over `values`.
 #[inline(always)]
 pub(crate) fn sum(values: &[f32], term: impl Fn(f32) -> f32) -> f32 {
-    let (chunks, rest) = values.as_chunks::<16>();
-    let mut lanes = [0.0; 16];
+    reduce(values, 0.0, term, |total, term| total + term)
+}
+
+/// Joins the terms in a fixed order that the compiler can still vectorise.
+#[inline(always)]
+fn reduce(values: &[f32], neutral: f32, term: impl Fn(f32) -> f32, join: impl Fn(f32, f32) -> f32) -> f32 {
+    let (chunks, rest) = values.as_chunks::<32>();
+    let mut lanes = [neutral; 32];
     for chunk in chunks {
         for (lane, &value) in lanes.iter_mut().zip(chunk) {
-            *lane += term(value);
+            *lane = join(*lane, term(value));
         }
     }
-    for width in [8, 4] {
+    // If the compiler sees the narrow steps that follow, it makes the loop above as narrow.
+    let mut lanes = std::hint::black_box(lanes);
+    for width in [16, 8, 4, 2, 1] {
         for lane in 0..width {
-            lanes[lane] += lanes[lane + width];
+            lanes[lane] = join(lanes[lane], lanes[lane + width]);
         }
     }
-    rest.iter().fold((lanes[0] + lanes[2]) + (lanes[1] + lanes[3]), |total, &value| total + term(value))
+    rest.iter().fold(lanes[0], |total, &value| join(total, term(value)))
 }
 
 /// The inner product, summed in a fixed order.
@@ -68,9 +76,12 @@ pub(crate) fn dot(first: &[f32], second: &[f32]) -> f32 {
     rest.iter().zip(other_rest).fold(sum(&lanes, |lane| lane), |total, (a, b)| total + a * b)
 }
 
-/// The least and the greatest of `values`.
+/// The least and the greatest of `values` and zero.
+#[inline(always)]
 pub(crate) fn extremes(values: &[f32]) -> (f32, f32) {
-    rten_vecmath::MinMax::new(values).dispatch()
+    // `f32::min` and `f32::max` are slower, since they look for NaN.
+    let min = reduce(values, 0.0, |value| value, |a, b| if a < b { a } else { b });
+    (min, reduce(values, 0.0, |value| value, |a, b| if a > b { a } else { b }))
 }
 
 /// Compiles `work` once for each instruction set, and runs the best. The closure must be `#[inline(always)]`.

@@ -96,7 +96,7 @@ impl Columns {
         let (mut cosines, mut quantised) = (Vec::with_capacity(rows.len() * self.len), QuantisedRows::default());
         if let Some(layer) = &self.layer {
             rows.for_each(|index| quantised.push(vectors.row(index)));
-            on_one_thread(|| layer.apply(&quantised, &mut Vec::new(), |_, row| cosines.extend_from_slice(row)));
+            on_one_thread(|| layer.apply(&quantised, |_, row| cosines.extend_from_slice(row)));
         }
         cosines
     }

@@ -17,7 +17,7 @@ const WIDTH: usize = 30;
 const INNER: usize = 40;
 const HEADS: usize = 3;
 const LAYERS: usize = 2;
-const POSITIONS: usize = 21;
+const POSITIONS: usize = 37;
 const WINDOW: usize = 8;
 const VOCABULARY: [&str; 9] = ["[UNK]", "[CLS]", "[SEP]", "a", "b", "c", "d", "e", "f"];
 

@@ -72,13 +72,13 @@ impl Bert {
     pub fn forward(&self, sequences: &[&[u32]]) -> Result<Vec<f32>, Error> {
         let (width, heads) = (self.width, self.heads);
         let mut hidden = self.input(sequences)?;
-        let (mut projected, mut context, mut sums) = (Vec::with_capacity(3 * hidden.len()), Vec::new(), Vec::new());
+        let (mut projected, mut context) = (Vec::with_capacity(3 * hidden.len()), Vec::new());
         // Each linear layer reads one of these, and what follows from its outputs is written to the other.
         let (mut states, mut inner) = (QuantisedRows::default(), QuantisedRows::default());
         hidden.chunks_exact(width).for_each(|row| states.push(row));
         for layer in &self.layers {
             projected.clear();
-            layer.query_key_value.apply(&states, &mut sums, |_, row| projected.extend_from_slice(row));
+            layer.query_key_value.apply(&states, |_, row| projected.extend_from_slice(row));
             inner.clear();
             let mut rest = &projected[..];
             for sequence in sequences {
@@ -88,16 +88,16 @@ impl Bert {
                 context.chunks_exact(width).for_each(|row| inner.push(row));
             }
             states.clear();
-            layer.attention_output.apply(&inner, &mut sums, |token, row| {
+            layer.attention_output.apply(&inner, |token, row| {
                 states.push(layer.attention_norm.add_and_apply(&mut hidden[token * width..][..width], row));
             });
             inner.clear();
-            layer.intermediate.apply(&states, &mut sums, |_, row| {
+            layer.intermediate.apply(&states, |_, row| {
                 Gelu.map_mut(row);
                 inner.push(row);
             });
             states.clear();
-            layer.output.apply(&inner, &mut sums, |token, row| {
+            layer.output.apply(&inner, |token, row| {
                 states.push(layer.output_norm.add_and_apply(&mut hidden[token * width..][..width], row));
             });
         }

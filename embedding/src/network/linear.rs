@@ -1,13 +1,14 @@
 //! A linear layer in 8 bits. Each token's inputs and each output's weights have their own scale, so a token's result
 //! does not depend on the other tokens of its batch.
 
+use super::aligned::Aligned;
 use super::integers::{IntegerMatrix, MAX_WEIGHT};
 use super::weights::Weights;
 use crate::Error;
 use crate::kernels::{extremes, vectorised};
 
 /// The rows that are multiplied at a time. Their sums stay in the processor's cache until they are used.
-const BLOCK_ROWS: usize = 48;
+const BLOCK_ROWS: usize = 24;
 
 /// Rows of floats as bytes: a value is `(byte - zero) * step`.
 #[derive(Default)]
@@ -37,8 +38,8 @@ impl QuantisedRows {
             move || {
                 let (min, max) = extremes(row);
                 // One of the 255 steps is left for rounding, since zero is kept exact.
-                let step = ((max.max(0.0) - min.min(0.0)) / 254.0).max(f32::MIN_POSITIVE);
-                let (per_unit, zero) = (step.recip(), -round(min.min(0.0) * step.recip()));
+                let step = ((max - min) / 254.0).max(f32::MIN_POSITIVE);
+                let (per_unit, zero) = (step.recip(), -round(min * step.recip()));
                 for (byte, value) in bytes.iter_mut().zip(row) {
                     *byte = round(value * per_unit).wrapping_add(zero) as u8;
                 }
@@ -59,9 +60,9 @@ pub(crate) struct Linear {
     matrix: IntegerMatrix,
     inputs: usize,
     /// For each output: the value of one unit of its weights, their sum, and its bias.
-    steps: Vec<f32>,
-    weight_sums: Vec<i32>,
-    bias: Vec<f32>,
+    steps: Aligned<f32>,
+    weight_sums: Aligned<i32>,
+    bias: Aligned<f32>,
 }
 
 impl Linear {
@@ -76,7 +77,13 @@ impl Linear {
             steps.push(step);
         }
         let weight_sums = integers.chunks_exact(inputs).map(|row| row.iter().copied().map(i32::from).sum()).collect();
-        Self { matrix: IntegerMatrix::new(&integers, inputs), inputs, steps, weight_sums, bias }
+        Self {
+            matrix: IntegerMatrix::new(&integers, inputs),
+            inputs,
+            steps: Aligned::new(steps),
+            weight_sums: Aligned::new(weight_sums),
+            bias: Aligned::new(bias),
+        }
     }
 
     /// Joins the layers `names`, each of which maps `inputs` values to `outputs`.
@@ -89,10 +96,10 @@ impl Linear {
         Ok(Self::new(&weight, bias))
     }
 
-    /// Hands the number and the outputs of each row to `consume`, in order. `sums` is only room to work in.
-    pub fn apply(&self, rows: &QuantisedRows, sums: &mut Vec<i32>, mut consume: impl FnMut(usize, &mut [f32])) {
-        let mut outputs = vec![0.0; self.bias.len()];
-        sums.resize(sums.len().max(BLOCK_ROWS.min(rows.scales.len()) * outputs.len()), 0);
+    /// Hands the number and the outputs of each row to `consume`, in order.
+    pub fn apply(&self, rows: &QuantisedRows, mut consume: impl FnMut(usize, &mut [f32])) {
+        let mut outputs = Aligned::new(vec![0.0; self.bias.len()]);
+        let mut sums = Aligned::new(vec![0; BLOCK_ROWS.min(rows.scales.len()) * outputs.len()]);
         let blocks = rows.bytes.chunks(BLOCK_ROWS * self.inputs).zip(rows.scales.chunks(BLOCK_ROWS));
         for (block, (bytes, scales)) in blocks.enumerate() {
             let sums = &mut sums[..scales.len() * outputs.len()];
@@ -108,7 +115,7 @@ impl Linear {
         vectorised(
             #[inline(always)]
             move || {
-                let columns = self.weight_sums.iter().zip(&self.steps).zip(&self.bias);
+                let columns = self.weight_sums.iter().zip(&*self.steps).zip(&*self.bias);
                 for ((output, sum), ((weight_sum, weight_step), bias)) in outputs.iter_mut().zip(sums).zip(columns) {
                     *output = (sum - zero * weight_sum) as f32 * (step * weight_step) + bias;
                 }

@@ -1,5 +1,6 @@
 //! The neural network: from sequences of tokens to one vector for each token.
 
+mod aligned;
 mod attention;
 mod bert;
 mod dense;
