@@ -4,3 +4,5 @@ FROM rust:1.95-slim-bookworm
 COPY . /source
 RUN cargo install --locked --path /source/cli --root /usr/local --target-dir /build && rm -r /build
 WORKDIR /tmp
+# For `--method semantic`, this line downloads the model into the image:
+# RUN plagbench run sample --limit 1 --method semantic --out first && rm -r first

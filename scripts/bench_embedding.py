@@ -88,7 +88,8 @@ class Reference:
         self.takes_first_token = self.read("1_Pooling/config.json")["pooling_mode_cls_token"]
         folders = [module["path"] for module in self.read("modules.json") if module["type"].endswith("Dense")]
         self.dense = [
-            (load_file(self.path(f"{folder}/model.safetensors")), self.read(f"{folder}/config.json")) for folder in folders
+            (load_file(self.path(f"{folder}/model.safetensors")), self.read(f"{folder}/config.json"))
+            for folder in folders
         ]
 
     def path(self, file: str) -> str:
@@ -138,7 +139,9 @@ class Peer:
     def __init__(self, tokenizer: Any) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        self.session = onnxruntime.InferenceSession(hf_hub_download(TIMED_MODEL_IN_ONNX, "onnx/model_quantized.onnx"), options)
+        self.session = onnxruntime.InferenceSession(
+            hf_hub_download(TIMED_MODEL_IN_ONNX, "onnx/model_quantized.onnx"), options
+        )
         self.tokenizer = tokenizer
 
     def encode(self, texts: list[str], batch_size: int) -> Floats:
@@ -176,7 +179,9 @@ def keeps_up(name: str, texts: list[str], ours: Ours, peer: Peer, reference: Ref
 
     tokens = sum(len(reference.tokenizer.encode(text).ids) for text in texts)
     expected = [reference.embed(text) for text in texts[:10]]
-    our_cosine, peer_cosine = ((found * expected).sum(1).mean() for found in [ours.encode(texts[:10]), peer.encode(texts[:10], 1)])
+    our_cosine, peer_cosine = (
+        (found * expected).sum(1).mean() for found in [ours.encode(texts[:10]), peer.encode(texts[:10], 1)]
+    )
     batch_size = min([1, 4, 8, 16], key=peer_seconds)
     our_speeds, peer_speeds = [], []
     # The two take turns, so that other load on the machine slows both alike.

@@ -70,8 +70,15 @@ plagbench.run("sample", stream="sh hang.sh", workers=1)
         finally:
             python.send_signal(signal.SIGINT)
         assert python.communicate(timeout=120)[1].rstrip().endswith("KeyboardInterrupt")
-    state = ["ps", "-o", "stat=", "-p", Path("pid").read_text().strip()]
-    until(lambda: subprocess.run(state, capture_output=True, check=False).stdout.strip()[:1] in (b"", b"Z"))
+    until(lambda: is_gone(Path("pid").read_text().strip()))
+
+
+def is_gone(pid):
+    """A zombie counts as gone: in a container nothing may be there to reap it."""
+    try:
+        return "State:\tZ" in Path("/proc", pid, "status").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return True
 
 
 FORKED = """

@@ -1,5 +1,7 @@
 """TIRA's own client, on local folders. A detector's client is refused every network connection."""
 
+import gzip
+import json
 import os
 import re
 import subprocess
@@ -21,6 +23,8 @@ sys.addaudithook(refuse_network)
 """
 
 DETECTOR = """
+import gzip
+import json
 import os
 from pathlib import Path
 from tira.io_utils import dataset_as_iterator
@@ -80,3 +84,23 @@ print(sum(feature["type"] == "detected-plagiarism" for feature in features))
     direct = plagbench.evaluate("sample", plagbench.align)["all"]
     assert int(accepted.stdout) == sum(len(plagbench.align(pair.susp, pair.src)) for pair in plagbench.Corpus("sample"))
     assert command_json("eval", "sample", "output")["all"] == direct
+
+
+def test_the_recipe_for_source_retrieval_writes_a_run_that_tira_accepts(environment):
+    pairs = [pair for pair in plagbench.Corpus("sample") if pair.cases]
+    queries, sources = {pair.id.names[0]: pair.susp for pair in pairs}, {pair.id.names[1]: pair.src for pair in pairs}
+    Path("input/queries.jsonl").write_text(
+        "".join(json.dumps({"qid": name, "query": text}) + "\n" for name, text in queries.items())
+    )
+    with gzip.open("input/corpus.jsonl.gz", "wt") as corpus:
+        corpus.writelines(json.dumps({"doc_id": name, "default_text": text}) + "\n" for name, text in sources.items())
+    [line] = re.findall(r"--command '(plagbench search .*)'", (REPOSITORY / "docs/detectors.md").read_text())
+    subprocess.run(["sh", "-c", line], env=environment, check=True)
+    check = """
+from pathlib import Path
+from tira.check_format import lines_if_valid
+for line in lines_if_valid(Path("output"), "run.txt"):
+    print(line["qid"], line["docno"])
+"""
+    accepted = subprocess.run([sys.executable, "-c", OFFLINE + check], stdout=subprocess.PIPE, text=True, check=True)
+    assert {" ".join(pair.id.names) for pair in pairs} <= set(accepted.stdout.splitlines())

@@ -25,6 +25,9 @@ sed -n 's/^!//p' "$root/.dockerignore" | (cd "$root" && xargs git ls-files | xar
 cargo metadata --manifest-path context/Cargo.toml --no-deps --offline --format-version 1 >/dev/null
 echo "the image's build context holds the whole workspace"
 
+version=$(plagbench --version)
+grep -qF "newTag: ${version#plagbench }}" image/kustomization.yaml || { echo "the image's tag is not that of $version" >&2; exit 1; }
+
 # Only the pod that gives the shared volume its owner needs more than the restricted security standard.
 sed -i 's/newName: plagbench/newName: pushed/; s/newTag: .*/newTag: test}/' image/kustomization.yaml
 plagbench credentials --address plagbench:7070 --join-file run/join.json

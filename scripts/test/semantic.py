@@ -88,9 +88,14 @@ def align_names_the_method_and_the_method_needs_no_network():
     assert "proposed by embeddings" in found.stdout, found.stdout
 
 
+def a_cached_model_needs_neither_certificates_nor_the_hub():
+    broken = {"SSL_CERT_FILE": "none.pem", "SSL_CERT_DIR": "", "HF_ENDPOINT": "no address"}
+    plagbench("align", "essay.txt", "source.txt", "--method", "semantic", **broken)
+
+
 def a_model_that_cannot_be_had_stops_the_run_before_any_work():
     run = ["run", "sample", "--method", "semantic", "--out", "never"]
-    error = plagbench(*run, status=1, HF_HUB_OFFLINE="1", HF_HUB_CACHE="empty").stderr
+    error = plagbench(*run, status=1, HF_HUB_OFFLINE="YES", HF_HUB_CACHE="empty").stderr
     assert "hf download" in error, error
     error = plagbench(*run, "--set", "model=sentence-transformers/all-mpnet-base-v2", status=1).stderr
     assert "the architecture `mpnet`" in error, error
@@ -129,6 +134,7 @@ if __name__ == "__main__":
         write_corpus()
         translations_are_found_exactly()
         align_names_the_method_and_the_method_needs_no_network()
+        a_cached_model_needs_neither_certificates_nor_the_hub()
         a_model_that_cannot_be_had_stops_the_run_before_any_work()
         a_worker_with_other_weights_is_refused(cache)
     print("the real model finds translations in four scripts, and is refused where it should be")

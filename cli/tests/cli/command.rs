@@ -150,10 +150,11 @@ fn an_empty_file_is_a_failure() {
 
 #[test]
 fn no_child_outlives_the_run_however_that_ends() {
+    // `timeout` puts its child into a process group of its own.
     let script = r#"
         sleep 600 > /dev/null 2>&1 & echo $! >> "$home/children"
-        setsid sh -c 'echo $$ >> "$0"; exec sleep 600' "$home/children" > /dev/null 2>&1 &
-        setsid sh -c 'cd /; echo $$ >> "$0"; exec sleep 600' "$home/children" &
+        timeout 600 sh -c 'echo $$ >> "$0"; exec sleep 600' "$home/children" > /dev/null 2>&1 &
+        timeout 600 sh -c 'cd /; echo $$ >> "$0"; exec sleep 600' "$home/children" &
         echo "$PLAGBENCH_SCRATCH" > "$home/scratch"
         until [ "$(wc -l < "$home/children")" -ge 3 ]; do sleep 0.02; done
         echo $PPID >> "$home/worker""#;

@@ -133,8 +133,8 @@ pub fn signal(name: &str, pid: &str) -> bool {
 
 /// A zombie counts as gone: in a container nothing may be there to reap it.
 pub fn is_gone(pid: &str) -> bool {
-    let state = Command::new("ps").args(["-o", "stat=", "-p", pid]).output().unwrap().stdout;
-    state.trim_ascii().first().is_none_or(|&state| state == b'Z')
+    let exists = Command::new("sh").args(["-c", r#"kill -s 0 "$0""#, pid]).output().unwrap().status.success();
+    !exists || std::fs::read_to_string(format!("/proc/{pid}/status")).is_ok_and(|status| status.contains("State:\tZ"))
 }
 
 /// The bound only keeps a broken build from hanging the tests.

@@ -1,5 +1,5 @@
-# The image that every manifest uses. Put in the name and the tag under which you pushed it.
+# The image that every manifest uses. Put in the name under which you pushed it. The tag is plagbench's version.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 images:
-  - {name: plagbench, newName: plagbench, newTag: 0.1.0}
+  - {name: plagbench, newName: plagbench, newTag: 0.2.0}
