@@ -16,6 +16,7 @@ from ._native import Error
 from ._passages import Case, Detection, Detector, Passage, PassageLike
 from ._run import run
 from ._scoring import compare, evaluate, score
+from ._search import Findings, search
 from ._serve import serve
 from ._table import Table
 
@@ -25,6 +26,7 @@ __all__ = [
     "Detection",
     "Detector",
     "Error",
+    "Findings",
     "Pair",
     "Passage",
     "PassageLike",
@@ -36,5 +38,6 @@ __all__ = [
     "evaluate",
     "run",
     "score",
+    "search",
     "serve",
 ]

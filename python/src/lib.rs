@@ -8,6 +8,7 @@ mod benchmark;
 mod error;
 mod passages;
 mod run;
+mod search;
 mod threads;
 
 #[pyo3::pymodule]
@@ -20,6 +21,8 @@ mod _native {
     use crate::passages::{Aligner, score};
     #[pymodule_export]
     use crate::run::{main, run};
+    #[pymodule_export]
+    use crate::search::{Searched, search};
 
     #[pymodule_export]
     const VERSION: &str = env!("CARGO_PKG_VERSION");

@@ -17,6 +17,8 @@ use crate::System;
 
 /// A passage is widely shared if its cluster has so many documents.
 const WIDELY_SHARED: usize = 10;
+/// The search pairs all documents of a passage if there are at most so many.
+const ALL_PAIRS_UP_TO: usize = 20;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Findings {
@@ -151,6 +153,11 @@ impl Findings {
             let largest = self.clusters[0].size;
             notes.push(format!(
                 "widely shared passages, which stand in {WIDELY_SHARED} documents or more: {wide}; the largest is in {largest}"
+            ));
+        }
+        if self.clusters.first().is_some_and(|largest| largest.size > ALL_PAIRS_UP_TO) {
+            notes.push(format!(
+                "of the holders of a passage that over {ALL_PAIRS_UP_TO} documents have, a row may name only a few; its cluster names all"
             ));
         }
         let names = |names: &[Arc<str>]| Vec::from_iter(names.iter().map(|name| name.to_string()));

@@ -31,12 +31,12 @@ fn a_short_passage_in_a_long_text_is_found_in_any_script() {
     ];
     for (script, mut writer) in writers {
         let passage = writer.text(45);
-        let candidates = candidates_of_copy(&mut writer, &passage, &passage);
-        // Without spaces a word is cut into several, so chance phrases weigh more.
-        assert!(
-            is_among_few(7, &candidates) || (script == "Thai" && candidates.contains(&7)),
-            "{script}: {candidates:?}"
-        );
+        let (documents, mut sources) = ([writer.around(&passage, 10_000)], writer.texts(20, 6000));
+        sources[7] = writer.around(&passage, 3000);
+        let (request, texts) = request(&documents, Some(&sources));
+        let rankings = InMemory::run(Request { goal: Goal::Ranking(1), ..request }, &texts, MEMORY).rankings();
+        assert_eq!(rankings[&20][0].source, 7, "{script}");
+        assert!(search(Goal::Findings, &documents, Some(&sources))[0].get(7).is_some(), "{script}");
     }
 }
 
