@@ -18,6 +18,7 @@ import random
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -48,9 +49,20 @@ def runs_of_words(folder: Path) -> list[str]:
     return [" ".join(words[start : start + 3]) for start in range(0, len(words), 3)]
 
 
-def write_collection(path: Path, runs: list[str], count: int) -> list[Row]:
+def apart(function: Callable[..., Any], *arguments: object) -> Any:
+    """Calls `function` in another process, since this one's memory would count as that of a search that it starts."""
+    with ProcessPoolExecutor(1) as pool:
+        return pool.submit(function, *arguments).result()
+
+
+def different_texts(folder: Path, count: int) -> list[str]:
+    runs, rng = runs_of_words(folder), random.Random(1)
+    return [" ".join(rng.choices(runs, k=RUNS_PER_DOCUMENT)) for _ in range(count)]
+
+
+def write_collection(path: Path, folder: Path, count: int) -> list[Row]:
     """Writes documents, and gives the copies in them. An item has 2 copies or more, and a few have thousands."""
-    rng, copies = random.Random(1), []
+    runs, rng, copies = runs_of_words(folder), random.Random(1), []
     items: list[tuple[int, str]] = []
     while len(items) < count // REPRINT_INTERVAL:
         item = (len(items), " ".join(rng.choices(runs, k=RUNS_PER_ITEM)))
@@ -101,11 +113,11 @@ def alignments(run: Path) -> int:
 
 
 def growth(args: argparse.Namespace, scratch: Path) -> None:
-    runs, seconds = runs_of_words(args.folder), []
+    seconds = []
     print_head("documents", "text", "alignments", "B-cubed F1", "run folder", "CPU time, memory", "ratio to the last")
     for count in args.sizes:
         collection, out = scratch / f"{count}.jsonl", scratch / str(count)
-        copies = write_collection(collection, runs, count)
+        copies = apart(write_collection, collection, args.folder, count)
         cost, rows = search(collection, out)
         seconds.append(cost.cpu)
         on_disk = sum(path.stat().st_blocks * 512 for path in out.rglob("*"))
@@ -115,8 +127,7 @@ def growth(args: argparse.Namespace, scratch: Path) -> None:
 
 
 def duplicates(args: argparse.Namespace, scratch: Path) -> None:
-    runs, rng, seconds = runs_of_words(args.folder), random.Random(1), []
-    different = [" ".join(rng.choices(runs, k=RUNS_PER_DOCUMENT)) for _ in range(DUPLICATES)]
+    different, seconds = apart(different_texts, args.folder, DUPLICATES), []
     print_head(f"{DUPLICATES:,} documents", "alignments", "largest cluster", "CPU time, memory", "ratio")
     for name, texts in {
         "different": different,

@@ -19,6 +19,8 @@ pub enum Event {
     Renewed {
         difference: String,
     },
+    /// The user should know this about the search.
+    Note(String),
     /// The outcomes of some tasks are on disk. A task that was set aside counts again if it gets a late result.
     Recorded {
         tasks: usize,

@@ -77,6 +77,7 @@ impl Plan {
             top: scope.rules.top.filter(|_| scope.given.is_some()),
             is_ranked: false,
             revision: if scope.given.is_some() { 0 } else { plagbench_search::REVISION },
+            by_meaning: scope.rules.by_meaning && scope.given.is_none(),
             shows_boilerplate: scope.rules.shows_boilerplate,
             candidates: scope.candidates_digest(),
             rules: scope.digest,

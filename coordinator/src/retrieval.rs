@@ -51,7 +51,14 @@ impl Retrieval {
         fault.map_or(Ok(()), Err)?;
 
         let (roles, excluded) = (scope.roles.clone(), scope.rules.excluded.clone());
-        let request = Request { roles, is_mirrored: scope.is_mirrored, excluded, goal, wanted: wanted.clone() };
+        let request = Request {
+            roles,
+            is_mirrored: scope.is_mirrored,
+            excluded,
+            goal,
+            by_meaning: plan.search.by_meaning,
+            wanted: wanted.clone(),
+        };
         let memory_mib = memory_mib.min(u16::MAX.into());
         let top = if let Goal::Ranking(top) = goal { 1 + top % ((1 << 18) - 1) } else { 0 };
         Ok(Self {
@@ -113,10 +120,10 @@ pub(crate) fn wanted(plan: &Plan, documents: &RunDocuments) -> Vec<u32> {
 }
 
 impl ResultFiles {
-    const NUMBER_BITS: u32 = 26;
+    const NUMBER_BITS: u32 = 25;
 
     fn task(&self, step: Step, number: usize) -> TaskId {
-        TaskId::new(Stage::Retrieval, (self.division << 2 | step as usize) << Self::NUMBER_BITS | number)
+        TaskId::new(Stage::Retrieval, (self.division << 3 | step as usize) << Self::NUMBER_BITS | number)
     }
 
     fn read(&self, Input { step, task, part }: Input) -> Result<Vec<u8>, Error> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use plagbench_corpora::run::Detector;
 use plagbench_corpora::{Corpus, DocumentEntry, Documents, Side, trec};
-use plagbench_search::{Candidates, ExcludedText, Role, ranks};
+use plagbench_search::{Candidates, ExcludedText, Role, count_in_other_languages, ranks};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Error, TextDigests};
@@ -22,6 +22,8 @@ pub struct Rules {
     pub candidates: Option<trec::Run>,
     /// How many sources of each document to rank, or to take from [`Self::candidates`].
     pub top: Option<usize>,
+    /// Whether sources are also looked for by meaning, with the method's sentence model.
+    pub by_meaning: bool,
     /// Whether text that many sources hold is a finding. A run that is meant to be scored leaves it out.
     pub shows_boilerplate: bool,
 }
@@ -39,6 +41,8 @@ pub struct Scope {
     pub(crate) given: Option<FxHashMap<u32, Candidates>>,
     /// What tells these rules from others, if there are any.
     pub(crate) digest: Option<u32>,
+    /// Says that a search by words cannot find some of the sources.
+    pub(crate) note_on_languages: Option<String>,
 }
 
 impl Scope {
@@ -95,10 +99,12 @@ impl Scope {
         }
 
         let given = rules.candidates.as_ref().map(|run| given_sources(run, documents, rules.top)).transpose()?;
-        let has_rules = groups.is_some() || dates.is_some() || rules.excluded != ExcludedText::default();
+        let has_rules = groups.is_some() || dates.is_some() || !rules.excluded.is_empty();
         let digest = has_rules.then(|| short_digest(&(&groups, &dates, &rules.excluded)));
         let is_mirrored = documents.is_one_collection && dates.is_none();
-        Ok(Self { rules, roles, is_mirrored, suspicious, given, digest })
+        let is_by_words = !(rules.by_meaning || given.is_some() || documents.is_one_collection);
+        let note_on_languages = if is_by_words { note_on_languages(corpus, documents)? } else { None };
+        Ok(Self { rules, roles, is_mirrored, suspicious, given, digest, note_on_languages })
     }
 
     /// What tells the given candidates from others.
@@ -114,6 +120,26 @@ fn values_of(corpus: &Corpus, texts: &[Text], key: &str) -> Result<Vec<String>, 
     let unknown = || Error::UnknownKey { key: key.to_owned(), known: keys.to_vec() };
     let column = keys.iter().position(|known| known == key).ok_or_else(unknown)?;
     texts.iter().map(|&(side, entry, _)| Ok(corpus.metadata(side, &entry.name)?.swap_remove(column))).collect()
+}
+
+fn note_on_languages(corpus: &Corpus, documents: &Documents) -> Result<Option<String>, Error> {
+    const SAMPLE: usize = 40;
+    let sample = |side, list: &[DocumentEntry]| -> Result<Vec<_>, _> {
+        list.iter()
+            .step_by(list.len().div_ceil(SAMPLE).max(1))
+            .map(|document| corpus.text(side, &document.name))
+            .collect()
+    };
+    let sources = sample(Side::Src, &documents.sources)?;
+    let others = count_in_other_languages(&sample(Side::Susp, &documents.suspicious)?, &sources);
+    // A few may be tables or lists.
+    Ok((others > 0 && 5 * others >= sources.len()).then(|| {
+        format!(
+            "{others} of {} sources that were looked at seem to be in another language than the documents; this search \
+             goes by words, and --method semantic also finds translations",
+            sources.len()
+        )
+    }))
 }
 
 /// Sources come before suspicious documents, and longer texts before shorter ones. In one collection, each pair is

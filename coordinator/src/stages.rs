@@ -64,6 +64,11 @@ impl Stages<'_> {
         if let Some(difference) = self.folder.renewal.take() {
             self.engine.emit(Event::Renewed { difference });
         }
+        self.options
+            .scope
+            .iter()
+            .flat_map(|scope| scope.note_on_languages.clone())
+            .for_each(|note| self.engine.emit(Event::Note(note)));
         if !self.folder.results.has_pairs() {
             run_files::write_summary(self.folder.path(), &self.folder.results)?;
         }
@@ -195,6 +200,7 @@ impl Stages<'_> {
         };
         let details =
             DocumentDetails::new(&self.corpus, documents, results.pairs.iter(), scope.rules.order_by.clone())?;
+        let details = DocumentDetails { notes: Vec::from_iter(scope.note_on_languages.clone()), ..details };
         Ok(std::mem::replace(&mut results.details, details) != results.details)
     }
 

@@ -38,6 +38,7 @@ pub struct Clusters {
 struct Piece {
     detection: usize,
     sides: [Occurrence; 2],
+    is_cut: bool,
 }
 
 /// A place in a document at which one item ends or another begins.
@@ -49,8 +50,11 @@ struct Border {
 
 /// The clusters of `detections`, each of which has two sides. Their order makes no difference.
 pub fn cluster(detections: &[[Occurrence; 2]]) -> Clusters {
-    let mut pieces =
-        Vec::from_iter(detections.iter().enumerate().map(|(detection, &sides)| Piece { detection, sides }));
+    let mut pieces = Vec::from_iter(detections.iter().enumerate().map(|(detection, &sides)| Piece {
+        detection,
+        sides,
+        is_cut: false,
+    }));
     for _ in 0..ROUNDS {
         let spans = sorted_sides(&pieces);
         let borders = spans.chunk_by(|a, b| a.document == b.document).map(|own| (own[0].document, borders(own)));
@@ -67,7 +71,22 @@ pub fn cluster(detections: &[[Occurrence; 2]]) -> Clusters {
     let (occurrences, of_sides) = group_spans(&sides);
     let occurrence_of = |side: Occurrence| of_sides[sides.binary_search(&side).expect("every side is listed")];
     let mut sets = DisjointSets(Vec::from_iter(0..occurrences.len()));
-    pieces.iter().for_each(|piece| sets.unite(piece.sides.map(occurrence_of)));
+    let (cut, whole): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_cut);
+    let mut is_placed = vec![false; occurrences.len()];
+    for members in whole.into_iter().map(|piece| piece.sides.map(occurrence_of)) {
+        sets.unite(members);
+        members.into_iter().for_each(|member| is_placed[member] = true);
+    }
+    // The two texts may have their items in another order, so a cut piece never joins two clusters that exist without it.
+    let mut cut = Vec::from_iter(cut.into_iter().map(|piece| piece.sides));
+    cut.sort_by_key(|sides| (Reverse(sides[0].span.len()), *sides));
+    for members in cut.into_iter().map(|sides| sides.map(occurrence_of)) {
+        let [a, b] = members.map(|member| sets.find(member));
+        if !(is_placed[a] && is_placed[b]) {
+            sets.unite([a, b]);
+            is_placed[a.min(b)] = is_placed[a] || is_placed[b];
+        }
+    }
 
     let mut members = BTreeMap::<usize, Vec<Occurrence>>::new();
     (0..occurrences.len()).for_each(|place| members.entry(sets.find(place)).or_default().push(occurrences[place]));
@@ -155,7 +174,7 @@ impl Piece {
         let part = |end: u32| {
             let (mut part, span) = (self, Span { start: std::mem::replace(&mut start, end), end });
             (part.sides[side].span, part.sides[1 - side].span) = (span, span.project(here, there));
-            part
+            Self { is_cut: self.is_cut || span != here, ..part }
         };
         cuts.map(|border| border.offset).chain([here.end]).map(part).collect()
     }

@@ -30,10 +30,14 @@ impl ExcludedText {
         self.short_lines.extend(short_lines.map(|line| (line.len(), fingerprint(&line))));
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.runs.is_empty() && self.short_lines.is_empty()
+    }
+
     /// Takes the given text out of `tokens`, and gives the places where it stood.
     pub(crate) fn remove_from(&self, tokens: &mut Vec<Token>) -> SpanSet {
         let mut spans = SpanSet::default();
-        if *self == Self::default() {
+        if self.is_empty() {
             return spans;
         }
         // These spans count words.

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 use std::sync::Arc;
 
-use crate::{Candidates, DecodeError, Input, Ranked, Request, Runner, Search, Statistics, Step, parts};
+use crate::{
+    Candidates, DecodeError, Encoder, Input, Ranked, Request, Runner, Search, Statistics, Step, TaskError, parts,
+};
 
 /// A search with the results of all its tasks.
 pub struct InMemory {
@@ -17,6 +19,17 @@ const INTACT: &str = "results that stay in memory are not damaged";
 impl InMemory {
     /// `texts` has a text for each role of `request`, and `memory_bytes` is what one task may take.
     pub fn run(request: Request, texts: &[impl AsRef<str>], memory_bytes: u64) -> Self {
+        Self::run_with(request, texts, memory_bytes, None).expect("a search by words cannot fail")
+    }
+
+    /// Like [`Self::run`], with the `encoder` that a search by meaning needs.
+    pub fn run_with(
+        request: Request,
+        texts: &[impl AsRef<str>],
+        memory_bytes: u64,
+        encoder: Option<&dyn Encoder>,
+    ) -> Result<Self, TaskError> {
+        let encoder = || encoder.ok_or_else(|| "a search by meaning needs a model".to_owned());
         let sample = Statistics::sample(&request.roles);
         let statistics = Statistics::new(sample.len(), sample.iter().map(|&number| &texts[number as usize]));
         let search = Arc::new(Search::new(request, statistics, memory_bytes));
@@ -25,10 +38,10 @@ impl InMemory {
             for (number, task) in (0..done.search.task_count(step)).map(done.search.tasks(step)).enumerate() {
                 let own = Vec::from_iter(task.texts.iter().map(|&number| (number, &texts[number as usize])));
                 let inputs = task.inputs.into_iter().map(|input| done.read(input).expect(INTACT)).collect();
-                done.results.insert((step, number), runner.run(&task.instructions, &own, inputs).expect(INTACT));
+                done.results.insert((step, number), runner.run(&task.instructions, &own, inputs, encoder)?);
             }
         }
-        done
+        Ok(done)
     }
 
     pub fn candidates(&self) -> BTreeMap<u32, Candidates> {

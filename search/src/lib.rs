@@ -15,15 +15,18 @@
 //! let roles = (0..).zip(texts).map(|(number, text)| Role::of_two_collections(number, text, number == 2));
 //! let request = Request::new(roles.collect());
 //! let candidates = InMemory::run(request, &texts, 64 << 20).candidates();
-//! assert_eq!(candidates[&2].sources[0].source, 1);
+//! assert!(candidates[&2].get(1).is_some());
 //! ```
 
 mod boilerplate;
+mod cache;
 mod candidates;
 mod clusters;
 mod excluded;
 pub mod format_2;
 mod in_memory;
+mod languages;
+mod meaning;
 mod order;
 pub mod parts;
 mod ranking;
@@ -40,13 +43,15 @@ pub use candidates::{Candidate, Candidates};
 pub use clusters::{Clusters, Occurrence, cluster};
 pub use excluded::ExcludedText;
 pub use in_memory::InMemory;
+pub use languages::count_in_other_languages;
+pub use meaning::Encoder;
 pub use order::ranks;
 pub use ranking::{DEFAULT_TOP, Ranked};
 pub use roles::Role;
 pub use search::{Goal, Input, Request, Search, Step, Task};
 pub use spans::Span;
 pub use statistics::Statistics;
-pub use task::Runner;
+pub use task::{Runner, TaskError};
 
 /// Rises whenever a release proposes other pairs, so that a stored search is not taken for today's.
 pub const REVISION: u32 = 1;

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::boilerplate::Boilerplate;
 use crate::candidates::{Candidate, Candidates};
+use crate::meaning::{self, Neighbourhood};
 use crate::ranking::{Assessment, Partial, Ranked, Verdict};
 use crate::search::{Goal, Input, Search, Step};
 use crate::seeds::chains::Shared;
@@ -16,6 +17,8 @@ const RANKED_WEAK_SOURCES: usize = 2;
 const CHEAP_PAIR_CHARS: u32 = 50_000;
 /// Only so many copies of a ranked source are aligned if it is weak, or if the document is itself a copy.
 const FEW_COPIES: usize = 2;
+/// A score by meaning counts this many times as much as one by words, which makes their strong sources about equal.
+const MEANING_SCALE: f64 = 3000.0;
 
 impl Search {
     /// The candidates of each wanted document that has any, once `read` has the result of every task.
@@ -25,6 +28,7 @@ impl Search {
     ) -> Result<BTreeMap<u32, Candidates>, E> {
         let mut all = self.by_seeds(&read)?;
         self.for_each_ranking(&read, |document, sources| self.add_ranked(document, sources, &mut all))?;
+        self.for_each_by_meaning(&read, |document, sources| self.add_by_meaning(document, sources, &mut all))?;
         for input in self.results(Step::Extract, self.part_count) {
             parts::for_each(&read(input)?, |(number, spans): (u32, SpanSet)| {
                 all.entry(number).and_modify(|candidates| candidates.excluded = spans);
@@ -40,13 +44,23 @@ impl Search {
         &self,
         read: impl Fn(Input) -> Result<Vec<u8>, E>,
     ) -> Result<BTreeMap<u32, Vec<Ranked>>, E> {
-        let mut rankings = BTreeMap::new();
+        let mut rankings = BTreeMap::<u32, Vec<Ranked>>::new();
         self.for_each_ranking(&read, |document, sources| {
             let ranked = sources.iter().flat_map(|&(copies, Assessment { score, .. })| {
                 let copies = copies.iter().filter(|&&source| self.pairing.pair(document, source).is_some());
                 copies.map(move |&source| Ranked { source, score })
             });
             rankings.insert(document, ranked.take(self.top()).collect());
+        })?;
+        self.for_each_by_meaning(&read, |document, sources| {
+            let ranking = rankings.entry(document).or_default();
+            let mut scores = BTreeMap::from_iter(ranking.drain(..).map(|ranked| (ranked.source, ranked.score)));
+            sources
+                .into_iter()
+                .for_each(|(source, score)| *scores.entry(source).or_default() += MEANING_SCALE * f64::from(score));
+            ranking.extend(scores.into_iter().map(|(source, score)| Ranked { source, score }));
+            ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
+            ranking.truncate(self.top());
         })?;
         Ok(rankings)
     }
@@ -106,6 +120,33 @@ impl Search {
                 all.entry(aligned).or_default().sources.push(Candidate { source, matched, ..Candidate::default() });
             }
         }
+    }
+
+    fn add_by_meaning(&self, document: u32, sources: Vec<(u32, f32)>, all: &mut BTreeMap<u32, Candidates>) {
+        let affordable = self.allowance.weak_sources(self.pairing.roles[document as usize]);
+        let count = meaning::score::candidate_count(&sources, affordable);
+        for (aligned, source) in sources[..count].iter().filter_map(|&(source, _)| self.pairing.pair(document, source))
+        {
+            all.entry(aligned).or_default().sources.push(Candidate { source, ..Candidate::default() });
+        }
+    }
+
+    /// Hands each document to `take`, with the sources that are near it in meaning and their scores, the best first.
+    fn for_each_by_meaning<E: From<DecodeError>>(
+        &self,
+        read: &impl Fn(Input) -> Result<Vec<u8>, E>,
+        mut take: impl FnMut(u32, Vec<(u32, f32)>),
+    ) -> Result<(), E> {
+        for cells in Vec::from_iter(self.results(Step::Compare, 0)).chunks(self.cell_count) {
+            let mut documents = BTreeMap::<u32, BTreeMap<u32, Vec<_>>>::new();
+            for &input in cells {
+                parts::for_each(&read(input)?, |(document, position, neighbours): Neighbourhood| {
+                    documents.entry(document).or_default().entry(position).or_default().extend(neighbours);
+                })?;
+            }
+            documents.into_iter().for_each(|(document, windows)| take(document, meaning::score::score(windows)));
+        }
+        Ok(())
     }
 
     /// Hands each ranked document to `take`, with the copies and the assessment of each source, the best first.

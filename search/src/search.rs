@@ -1,8 +1,10 @@
 //! Cuts a search into tasks.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use crate::excluded::ExcludedText;
+use crate::meaning::{CELL_BYTES, CELLS_PER_WINDOW};
 use crate::ranking::{Index, MEMORY_PER_BYTE};
 use crate::roles::Role;
 use crate::seeds::Thresholds;
@@ -19,6 +21,8 @@ const WEAK_PAIR_CHARS: u64 = 16 << 20;
 const SIMILAR_SOURCES: usize = 4;
 /// The tasks that read texts get blocks that are this many times smaller than an index, to keep many workers busy.
 const SMALL_BLOCK_DIVISOR: u64 = 16;
+/// Vectors take many times the memory of their text.
+const EMBEDDED_BLOCK_DIVISOR: u64 = 64;
 /// An empty text counts as this long, so that a block cannot hold more texts than an index.
 const LEAST_BYTES: u64 = (Index::MAX_BYTES / Index::MAX_DOCUMENTS) as u64;
 
@@ -41,6 +45,8 @@ pub struct Request {
     pub is_mirrored: bool,
     pub excluded: ExcludedText,
     pub goal: Goal,
+    /// Whether sources are also looked for by meaning, which needs an [`crate::Encoder`].
+    pub by_meaning: bool,
     /// The documents whose results are wanted, sorted. A shard wants only some.
     pub wanted: Vec<u32>,
 }
@@ -49,7 +55,14 @@ impl Request {
     /// Asks for the findings of all documents.
     pub fn new(roles: Vec<Role>) -> Self {
         let wanted = (0..).zip(&roles).filter(|(_, role)| role.is_document).map(|(number, _)| number).collect();
-        Self { roles, is_mirrored: false, excluded: ExcludedText::default(), goal: Goal::Findings, wanted }
+        Self {
+            roles,
+            is_mirrored: false,
+            excluded: ExcludedText::default(),
+            goal: Goal::Findings,
+            by_meaning: false,
+            wanted,
+        }
     }
 }
 
@@ -60,10 +73,12 @@ pub enum Step {
     Join,
     Weigh,
     Rank,
+    Embed,
+    Compare,
 }
 
 impl Step {
-    pub const ALL: [Self; 4] = [Self::Extract, Self::Join, Self::Weigh, Self::Rank];
+    pub const ALL: [Self; 6] = [Self::Extract, Self::Join, Self::Weigh, Self::Rank, Self::Embed, Self::Compare];
 }
 
 /// What a [`crate::Runner`] needs for one task.
@@ -96,12 +111,19 @@ pub struct Search {
     pub(crate) part_count: usize,
     pub(crate) document_blocks: Vec<Vec<u32>>,
     source_blocks: Vec<Vec<u32>>,
+    /// The documents whose sources are looked for by meaning.
+    embedded_documents: Vec<u32>,
+    /// The blocks of these documents and of the sources.
+    embedded_blocks: Vec<Vec<u32>>,
+    /// The places of the blocks whose documents are compared with a cell in one task.
+    pub(crate) compared_blocks: Vec<Vec<usize>>,
+    pub(crate) cell_count: usize,
 }
 
 impl Search {
     /// `statistics` are those of the sources, and `memory_bytes` is what one task may take.
     pub fn new(request: Request, statistics: Statistics, memory_bytes: u64) -> Self {
-        let Request { roles, is_mirrored, excluded, goal, wanted } = request;
+        let Request { roles, is_mirrored, excluded, goal, by_meaning, wanted } = request;
         // A task holds the index of the sources and their texts, and a smaller block of documents.
         let block_bytes = (memory_bytes / (MEMORY_PER_BYTE as u64 + 2)).clamp(2, Index::MAX_BYTES as u64);
         let numbers = |is_chosen: fn(&Role) -> bool| {
@@ -112,14 +134,21 @@ impl Search {
             numbers.iter().map(|&number| u64::from(size(roles[number as usize]))).sum()
         };
         let bytes = |numbers: &[u32]| sum(numbers, |role| role.bytes);
-        let ranked = match goal {
-            Goal::Ranking(_) => &wanted[..],
-            _ if bytes(&documents).min(bytes(&sources)) > MOST_RANKED_BYTES => &[],
-            // Another shard's document may propose a pair that is aligned in reverse, and so belongs to this one.
-            _ if is_mirrored => &documents,
-            _ => &wanted,
-        };
-        let seeded = if matches!(goal, Goal::Ranking(_)) { Vec::new() } else { numbers(|_| true) };
+        let is_ranking = matches!(goal, Goal::Ranking(_));
+        // Another shard's document may propose a pair that is aligned in reverse, and so belongs to this one.
+        let asking = if is_mirrored && !is_ranking { &documents } else { &wanted };
+        let ranked =
+            if is_ranking || bytes(&documents).min(bytes(&sources)) <= MOST_RANKED_BYTES { &asking[..] } else { &[] };
+        let seeded = if is_ranking { Vec::new() } else { numbers(|_| true) };
+
+        let embedded_documents = if by_meaning { asking.clone() } else { Vec::new() };
+        let embedded =
+            BTreeSet::from_iter(embedded_documents.iter().chain(sources.iter().filter(|_| by_meaning)).copied());
+        let embedded_blocks = divide(&Vec::from_iter(embedded), &roles, block_bytes / EMBEDDED_BLOCK_DIVISOR);
+        let cell_count = bytes(&sources).div_ceil(CELL_BYTES).max(1) as usize;
+        let has_document =
+            |&block: &usize| embedded_blocks[block].iter().any(|text| asking.binary_search(text).is_ok());
+        let with_documents = Vec::from_iter((0..embedded_blocks.len()).filter(has_document));
         Self {
             thresholds: Thresholds::new(&roles),
             allowance: Allowance {
@@ -130,6 +159,11 @@ impl Search {
             part_count: (bytes(&seeded) + seeded.len() as u64).div_ceil(block_bytes / 2) as usize,
             document_blocks: divide(ranked, &roles, block_bytes / SMALL_BLOCK_DIVISOR),
             source_blocks: divide(&sources, &roles, block_bytes),
+            // With many cells, each has only some of a block's windows.
+            compared_blocks: with_documents.chunks(cell_count.div_ceil(CELLS_PER_WINDOW)).map(<[_]>::to_vec).collect(),
+            embedded_documents,
+            embedded_blocks,
+            cell_count,
             pairing: Pairing { roles, is_mirrored },
             statistics,
             excluded,
@@ -143,6 +177,8 @@ impl Search {
             Step::Extract => self.text_blocks.len(),
             Step::Join | Step::Weigh => self.part_count,
             Step::Rank => self.source_blocks.len() * self.document_blocks.len(),
+            Step::Embed => self.embedded_blocks.len(),
+            Step::Compare => self.compared_blocks.len() * self.cell_count,
         }
     }
 
@@ -156,6 +192,14 @@ impl Search {
                 Step::Extract => (&search.text_blocks[number][..], &[][..], Vec::new()),
                 Step::Join => (&[][..], &[][..], parts_of(Step::Extract)),
                 Step::Weigh => (&[][..], &[][..], parts_of(Step::Join)),
+                Step::Embed => (&search.embedded_blocks[number][..], &[][..], Vec::new()),
+                Step::Compare => {
+                    let (blocks, cell) =
+                        (&search.compared_blocks[number / search.cell_count], number % search.cell_count);
+                    let documents =
+                        blocks.iter().map(|&task| Input { step: Step::Embed, task, part: search.cell_count + cell });
+                    (&[][..], &[][..], search.results(Step::Embed, cell).chain(documents).collect())
+                }
                 Step::Rank => {
                     let blocks = search.document_blocks.len();
                     (
@@ -178,7 +222,10 @@ impl Search {
         let Self { thresholds, allowance, part_count, .. } = *self;
         let (statistics, excluded, roles) = (self.statistics.clone(), self.excluded.clone(), &self.pairing.roles);
         let instructions = match step {
-            Step::Extract => Instructions::Extract { statistics, excluded, thresholds, part_count },
+            Step::Extract => {
+                let keeps_tokens = part_count <= 2 && !self.document_blocks.is_empty();
+                Instructions::Extract { statistics, excluded, thresholds, part_count, keeps_tokens }
+            }
             Step::Join => {
                 let boilerplate_holders =
                     (self.goal == Goal::FindingsToScore).then(|| boilerplate::fewest_holders(roles));
@@ -187,6 +234,13 @@ impl Search {
             Step::Weigh => Instructions::Weigh { roles: roles.clone(), thresholds, allowance },
             Step::Rank => {
                 Instructions::Rank { statistics, excluded, pairing: self.pairing.clone(), sources, top: self.top() }
+            }
+            Step::Embed => {
+                let documents = self.embedded_documents.clone();
+                Instructions::Embed { roles: roles.clone(), documents, excluded, cell_count: self.cell_count }
+            }
+            Step::Compare => {
+                Instructions::Compare { pairing: self.pairing.clone(), source_inputs: self.embedded_blocks.len() }
             }
         };
         parts::encode(&instructions).into()

@@ -1,8 +1,13 @@
 //! What a worker is told to do, and how it does that.
 
+use std::ops::Range;
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
+use crate::cache::{Cache, SharedIndex};
 use crate::excluded::ExcludedText;
+use crate::meaning::{self, Encoder};
 use crate::ranking::Index;
 use crate::roles::Role;
 use crate::seeds::{self, Thresholds};
@@ -17,6 +22,8 @@ pub(crate) enum Instructions {
         excluded: ExcludedText,
         thresholds: Thresholds,
         part_count: usize,
+        /// Whether a ranking follows, and all tokens fit into memory until then.
+        keeps_tokens: bool,
     },
     Join {
         roles: Vec<Role>,
@@ -35,6 +42,18 @@ pub(crate) enum Instructions {
         pairing: Pairing,
         sources: usize,
         top: usize,
+    },
+    /// Only the sorted `documents` are wanted as such.
+    Embed {
+        roles: Vec<Role>,
+        documents: Vec<u32>,
+        excluded: ExcludedText,
+        cell_count: usize,
+    },
+    /// So many of the inputs are the sources' windows, and the rest are the documents'.
+    Compare {
+        pairing: Pairing,
+        source_inputs: usize,
     },
 }
 
@@ -69,26 +88,49 @@ impl Pairing {
     }
 }
 
-/// Carries out the tasks of one search.
-#[derive(Default)]
+/// Why a task has no result.
+#[derive(Debug, thiserror::Error)]
+pub enum TaskError {
+    #[error(transparent)]
+    Damaged(#[from] DecodeError),
+    #[error("{0}")]
+    Model(String),
+}
+
+/// Carries out the tasks of one search. Each thread of a worker has a clone, and these share their work.
+#[derive(Clone, Default)]
 pub struct Runner {
-    /// The latest index with the numbers of its sources. Consecutive tasks mostly have the same block.
-    index: Option<(Vec<u32>, Index)>,
+    cache: Arc<Cache>,
+    /// The latest index is kept, since consecutive tasks mostly have the same block.
+    index: Option<Arc<SharedIndex>>,
 }
 
 impl Runner {
+    /// Frees the memory, once the search is over.
+    pub fn clear(&mut self) {
+        self.index = None;
+        self.cache.clear();
+    }
+
     /// Gives the task's result. It gets the `texts` and the `inputs` that the task lists, in their order.
-    pub fn run(
+    ///
+    /// `encoder` is called only for a task of a search by meaning.
+    pub fn run<'a>(
         &mut self,
         instructions: &[u8],
         texts: &[(u32, impl AsRef<str>)],
         inputs: Vec<Vec<u8>>,
-    ) -> Result<Vec<u8>, DecodeError> {
+        encoder: impl FnOnce() -> Result<&'a dyn Encoder, String>,
+    ) -> Result<Vec<u8>, TaskError> {
         let latest = self.index.take();
-        let numbered = |range: std::ops::Range<usize>| texts[range].iter().map(|(number, text)| (*number, text));
-        let result = match postcard::from_bytes(instructions)? {
-            Instructions::Extract { statistics, excluded, thresholds, part_count } => {
-                let texts = numbered(0..texts.len());
+        let numbered = |range: Range<usize>| texts[range].iter().map(|(number, text)| (*number, text));
+        let cache = &*self.cache;
+        let tokens = |range, keep| {
+            numbered(range).map(move |(number, text)| (number, cache.tokens(number, text.as_ref(), keep)))
+        };
+        let result = match postcard::from_bytes(instructions).map_err(DecodeError)? {
+            Instructions::Extract { statistics, excluded, thresholds, part_count, keeps_tokens } => {
+                let texts = tokens(0..texts.len(), keeps_tokens);
                 seeds::extract::extract(texts, &statistics.frequencies(), &excluded, thresholds, part_count)
             }
             Instructions::Join { roles, boilerplate_holders, part_count } => {
@@ -100,11 +142,22 @@ impl Runner {
             Instructions::Rank { statistics, excluded, pairing, sources, top } => {
                 let (documents, sources) = (0..texts.len() - sources, texts.len() - sources..texts.len());
                 let numbers = Vec::from_iter(numbered(sources.clone()).map(|(number, _)| number));
-                let latest = latest.filter(|(indexed, _)| *indexed == numbers);
-                let new = || (numbers, Index::new(statistics.frequencies(), numbered(sources)));
-                let (_, index) = self.index.insert(latest.unwrap_or_else(new));
+                let latest = latest.filter(|latest| latest.0 == numbers);
+                let (_, index) = &**self.index.insert(latest.unwrap_or_else(|| cache.index(numbers)));
+                let index = index.get_or_init(|| Index::new(statistics.frequencies(), tokens(sources, false)));
                 let may_pair = |document, source| pairing.pair(document, source).is_some();
-                vec![parts::encode(&index.scan(numbered(documents), &excluded, may_pair, top))]
+                vec![parts::encode(&index.scan(tokens(documents, false), &excluded, may_pair, top))]
+            }
+            Instructions::Embed { roles, documents, excluded, cell_count } => {
+                let sides = |text: u32| [roles[text as usize].is_source, documents.binary_search(&text).is_ok()];
+                let embed =
+                    |encoder| meaning::embed::embed(numbered(0..texts.len()), sides, &excluded, cell_count, encoder);
+                encoder().and_then(embed).map_err(TaskError::Model)?
+            }
+            Instructions::Compare { pairing, source_inputs } => {
+                let (sources, documents) = inputs.split_at(source_inputs);
+                let may_pair = |document, source| pairing.pair(document, source).is_some();
+                vec![meaning::compare::compare(sources, documents, may_pair, encoder().map_err(TaskError::Model)?)?]
             }
         };
         Ok(parts::pack(result))

@@ -7,6 +7,7 @@ use plagbench_corpora::run::Failure;
 use plagbench_proto::{self as proto, task::Work};
 use plagbench_search::Runner;
 
+use crate::method::Method;
 use crate::pair::{Document, PairTask};
 
 /// A lease holds pairs, or one retrieval task.
@@ -46,7 +47,9 @@ impl Lease {
 }
 
 impl RetrievalTask {
-    pub fn run(self, runner: &mut Runner) -> Result<Vec<u8>, Failure> {
-        runner.run(&self.instructions, &self.texts, self.inputs).map_err(Failure::conclusive)
+    /// `method` is the run's detector, unless that is an outside one.
+    pub fn run(self, runner: &mut Runner, method: Option<&Method>) -> Result<Vec<u8>, Failure> {
+        let encoder = || method.ok_or("only a built-in method searches by meaning")?.encoder();
+        runner.run(&self.instructions, &self.texts, self.inputs, encoder).map_err(Failure::conclusive)
     }
 }

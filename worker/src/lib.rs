@@ -2,6 +2,7 @@
 
 mod command;
 mod connection;
+mod encoder;
 mod error;
 mod event;
 mod lease;

@@ -4,11 +4,14 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use plagbench_aligner::{Aligner, Passage, Setup};
-use plagbench_corpora::run::{Failure, Found};
+use plagbench_corpora::run::{Failure, Found, as_typed};
 use plagbench_corpora::{Annotation, Detection, Span};
+use plagbench_embedding::{CachedModel, ModelFiles};
 use plagbench_proto as proto;
+use plagbench_search::Encoder;
 
 use crate::Error;
+use crate::encoder::TokenEncoder;
 use crate::pair::PairTask;
 use crate::prepared_cache::PreparedCache;
 
@@ -16,8 +19,9 @@ use crate::prepared_cache::PreparedCache;
 pub(crate) struct Method {
     /// Each setup has the digest of the coordinator's model.
     setups: Vec<(Setup, Option<String>)>,
-    /// The model is loaded for the first pair, so that a worker that only searches needs none.
+    /// The model is loaded for the first pair, so that a worker that only searches by words needs none.
     aligners: OnceLock<Result<Vec<Aligner>, String>>,
+    encoder: OnceLock<Result<TokenEncoder, String>>,
     prepared: PreparedCache,
 }
 
@@ -28,7 +32,7 @@ impl Method {
             Setup::new(name, None, &parameters, setting.seed).map(|setup| (setup, setting.model_digest.clone()))
         };
         let setups = settings.iter().map(setup).collect::<Result<_, _>>()?;
-        Ok(Self { setups, aligners: OnceLock::new(), prepared: PreparedCache::new() })
+        Ok(Self { setups, aligners: OnceLock::new(), encoder: OnceLock::new(), prepared: PreparedCache::new() })
     }
 
     /// Loads the model unless it is loaded, and refuses one that is not the coordinator's.
@@ -43,6 +47,18 @@ impl Method {
         };
         let aligners = self.aligners.get_or_init(|| self.setups.iter().map(load).collect());
         aligners.as_deref().map_err(|cause| Error::Model(cause.clone()))
+    }
+
+    /// The sentence model of the first setting, for a search by meaning.
+    pub fn encoder(&self) -> Result<&dyn Encoder, String> {
+        let load = || {
+            // This refuses a model that is not the coordinator's.
+            self.load().map_err(|error| error.to_string())?;
+            let name = self.setups[0].0.settings().values().get("model").map(as_typed).unwrap_or_default();
+            let model = ModelFiles::find(&name).and_then(|files| CachedModel::shared(&files));
+            model.map(TokenEncoder).map_err(|error| error.to_string())
+        };
+        Ok(self.encoder.get_or_init(load).as_ref()?)
     }
 
     pub fn align(&self, pair: &PairTask) -> Result<Found, Failure> {

@@ -67,11 +67,12 @@ impl Slots {
                 copies.map(|_| Detector::Stream(runner())).collect()
             }
         };
+        let search = plagbench_search::Runner::default();
         let slot = |detector| {
             ThreadPoolBuilder::new().num_threads(1).build().map(|thread| Slot {
                 thread,
                 detector,
-                search: Default::default(),
+                search: search.clone(),
             })
         };
         let slots: Vec<Slot> = detectors.into_iter().map(slot).collect::<Result<_, _>>()?;
@@ -100,15 +101,18 @@ impl Slots {
 
 impl Slot {
     async fn run(&mut self, lease: Lease, timeout: Duration) -> Result<Finished, Error> {
-        // The runner's index is dropped as soon as pairs come.
-        let mut search =
-            Some(std::mem::take(&mut self.search)).filter(|_| matches!(lease, Lease::Retrieval(_))).unwrap_or_default();
+        if matches!(lease, Lease::Pairs(_)) {
+            self.search.clear();
+        }
         let outcomes = match (lease, &mut self.detector) {
             // The time limit is for detectors. A retrieval task's size is bounded by its blocks.
-            (Lease::Retrieval(task), _) => {
+            (Lease::Retrieval(task), detector) => {
+                let method = if let Detector::Method(method) = detector { Some(Arc::clone(method)) } else { None };
                 let retrieved;
+                let mut search = std::mem::take(&mut self.search);
                 (retrieved, self.search) =
-                    on(&self.thread, move || (without_panic(|| task.run(&mut search)), search)).await;
+                    on(&self.thread, move || (without_panic(|| task.run(&mut search, method.as_deref())), search))
+                        .await;
                 vec![retrieved.map_or_else(|failure| Err(failure).into(), Outcome::Retrieved)]
             }
             (Lease::Pairs(pairs), Detector::Method(method)) => {

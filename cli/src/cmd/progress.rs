@@ -74,6 +74,7 @@ impl Progress {
         let is_public = self.join_file.is_some();
         match event {
             &Event::Began { stage, tasks, chars, done_before } => self.begin(stage, tasks, chars, done_before),
+            Event::Note(note) => self.log(format_args!("note: {note}")),
             Event::Renewed { difference } => {
                 self.log(format_args!("searching again, and keeping the alignments that still hold: {difference}"));
             }

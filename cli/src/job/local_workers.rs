@@ -75,7 +75,7 @@ impl LocalWorkers {
             Event::Left { peer, .. } => self.set_absence(peer.pid, Some(0)),
             Event::Recorded { has_result: true, .. } => (self.idle_deaths, self.deaths_without_result) = (0, 0),
             Event::Recorded { .. } | Event::Retrying { .. } => self.idle_deaths = 0,
-            Event::Refused { .. } | Event::Renewed { .. } => {}
+            Event::Refused { .. } | Event::Renewed { .. } | Event::Note(_) => {}
         }
         Ok(())
     }

@@ -27,6 +27,8 @@ use plagbench_corpora::{Corpus, Selection, Subset};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{Notify, mpsc};
 
+/// The method whose sentence model a search uses too.
+const MEANING_METHOD: &str = "semantic";
 const METHOD_TIMEOUT: Duration = Duration::from_hours(1);
 const OUTSIDE_TIMEOUT: Duration = Duration::from_mins(10);
 
@@ -80,8 +82,9 @@ impl Job {
         mut observe: impl FnMut(Event),
         stop: impl Future<Output = ()>,
     ) -> Result<RunFolder, Error> {
-        let rules = &self.options.search.rules;
-        let scope = subset.documents.as_ref().map(|listed| Scope::new(&corpus, listed, rules.clone())).transpose()?;
+        let by_meaning = matches!(&self.spec.program, Program::Method { name, .. } if name == MEANING_METHOD);
+        let rules = Rules { by_meaning, ..self.options.search.rules.clone() };
+        let scope = subset.documents.as_ref().map(|listed| Scope::new(&corpus, listed, rules)).transpose()?;
         let mut plan = self.plan(subset);
         scope.iter().try_for_each(|scope| plan.describe_search(&corpus, scope))?;
         let path = self.options.out.clone().unwrap_or_else(|| default_folder(&self.options.corpus_path, &plan));

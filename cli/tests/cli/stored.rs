@@ -134,3 +134,22 @@ fn a_search_of_format_2_opens_with_its_findings_and_shows_what_it_hid_once_it_is
     assert_eq!(desk.run(&format!("{line} {folder}")).expect(0, &["its search is older", "done already"]).stdout, fresh);
     assert!(fresh.contains("7 of 7 documents") && desk.results(folder) == desk.results("fresh"));
 }
+
+#[test]
+fn a_search_of_format_3_opens_whole_and_grows() {
+    let (desk, folder) = (desk(), "format-3-collection");
+    point_at_essays(&desk, folder);
+    desk.run(&format!("report {folder} --out report.html")).expect(0, &[]);
+    desk.run(&format!("merge {folder} --out merged")).expect(0, &[]);
+    assert_eq!(detections(desk.results("merged")), detections(desk.results(folder)));
+    let rows = desk.read("merged/findings.csv");
+    assert!(
+        rows.lines().count() == 2 && rows.contains("essay0,") && rows.ends_with(",2024-03-20,2024-03-19\n"),
+        "{rows}"
+    );
+
+    desk.write("essays.jsonl", desk.read("essays.jsonl") + r#"{"id": "late", "date": "2025", "text": "Nothing new."}"#);
+    let flags = "--method pan-baseline --order-by date --exclude-text question.txt --shard 1/1";
+    desk.run(&format!("search essays.jsonl {flags} --out {folder}")).expect(0, &["1 added (late)", "done already"]);
+    assert_eq!(desk.read(&format!("{folder}/findings.csv")), rows);
+}

@@ -21,6 +21,8 @@ pub struct DocumentDetails {
     pub wordless: [Vec<Arc<str>>; 2],
     /// Each file that could not be read, with the cause.
     pub skipped: Vec<(String, String)>,
+    /// What the search has to say about the documents as a whole.
+    pub notes: Vec<String>,
 }
 
 impl DocumentDetails {

@@ -21,6 +21,8 @@ pub struct Search {
     pub is_ranked: bool,
     /// How often the search has changed its choice of pairs since format 2.
     pub revision: u32,
+    /// Whether sources were also looked for by meaning.
+    pub by_meaning: bool,
     /// Whether text that many sources hold is among the detections.
     pub shows_boilerplate: bool,
     /// A digest of the candidates, if someone else's retriever found them.
@@ -37,6 +39,7 @@ impl fmt::Display for Search {
         let parts = [
             self.candidates.map(|digest| format!("given={digest:08x}")),
             (self.candidates.is_none() && self.revision > 0).then(|| format!("revision={}", self.revision)),
+            self.by_meaning.then(|| "meaning".to_owned()),
             self.top.map(|top| format!("top={top}")),
             self.rules.map(|digest| format!("rules={digest:08x}")),
         ];

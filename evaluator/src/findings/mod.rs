@@ -171,6 +171,7 @@ impl Findings {
             let named = names[..names.len().min(MOST_NAMED)].join(", ");
             notes.extend((!names.is_empty()).then(|| format!("{what}: {named}{more}")));
         }
+        notes.extend(self.details.notes.iter().cloned());
         notes
     }
 }

@@ -10,7 +10,7 @@ use super::postings::Postings;
 use super::windows::{Matcher, SOURCE_ALIGNMENT, Term, chunk_of, posting};
 use crate::excluded::ExcludedText;
 use crate::statistics::Frequencies;
-use crate::tokens::{Fingerprint, Token, fingerprint, letters, tokens};
+use crate::tokens::{Fingerprint, Token, fingerprint, letters};
 
 /// About how many bytes of memory an [`Index`] takes for each byte of its sources, at its peak.
 pub(crate) const MEMORY_PER_BYTE: usize = 6;
@@ -46,11 +46,10 @@ impl Index {
     pub const MAX_DOCUMENTS: usize = 1 << 18;
 
     /// Indexes sources, each with its number.
-    pub fn new(frequencies: Frequencies, block: impl Iterator<Item = (u32, impl AsRef<str>)>) -> Self {
+    pub fn new(frequencies: Frequencies, block: impl Iterator<Item = (u32, Vec<Token>)>) -> Self {
         let (mut texts, mut places) = (Vec::<IndexedText>::new(), FxHashMap::default());
         let (mut chunk_places, mut entries) = (vec![0; SOURCE_ALIGNMENT as usize], Vec::new());
-        for (number, text) in block {
-            let tokens = tokens(text.as_ref());
+        for (number, tokens) in block {
             if tokens.is_empty() {
                 continue;
             }
@@ -72,14 +71,13 @@ impl Index {
     /// needed to rank `top` sources for each.
     pub fn scan(
         &self,
-        documents: impl Iterator<Item = (u32, impl AsRef<str>)>,
+        documents: impl Iterator<Item = (u32, Vec<Token>)>,
         excluded: &ExcludedText,
         may_pair: impl Fn(u32, u32) -> bool,
         top: usize,
     ) -> Partial {
         let mut scratch = Scratch { matcher: Matcher::new(&self.chunk_places), shared: vec![0; self.texts.len()] };
-        let documents = documents.map(|(number, text)| {
-            let mut tokens = tokens(text.as_ref());
+        let documents = documents.map(|(number, mut tokens)| {
             let own = fingerprint(&tokens);
             excluded.remove_from(&mut tokens);
             // The document's duplicates are known by their fingerprint, and must not crowd out other sources.

@@ -4,22 +4,21 @@ use super::{Seed, Thresholds, UNITS_PER_BIT};
 use crate::excluded::ExcludedText;
 use crate::parts;
 use crate::statistics::Frequencies;
-use crate::tokens::{Token, combine, fingerprint, high_half, tokens};
+use crate::tokens::{Token, combine, fingerprint, high_half};
 
 /// No word weighs more, since a misread word seems as rare as can be.
 const MOST_WORD_BITS: u32 = 16;
 
 /// The seeds of `texts`, which come by rising numbers, in so many parts. A further part says where they hold excluded text.
 pub(crate) fn extract(
-    texts: impl Iterator<Item = (u32, impl AsRef<str>)>,
+    texts: impl Iterator<Item = (u32, Vec<Token>)>,
     frequencies: &Frequencies,
     excluded: &ExcludedText,
     thresholds: Thresholds,
     part_count: usize,
 ) -> Vec<Vec<u8>> {
     let (mut parts, mut last_texts) = (vec![Vec::new(); part_count + 1], vec![0; part_count]);
-    for (number, text) in texts {
-        let mut tokens = tokens(text.as_ref());
+    for (number, mut tokens) in texts {
         // Texts are duplicates by all their words, the excluded ones too, as their passage is then the whole text.
         let whole = fingerprint(&tokens);
         let excluded_spans = excluded.remove_from(&mut tokens);

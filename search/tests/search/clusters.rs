@@ -42,3 +42,13 @@ fn a_licence_within_two_duplicates_is_a_cluster_of_its_own_and_leaves_theirs_who
     assert_eq!((found.size(0), &found.of_detections[..]), (5, &[0, 0, 0, 0, 1][..]));
     assert_eq!(clusters(&detections)[1], [[0, 0, 9000], [1, 0, 9000]]);
 }
+
+#[test]
+fn a_detection_over_two_items_in_another_order_does_not_join_their_clusters() {
+    let mut detections = vec![detection((0, 0), (1, 0), 1000)];
+    for (other, [in_first, in_second]) in [(2, [0, 500]), (3, [500, 0])] {
+        detections.extend([detection((0, in_first), (other, 0), 500), detection((1, in_second), (other, 0), 500)]);
+    }
+    let expected = [[[0, 0, 500], [1, 500, 1000], [2, 0, 500]], [[0, 500, 1000], [1, 0, 500], [3, 0, 500]]];
+    assert_eq!(clusters(&detections), expected);
+}

@@ -170,6 +170,18 @@ fn short_duplicates_are_found_but_no_document_is_its_own_source_and_a_blank_one_
 }
 
 #[test]
+fn a_search_by_words_says_when_the_sources_are_in_another_language() {
+    let desk = Desk::new();
+    let written = |seed, frequent: &str| text(seed, 100).replace(' ', &format!(" {frequent} "));
+    for (name, seed, frequent) in [("essay", 0, "of the"), ("english", 2, "of the"), ("german", 4, "von der")] {
+        desk.write(&format!("{name}.txt"), written(seed, frequent));
+    }
+    let table = desk.run("search essay.txt german.txt").expect(0, &["another language"]).stdout;
+    assert!(table.contains("--method semantic"), "{table}");
+    assert!(!desk.run("search essay.txt english.txt").expect(0, &[]).stderr.contains("language"));
+}
+
+#[test]
 fn workers_shards_a_kill_and_growth_do_not_change_the_findings() {
     let desk = class();
     let metadata = (0..31).map(|number| format!("{number:02}.txt,{}\n", number % 7));
