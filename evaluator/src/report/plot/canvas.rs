@@ -24,6 +24,9 @@ pub(super) const PADDING: f64 = 10.0;
 /// The height of a line of text, in pixels.
 pub(super) const LINE: f64 = 19.0;
 
+/// The distance between the lines of one wrapped text, in pixels.
+const WRAPPED_LINE: f64 = 13.0;
+
 #[derive(Clone, Copy)]
 pub(super) enum Text {
     Heading,
@@ -61,6 +64,16 @@ impl Canvas {
         self.add(format!(
             r#"<text x="{x:.1}" y="{baseline:.1}" {paint} text-anchor="{anchor}"{more}>{content}</text>"#
         ));
+    }
+
+    /// Writes `content` from the height `y` down, in lines of at most `width`. Gives the height of the last line.
+    pub fn wrapped_text(&mut self, [x, y]: [f64; 2], style: Text, content: &str, width: f64) -> f64 {
+        let mut last = y - WRAPPED_LINE;
+        for line in wrap(content, width) {
+            last += WRAPPED_LINE;
+            self.text([x, last], style, line);
+        }
+        last
     }
 
     pub fn grid_line(&mut self, [x1, y1]: [f64; 2], [x2, y2]: [f64; 2]) {
@@ -101,6 +114,23 @@ impl Canvas {
 /// XML cannot hold control characters or U+FFFE and U+FFFF, even escaped.
 fn xml_text(text: &str) -> String {
     escape(printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")).into_owned()
+}
+
+/// Cuts `text` into lines of at most `width` pixels, after a space or a punctuation mark where a line has one.
+fn wrap(mut text: &str, width: f64) -> Vec<&str> {
+    let mut lines = Vec::new();
+    loop {
+        let ends = text.char_indices().map(|(at, c)| (at + c.len_utf8(), c));
+        let fitting = Vec::from_iter(ends.take_while(|&(end, _)| widest([&text[..end]]) <= width));
+        let Some(&(full, _)) = fitting.last().filter(|(end, _)| *end < text.len()) else {
+            lines.push(text);
+            return lines;
+        };
+        let after_word = fitting.iter().rfind(|(_, c)| c.is_whitespace() || c.is_ascii_punctuation());
+        let (line, rest) = text.split_at(after_word.map_or(full, |&(end, _)| end));
+        lines.push(line);
+        text = rest;
+    }
 }
 
 /// The width of the widest of `texts` in pixels. The reader's font is unknown, so this errs on the wide side.

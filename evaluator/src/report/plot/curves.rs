@@ -1,7 +1,7 @@
 //! A plot of one figure against another, with a line and markers for each system.
 
 use super::axis::Axis;
-use super::canvas::{Canvas, LINE, PADDING, Text, widest};
+use super::canvas::{Canvas, LINE, PADDING, Text};
 use super::intervals::Estimate;
 
 /// The edges of the plotting area, in pixels.
@@ -58,9 +58,7 @@ pub(super) fn draw(title: &str, [across, up]: [&str; 2], traces: &[Trace]) -> St
             canvas.marker(pixel([x, value]), system, &format!("{label}: {across} {x:.4}, {up} {value:.4}"));
         }
         canvas.marker([PADDING + 12.0, y], system, label);
-        canvas.text([label_x, y], Text::Start, label);
-        y += LINE;
+        y = LINE + canvas.wrapped_text([label_x, y], Text::Start, label, RIGHT + PADDING - label_x);
     }
-    let width = (RIGHT + PADDING).max(label_x + widest(traces.iter().map(|trace| trace.label.as_str()))) + PADDING;
-    canvas.finish(title, [width, y])
+    canvas.finish(title, [RIGHT + 2.0 * PADDING, y])
 }

@@ -6,6 +6,9 @@ use super::canvas::{Canvas, LINE, PADDING, Text, widest};
 /// The length of the axis, in pixels.
 const AXIS: f64 = 230.0;
 
+/// The widest name that stands beside its row. A wider one would widen the plot, and so shrink all of it on a page.
+const NAME_WIDTH: f64 = 130.0;
+
 /// How far the ends of an interval reach above and below its line. They stand out beyond the marker, which therefore
 /// cannot hide even the narrowest interval.
 const WHISKER: f64 = 6.5;
@@ -32,21 +35,27 @@ impl Estimate {
 
 /// Draws `blocks` on one axis, which is labelled `figure`.
 pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Block]) -> String {
-    let left = 2.0 * PADDING + widest(systems.iter().map(String::as_str));
+    let name_width = widest(systems.iter().map(String::as_str));
+    let names_are_above = name_width > NAME_WIDTH;
+    let end = 2.0 * PADDING + name_width.min(NAME_WIDTH) + AXIS;
+    let left = if names_are_above { 3.0 * PADDING } else { end - AXIS };
     let values = blocks.iter().flat_map(|block| &block.estimates).flatten().flat_map(Estimate::extent);
-    let axis = Axis::fit(values, [left, left + AXIS]);
-    let right = left + AXIS + PADDING + widest(["00.000"]);
+    let axis = Axis::fit(values, [left, end]);
+    let right = end + PADDING + widest(["00.000"]);
 
     let mut canvas = Canvas::default();
     let mut y = PADDING + LINE / 2.0;
     for block in blocks {
-        canvas.text([PADDING, y], Text::Heading, &block.heading);
-        for (x, _) in axis.ticks() {
-            canvas.grid_line([x, y + LINE / 2.0], [x, y + LINE * (systems.len() as f64 + 0.5)]);
-        }
-        y += LINE;
+        // Bold letters are about a tenth wider.
+        y = LINE + canvas.wrapped_text([PADDING, y], Text::Heading, &block.heading, (right - PADDING) / 1.1);
         for (system, (name, estimate)) in systems.iter().zip(&block.estimates).enumerate() {
-            canvas.text([PADDING, y], Text::Start, name);
+            y = canvas.wrapped_text([PADDING, y], Text::Start, name, right - PADDING);
+            if names_are_above {
+                y += LINE - 3.0;
+            }
+            for (x, _) in axis.ticks() {
+                canvas.grid_line([x, y - LINE / 2.0], [x, y + LINE / 2.0]);
+            }
             let &Some(Estimate { value, interval }) = estimate else {
                 y += LINE;
                 continue;
@@ -65,7 +74,6 @@ pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Bloc
     for (x, label) in axis.ticks() {
         canvas.text([x, y - 2.0], Text::Tick, &label);
     }
-    canvas.text([left + AXIS / 2.0, y + 13.0], Text::Middle, figure);
-    let width = right.max(PADDING + 1.1 * widest(blocks.iter().map(|block| block.heading.as_str()))) + PADDING;
-    canvas.finish(&format!("{title}: {figure}"), [width, y + LINE + PADDING])
+    canvas.text([(left + end) / 2.0, y + 13.0], Text::Middle, figure);
+    canvas.finish(&format!("{title}: {figure}"), [right + PADDING, y + LINE + PADDING])
 }
