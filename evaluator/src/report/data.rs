@@ -1,33 +1,51 @@
 //! The data that the page's script is given, and the file that holds it with the script.
 
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use super::findings::FindingsView;
 use super::pairs::PairView;
-use super::texts::Document;
-use super::{Plot, REPORT_START};
+use super::plot::Plot;
+use super::texts::PackedText;
+use crate::Point;
 use crate::breakdown::Breakdown;
-use crate::{Cell, ClusterFinding, Findings, Point};
+
+/// How every report begins, by which it can be told from a user's own file.
+pub const REPORT_START: &str = "<!doctype html>\n<!-- plagbench report -->\n";
 
 const MARKUP: &str = include_str!("page/page.html");
-const STYLE: &str =
-    concat!(include_str!("page/page.css"), include_str!("page/narrow.css"), include_str!("page/print.css"));
+const STYLE: &str = concat!(
+    include_str!("page/page.css"),
+    include_str!("page/findings.css"),
+    include_str!("page/narrow.css"),
+    include_str!("page/print.css")
+);
+/// A file uses only what the files before it define.
 const SCRIPT: &str = concat!(
     include_str!("page/dom.js"),
+    include_str!("page/data.js"),
     include_str!("page/address.js"),
+    include_str!("page/export.js"),
     include_str!("page/plots.js"),
     include_str!("page/scores.js"),
     include_str!("page/breakdowns.js"),
     include_str!("page/pager.js"),
-    include_str!("page/document_list.js"),
+    include_str!("page/texts.js"),
+    include_str!("page/verdicts.js"),
     include_str!("page/passages.js"),
+    include_str!("page/shared_words.js"),
     include_str!("page/pair_filters.js"),
     include_str!("page/pair_list.js"),
-    include_str!("page/texts.js"),
+    include_str!("page/finding_filters.js"),
+    include_str!("page/document_list.js"),
+    include_str!("page/cluster_list.js"),
+    include_str!("page/finding_lists.js"),
     include_str!("page/pair_map.js"),
     include_str!("page/text_pane.js"),
     include_str!("page/stepper.js"),
     include_str!("page/viewer.js"),
+    include_str!("page/document_view.js"),
+    include_str!("page/cluster_view.js"),
     include_str!("page/main.js"),
 );
 
@@ -45,7 +63,10 @@ pub(super) struct Data<'a> {
     pub systems: Vec<SystemView<'a>>,
     /// A single pair needs no list, and a search without truth has the list of documents in its place.
     pub lists_pairs: bool,
-    pub documents: Vec<Document>,
+    pub metadata_keys: &'a [String],
+    /// The key by which a search ordered its documents.
+    pub order_by: Option<&'a str>,
+    pub documents: Vec<PackedText>,
     pub pairs: Vec<PairView<'a>>,
 }
 
@@ -72,9 +93,7 @@ pub(super) struct SystemView<'a> {
     pub complete: bool,
     pub notes: Vec<String>,
     pub best_threshold: Option<&'a Point>,
-    /// The documents of a search that have a detection.
-    pub findings: Option<Value>,
-    pub clusters: Option<Vec<ClusterFinding>>,
+    pub findings: Option<FindingsView>,
 }
 
 impl Data<'_> {
@@ -89,32 +108,4 @@ impl Data<'_> {
         page.extend(blocks.iter().map(|block| format!("<div hidden class=\"block\">{block}</div>\n")));
         page + "<script type=\"module\">\n" + SCRIPT + "</script>\n"
     }
-}
-
-/// The findings, each with its share also in the words that a terminal shows.
-pub(super) fn findings(findings: &Findings) -> Value {
-    let with_percent = |mut finding: Value, share: f64| {
-        finding["percent"] = percent(share).into();
-        finding
-    };
-    let documents = findings.documents.iter().map(|document| {
-        let mut finding = with_percent(json!(document), document.share);
-        finding["widely_shared_percent"] = percent(document.widely_shared_share).into();
-        finding["sources"] = document.sources.iter().map(|source| with_percent(json!(source), source.share)).collect();
-        finding
-    });
-    documents.collect()
-}
-
-pub(super) fn percent(share: f64) -> String {
-    Cell::Share(share).to_string()
-}
-
-/// Such as "1 pair" or "5,185 pairs".
-pub(super) fn counted(count: usize, noun: &str) -> String {
-    let mut digits = count.to_string();
-    for at in (1..digits.len()).rev().skip(2).step_by(3) {
-        digits.insert(at, ',');
-    }
-    format!("{digits} {noun}{}", if count == 1 { "" } else { "s" })
 }

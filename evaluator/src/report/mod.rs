@@ -1,19 +1,26 @@
 //! The HTML report: one file that holds its data, plots, texts, style and script. `page/` is what runs in the browser.
 
 mod data;
+mod findings;
 mod pairs;
 mod plot;
 mod texts;
+mod wording;
+
+use std::collections::BTreeMap;
 
 use plagbench_corpora::run::{Detector, DocumentDetails};
 use plagbench_corpora::{Corpus, Detection, Entry, Pair, Side, Subset, category_label, xml_names};
 use serde_json::Value;
 
-use self::data::{Attribute, Data, SystemView, counted};
+pub use self::data::REPORT_START;
+use self::data::{Attribute, Data, SystemView};
+use self::findings::FindingsView;
 pub use self::pairs::reused_shares;
 use self::pairs::{NoResult, PairView, Scoring};
 pub use self::plot::{PLOT_START, Plot};
 use self::texts::Texts;
+use self::wording::{counted, percent};
 use crate::breakdown::Grouping;
 use crate::measures::{Matching, categories};
 use crate::signature::VERSION;
@@ -24,9 +31,6 @@ const MAX_CHARS: u64 = 500_000_000;
 
 /// The page lists the cases that each detection matches, which is quadratic where they all overlap.
 const MAX_MATCHES: u64 = 5_000_000;
-
-/// How every report begins, by which it can be told from a user's own file.
-pub const REPORT_START: &str = "<!doctype html>\n<!-- plagbench report -->\n";
 
 /// Why a report cannot be made.
 #[derive(Debug, thiserror::Error)]
@@ -120,7 +124,7 @@ impl<'a> Report<'a> {
         let scoring = scores.as_ref().map(|scores| Scoring { measure, groupings: &scores.groupings });
         let files = xml_names(subset.entries.iter().map(|entry| &entry.pair));
         let (mut texts, mut pairs, mut matches) = (Texts::default(), Vec::new(), 0);
-        for place in shown {
+        for &place in &shown {
             let entry = &subset.entries[place];
             let result =
                 |system: &System| (Matching::new(entry, &system.detections[place]), NoResult::of(system, place));
@@ -129,9 +133,25 @@ impl<'a> Report<'a> {
             if matches > MAX_MATCHES {
                 return Err(ReportError::TooManyMatches);
             }
-            let documents =
-                [texts.add(corpus, Side::Susp, &entry.pair.susp)?, texts.add(corpus, src_side, &entry.pair.src)?];
+            let mut add = |side, name| texts.add(corpus, &self.details, side, name);
+            let documents = [add(Side::Susp, &entry.pair.susp)?, add(src_side, &entry.pair.src)?];
             pairs.push(PairView::new(&files[place], documents, &results, scoring));
+        }
+
+        let mut views = Vec::new();
+        for (index, system) in systems.iter().enumerate() {
+            let findings = self.is_search().then(|| Findings::new(subset, system, self.details.clone()));
+            let mut passages = BTreeMap::<_, Vec<_>>::new();
+            for passage in findings.iter().flat_map(|findings| &findings.passages) {
+                passages.entry(&passage.pair).or_default().push(passage);
+            }
+            for (view, &place) in pairs.iter_mut().zip(&shown) {
+                view.add_clusters(index, passages.get(&subset.entries[place].pair).map_or(&[], Vec::as_slice));
+            }
+            views.push(SystemView {
+                findings: findings.as_ref().map(|findings| FindingsView::new(findings, &texts, src_side)),
+                ..self.system_view(index, findings.as_ref())
+            });
         }
 
         let (documents, blocks) = texts.finish();
@@ -144,8 +164,10 @@ impl<'a> Report<'a> {
             category_labels: categories(subset).into_iter().map(label).collect(),
             attributes: scores.as_ref().map_or(&[], |scores| &scores.attributes),
             plots: self.plots().unwrap_or_default(),
-            systems: (0..systems.len()).map(|system| self.system_view(system)).collect(),
+            systems: views,
             lists_pairs: if self.is_search() { scores.is_some() } else { pairs.len() > 1 },
+            metadata_keys: &self.details.keys,
+            order_by: self.details.order_by.as_deref(),
             documents,
             pairs,
         };
@@ -179,10 +201,9 @@ impl<'a> Report<'a> {
         parts.join(" · ")
     }
 
-    fn system_view(&self, place: usize) -> SystemView<'_> {
+    fn system_view(&self, place: usize, findings: Option<&Findings>) -> SystemView<'_> {
         let system = &self.systems[place];
         let curve = self.scores.as_ref().and_then(|scores| scores.curves[place].as_ref());
-        let findings = self.is_search().then(|| Findings::new(self.subset, system, self.details.clone()));
         let notes_on_documents =
             findings.iter().filter(|_| self.scores.is_none()).flat_map(|findings| findings.notes.clone());
         SystemView {
@@ -191,8 +212,7 @@ impl<'a> Report<'a> {
             complete: system.signature.is_complete(),
             notes: system.all_notes().chain(notes_on_documents.skip(1)).collect(),
             best_threshold: curve.map(|curve| &curve.points[curve.best]),
-            findings: findings.as_ref().map(data::findings),
-            clusters: findings.map(|findings| findings.clusters),
+            findings: None,
         }
     }
 }
@@ -204,7 +224,7 @@ pub fn pair_report(pair: Pair, [susp, src]: [&str; 2], detector: &Detector, foun
     let (documents, blocks) = texts.finish();
     let [susp_chars, src_chars] = [susp, src].map(|text| text.chars().count() as u64);
     let entry = Entry { pair, categories: Vec::new(), cases: Vec::new(), altered: Vec::new(), susp_chars, src_chars };
-    let [susp_share, src_share] = reused_shares(found, [susp_chars, src_chars]).map(data::percent);
+    let [susp_share, src_share] = reused_shares(found, [susp_chars, src_chars]).map(percent);
     let signature = format!("{detector}|version:{VERSION}");
     let results = [(Matching::new(&entry, found), None)];
     let file = entry.pair.xml_name();

@@ -1,13 +1,15 @@
 //! What a report says of one pair. The matching is the scorer's, so the page marks exactly what was scored.
 
+use std::collections::HashMap;
+
 use plagbench_corpora::run::Status;
 use plagbench_corpora::{Annotation, Case, Detection};
 use serde::Serialize;
 
-use super::data::percent;
+use super::wording::percent;
 use crate::breakdown::Grouping;
 use crate::measures::{Matched, Matching, union_size};
-use crate::{CharacterLevel, Measure, System};
+use crate::{CharacterLevel, Measure, PassageFinding, System};
 
 /// Start and end in the suspicious text, and in the source, in code points.
 type Ranges = [[u64; 2]; 2];
@@ -88,6 +90,9 @@ struct DetectionView {
     cases: Vec<usize>,
     #[serde(skip_serializing_if = "Option::is_none")]
     confidence: Option<f64>,
+    /// The number of its cluster, in a search.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cluster: Option<usize>,
 }
 
 impl<'a> PairView<'a> {
@@ -117,6 +122,14 @@ impl<'a> PairView<'a> {
             results: results.iter().map(|(pair, status)| PairResult::new(pair, *status, scoring)).collect(),
         }
     }
+
+    /// Notes the clusters of the `passages` that `system` found in this pair.
+    pub fn add_clusters(&mut self, system: usize, passages: &[&PassageFinding]) {
+        let clusters = HashMap::<_, _>::from_iter(passages.iter().map(|it| (ranges(it.detection.passage), it.cluster)));
+        for detection in &mut self.results[system].detections {
+            detection.cluster = clusters.get(&detection.ranges).copied();
+        }
+    }
 }
 
 impl PairResult {
@@ -136,6 +149,7 @@ impl PairResult {
             cover: detection.cover() as f32,
             cases: pair.cases_matching(detection.passage()).collect(),
             confidence: detection.item.confidence,
+            cluster: None,
         });
         Self {
             status,

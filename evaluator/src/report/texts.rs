@@ -7,8 +7,9 @@ use std::io::Write;
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
-use flate2::Compression;
 use flate2::write::GzEncoder;
+use flate2::{Compression, Crc};
+use plagbench_corpora::run::DocumentDetails;
 use plagbench_corpora::{Corpus, Entry, Error, Side};
 use serde::Serialize;
 
@@ -17,17 +18,21 @@ const BLOCK_BYTES: usize = 256 << 10;
 
 /// Where a text lies, in bytes of its unpacked block.
 #[derive(Serialize)]
-pub(super) struct Document {
+pub(super) struct PackedText {
     name: String,
     block: usize,
     start: usize,
     end: usize,
+    /// A reader's verdicts are stored under this sum of the name and the text, so they lapse if either changes.
+    checksum: u32,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    metadata: Vec<String>,
 }
 
 #[derive(Default)]
 pub(super) struct Texts<'a> {
     places: HashMap<(Side, &'a str), usize>,
-    documents: Vec<Document>,
+    documents: Vec<PackedText>,
     /// Gzip, in Base64.
     blocks: Vec<String>,
     open_block: String,
@@ -35,13 +40,25 @@ pub(super) struct Texts<'a> {
 
 impl<'a> Texts<'a> {
     /// The document's place. It is read and packed only the first time.
-    pub fn add(&mut self, corpus: &Corpus, side: Side, name: &'a str) -> Result<usize, Error> {
+    pub fn add(
+        &mut self,
+        corpus: &Corpus,
+        details: &DocumentDetails,
+        side: Side,
+        name: &'a str,
+    ) -> Result<usize, Error> {
         if let Some(&place) = self.places.get(&(side, name)) {
             return Ok(place);
         }
         let place = self.push(name, &corpus.text(side, name)?);
+        self.documents[place].metadata = details.metadata[side as usize].get(name).cloned().unwrap_or_default();
         self.places.insert((side, name), place);
         Ok(place)
+    }
+
+    /// The place of a document that was added.
+    pub fn place(&self, side: Side, name: &str) -> usize {
+        self.places[&(side, name)]
     }
 
     /// Packs a text and gives its place.
@@ -51,11 +68,14 @@ impl<'a> Texts<'a> {
         }
         let (block, start) = (self.blocks.len(), self.open_block.len());
         self.open_block += text;
-        self.documents.push(Document { name: name.to_owned(), block, start, end: start + text.len() });
+        let mut crc = Crc::new();
+        [name, "\0", text].iter().for_each(|part| crc.update(part.as_bytes()));
+        let (name, end) = (name.to_owned(), start + text.len());
+        self.documents.push(PackedText { name, block, start, end, checksum: crc.sum(), metadata: Vec::new() });
         self.documents.len() - 1
     }
 
-    pub fn finish(mut self) -> (Vec<Document>, Vec<String>) {
+    pub fn finish(mut self) -> (Vec<PackedText>, Vec<String>) {
         self.close_block();
         (self.documents, self.blocks)
     }

@@ -12,9 +12,12 @@ function breakdown(data, { name: attribute, values, notes }) {
   const row = (group) => {
     const { name, units, cases, scores } = group;
     const detail = (score, figure) =>
-      html("span", { class: "detail" }, `${figure} ${score[figure].toFixed(3)} ${intervalOf(group, score, figure)}`);
+      scoreDetail(
+        figure === "plagdet" ? plagdetName(data) : figure,
+        `${score[figure].toFixed(3)} ${intervalOf(group, score, figure)}`,
+      );
     const cell = (score) => {
-      const details = ["granularity", "precision"]
+      const details = ["granularity", "precision", "plagdet"]
         .filter((figure) => figure in score)
         .map((figure) => detail(score, figure));
       return scoreCell(group, score, "recall", { cases: caseKind(attribute, name), show: "misses" }, details);
@@ -42,6 +45,7 @@ function breakdown(data, { name: attribute, values, notes }) {
     [leftColumn(attribute), ...[data.comparison.unit, "cases"].map(rightColumn), ...systemColumns(data)],
     groups.map(row),
   );
+  offerExport(scoreTable, `recall by ${attribute}`);
   fillTestTable(testTable, attribute, groups);
   return section;
 }
@@ -60,6 +64,7 @@ function showCurves(data) {
     ...["best threshold", ...figures.map((name) => figureName(data, name))].map(rightColumn),
   ];
   fillTable(byId("threshold-table"), columns, data.systems.filter((system) => system.best_threshold).map(row));
+  offerExport(byId("threshold-table"), "thresholds");
   fill(byId("curve-plot"), [plotFigure(plot)]);
   byId("curve").hidden = false;
 }

@@ -56,5 +56,9 @@ function fillTable(table, columns, rows) {
   return fill(table, [html("thead", {}, html("tr", {}, headings)), html("tbody", {}, body)]);
 }
 
+function markCurrentRow(table, isCurrent) {
+  [...table.tBodies[0].rows].forEach((row, at) => (row.ariaCurrent = isCurrent(at)));
+}
+
 const leftColumn = (name) => ({ name, class: "left" });
 const rightColumn = (name) => ({ name });

@@ -1,14 +1,5 @@
 // Puts the page together, and draws its parts from the view that the address holds.
 
-const data = JSON.parse(byId("data").textContent);
-for (const pair of data.pairs) pair.names = pair.documents.map((at) => data.documents[at].name);
-
-let pairsByNames;
-function pairNamed(...names) {
-  pairsByNames ??= new Map(data.pairs.map((pair) => [JSON.stringify(pair.names), pair]));
-  return pairsByNames.get(JSON.stringify(names));
-}
-
 function showHeader() {
   const { title, summary, systems } = data;
   document.title = `${title} · plagbench`;
@@ -22,8 +13,6 @@ function showHeader() {
   );
 }
 
-const systemNamed = (name) => data.systems.findIndex((system) => system.name === name);
-
 // The indices of the system that the lists are about, and of another to set it against.
 function chosenSystems(view) {
   const [system, asked] = [systemNamed(view.system), systemNamed(view.against)];
@@ -32,21 +21,18 @@ function chosenSystems(view) {
   return { system, against };
 }
 
-// If the address names no pair, the viewer shows the first one that is listed.
-function openPair({ susp, src }) {
-  if (susp === undefined)
-    return pairList ? pairList.onPage[0] : documentList ? documentList.firstPair() : data.pairs[0];
-  const pair = pairNamed(susp, src);
-  if (!pair) sayUnknown(`pair “${susp} ${src}”`);
-  return pair;
+function systemKeys({ system, against }) {
+  if (data.systems.length === 1) return {};
+  return { system: data.systems[system].name, against: data.comparison ? data.systems[against].name : "" };
 }
 
-// The first system and the first pair may be others in a later report, so a bookmark has to name them.
-function nameDefaults({ system, against }, pair) {
-  const names = pair ? { susp: pair.names[0], src: pair.names[1] } : {};
-  if (data.systems.length > 1) names.system = data.systems[system].name;
-  if (data.systems.length > 1 && data.comparison) names.against = data.systems[against].name;
-  writeAddress(names, true);
+// The keys of what opens where the address names nothing, or names a pair that another system has taken off the list.
+function keysToOpen(view, { control }) {
+  const isNamed = [view.susp, view.whole, view.cluster].some((name) => name !== undefined);
+  if (isNamed && !["system", "against"].includes(control?.name)) return {};
+  const listed = isNamed && pairList?.keysOfNeighbour(pairNamed(view.susp, view.src), 0, view.marks);
+  const list = control?.closest("#findings") ? findings : (pairList ?? findings);
+  return listed || ((list ? list.keysOfFirst() : data.pairs[0] && pairKeys(data.pairs[0])) ?? cleared(OPEN_KEYS));
 }
 
 function offerNeighbours(view, pair) {
@@ -60,21 +46,56 @@ function offerNeighbours(view, pair) {
   }
 }
 
-function draw(view, how) {
-  const chosen = chosenSystems(view);
-  const lists = [pairList, documentList].filter(Boolean);
-  scores?.show(view);
-  lists.forEach((list) => list.show(view, chosen));
-  const pair = openPair(view);
-  lists.forEach((list) => list.markOpen(pair));
-  if (pairList) offerNeighbours(view, pair);
-
+// Shows the document, the cluster or the pair that the view names, and gives the first of its sections.
+async function showOpen(view, chosen, how) {
   const marks = systemNamed(view.marks);
   if (view.marks !== undefined && marks < 0) sayUnknown(`system “${view.marks}”`);
-  if (location.hash && !byId("unknown").hasChildNodes()) nameDefaults(chosen, pair);
-  if (pair) return viewer.show(view, pair, marks < 0 ? chosen.system : marks, how);
-  viewer.hide();
-  if (how.reveal) byId("pairs").scrollIntoView({ block: "nearest" });
+  let [whole, pair] = [];
+  if (view.susp !== undefined) pair = pairNamed(view.susp, view.src) ?? sayUnknown(`pair “${view.susp} ${view.src}”`);
+  else if (!findings && (view.whole ?? view.cluster)) sayUnknown("findings of a search");
+  else if (view.whole !== undefined) whole = await documentView.show(view, chosen.system);
+  else if (view.cluster !== undefined) pair = await clusterView.show(view, chosen.system);
+
+  byId("whole").hidden = !whole;
+  byId("cluster").hidden = !pair?.isOfCluster;
+  byId("pair-steps").hidden = !pairList || pair?.isOfCluster;
+  pairList?.markOpen(pair);
+  findings?.markOpen(view);
+  if (pair) await viewer.show(view, pair, marks < 0 ? chosen.system : marks, chosen, how);
+  else viewer.hide();
+  if (pair && pairList) offerNeighbours(view, pair);
+  return whole ?? (pair && byId(pair.isOfCluster ? "cluster" : "viewer"));
+}
+
+async function draw(asked, how) {
+  const chosen = chosenSystems(asked);
+  scores?.show(asked);
+  pairList?.show(asked, chosen);
+  await findings?.show(asked, chosen.system);
+  byId("save-findings").onclick = () => savePassages(chosen.system);
+
+  const keys = keysToOpen(asked, how);
+  const view = { ...asked };
+  for (const [key, value] of Object.entries(keys)) view[key] = value || undefined;
+  if (keys.page) pairList.show(view, chosen);
+  const section = await showOpen(view, chosen, how);
+  if (how.reveal && section) reveal(section);
+  else if (how.reveal) byId("pairs").scrollIntoView({ block: "nearest" });
+  return { ...keys, ...systemKeys(chosen) };
+}
+
+// N and P step through the passages from anywhere but a field for text. Under another alphabet their places count.
+function stepByKey(event) {
+  const { key = "", code = "", target, ctrlKey, metaKey, altKey } = event;
+  const letter = /^\P{ASCII}$/u.test(key) ? code.replace("Key", "") : key.toUpperCase();
+  const direction = { N: 1, P: -1 }[letter];
+  const section = ["whole", "viewer"].map(byId).find(({ hidden }) => !hidden);
+  if (!direction || !section || ctrlKey || metaKey || altKey || target.matches("[type=search], textarea")) return;
+  // A menu that has the focus would otherwise choose an option by this letter.
+  event.preventDefault();
+  const { top, bottom } = section.querySelector(".text").getBoundingClientRect();
+  if (top > innerHeight * 0.75 || bottom < innerHeight * 0.25) reveal(section);
+  (section.id === "whole" ? documentView : viewer.stepper).step(direction);
 }
 
 showHeader();
@@ -83,8 +104,13 @@ offer(
   data.systems.map(({ name }) => [name]),
 );
 const scores = data.comparison && new Scores(data);
-const documentList = data.systems[0].findings && new DocumentList(data);
+if (scores) showBreakdowns(data);
+if (scores) showCurves(data);
+const findings = data.systems[0].findings && new FindingLists();
+const documentView = findings && new DocumentView();
+const clusterView = findings && new ClusterView(findings.lists.clusters);
 const pairList = data.lists_pairs ? new PairList(data) : undefined;
 const viewer = new Viewer(data);
-byId("pair-steps").hidden = !pairList;
+byId("save-findings").hidden = data.comparison !== null;
+document.addEventListener("keydown", stepByKey);
 followAddress(draw);

@@ -8,6 +8,7 @@ const wholly = (isWrong) => (passage) => isWrong(passage) && passage.matches.len
 
 // A filter either `keeps` a pair, given the two chosen systems' indices, or looks for a passage that is an `error`.
 // `sort` names the column that sorts the list until the reader picks another. For errors it is the system's plagdet.
+// A filter that compares two systems names the `loser`.
 const PAIR_FILTERS = [
   { value: "", label: "every pair", keeps: () => true, sort: "mean" },
   { value: "cases", label: "pairs with cases", keeps: (pair) => pair.cases.length > 0, sort: "mean" },
@@ -33,6 +34,7 @@ const PAIR_FILTERS = [
     label: "where it loses",
     keeps: (pair, chosen) => difference(pair, chosen) < 0,
     sort: "difference",
+    loser: "system",
   },
   {
     value: "wins",
@@ -40,11 +42,9 @@ const PAIR_FILTERS = [
     keeps: (pair, chosen) => difference(pair, chosen) > 0,
     sort: "difference",
     descending: true,
+    loser: "against",
   },
 ];
-
-// The value of the key `cases` that stands for the cases with this value of an attribute.
-const caseKind = (attribute, value) => `${attribute}: ${value}`;
 
 function offerPairFilters({ pairs, systems, comparison, attributes }) {
   const categories = [...new Set(pairs.flatMap((pair) => pair.categories))].sort();

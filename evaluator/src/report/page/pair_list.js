@@ -18,6 +18,7 @@ class PairList {
     this.pager = new Pager(byId("pairs").querySelector(".pager"), "page", "pair");
     this.defineColumns();
     offerPairFilters(data);
+    offerExport(byId("pair-table"), "pairs", () => this.records());
     byId("pairs").hidden = false;
     if (!this.hasTruth) return;
     byId("pairs-heading").textContent = "Worst pairs";
@@ -100,8 +101,30 @@ class PairList {
     this.descending = asked ? view.order === "descending" : (filter.descending ?? !this.hasTruth);
   }
 
+  // Every pair that the filters keep. Where the table has words in place of a system's figures, so have the records.
+  records() {
+    const value = (column, pair) => {
+      const own = column.value(pair);
+      return typeof own === "number" ? Number(own.toFixed(6)) : own;
+    };
+    const record = (pair) => [
+      ...this.shared.map((column) => value(column, pair)),
+      ...this.own.flatMap((columns, system) => {
+        const result = pair.results[system];
+        const words = this.hasTruth ? inWords(result, pair, true) : result.status;
+        return columns.map((column, at) => (words ? [words][at] : value(column, pair)));
+      }),
+    ];
+    const heading = ({ key }) => (this.hasTruth ? key.replace(/^plagdet/, plagdetName(this.data)) : key);
+    return [[...this.shared, ...this.own.flat()].map(heading), ...this.shown.map(record)];
+  }
+
+  keysOfFirst() {
+    return this.onPage[0] && pairKeys(this.onPage[0]);
+  }
+
   markOpen(pair) {
-    [...byId("pair-table").tBodies[0].rows].forEach((row, at) => (row.ariaCurrent = this.onPage[at] === pair));
+    markCurrentRow(byId("pair-table"), (at) => this.onPage[at] === pair);
   }
 
   // The keys that open the pair `step` rows after `pair` and turn to its page, if the list has such a row.

@@ -5,8 +5,8 @@ const MAP = { width: 1000, height: 52, bar: 8, narrowest: 2, reach: 4 };
 
 class PairMap {
   // `clicked` is called with a side, an offset, and the passage there if there is one.
-  constructor(pair, passages, clicked) {
-    Object.assign(this, { pair, passages, clicked, outline: svg("path", { class: "outline" }) });
+  constructor(chars, passages, clicked) {
+    Object.assign(this, { chars, passages, clicked, outline: svg("path", { class: "outline" }) });
     // A case that was hit is drawn by its detections.
     const drawn = passages.filter((passage) => passage.type === "detection" || passage.matches.length === 0);
     this.ribbons = new Map(
@@ -24,7 +24,7 @@ class PairMap {
   }
 
   x(side, offset) {
-    const chars = this.pair.chars[side];
+    const chars = this.chars[side];
     return (MAP.width * Math.min(offset, chars)) / Math.max(chars, 1);
   }
 
@@ -42,7 +42,7 @@ class PairMap {
       const width = Math.max(this.x(side, end) - this.x(side, start), MAP.narrowest);
       return svg("rect", { class: kinds.join(" "), x: this.x(side, start), y, width, height });
     };
-    const marked = stretchesOf(this.passages, side, this.pair.chars[side]).filter(({ kinds }) => kinds.length > 0);
+    const marked = stretchesOf(this.passages, side, this.chars[side]).filter(({ kinds }) => kinds.length > 0);
     return [svg("rect", { y, width: MAP.width, height }), marked.map(mark)];
   }
 
@@ -53,7 +53,7 @@ class PairMap {
   click({ target, clientX, clientY }) {
     const frame = this.node.getBoundingClientRect();
     const side = Number(clientY > frame.top + frame.height / 2);
-    const charsPerPixel = this.pair.chars[side] / frame.width;
+    const charsPerPixel = this.chars[side] / frame.width;
     const offset = Math.round((clientX - frame.left) * charsPerPixel);
     const within = ({ ranges }) => clamp(offset, ranges[side][0], Math.max(ranges[side][1] - 1, ranges[side][0]));
     const distance = (passage) => Math.abs(within(passage) - offset);

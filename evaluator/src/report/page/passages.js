@@ -6,6 +6,8 @@ const KINDS = {
   alarm: { name: "false alarm", meaning: "detected, not reused" },
   case: { name: "case", meaning: "reused; the system gave no result" },
   found: { name: "reused", meaning: "text that was found in both documents" },
+  right: { name: "right", meaning: "by your verdict" },
+  false: { name: "false", meaning: "by your verdict" },
 };
 
 // The cases of a source that was not retrieved are real misses. Those of an unfinished pair are not.
@@ -24,7 +26,14 @@ function passagesOf(pair, system, hasTruth) {
     passage("case", at, { ...own, cover: case_covers[at] }, isUnfinished(result) ? "case" : "miss"),
   );
   const found = detections.map((own, at) => {
-    const detection = passage("detection", at, own, hasTruth ? "alarm" : "found");
+    const verdictKey = hasTruth || own.isInferred ? undefined : verdicts.key(pair.documents, own.ranges);
+    const verdict = verdictKey && verdicts.get(verdictKey);
+    const detection = passage(
+      "detection",
+      at,
+      { ...own, verdictKey, verdict },
+      hasTruth ? "alarm" : (verdict ?? "found"),
+    );
     detection.matches = own.cases.map((index) => cases[index]);
     for (const matched of detection.matches) matched.matches.push(detection);
     return detection;
@@ -43,6 +52,8 @@ function describe(passage, attributes) {
   const facts = [];
   if (kind === "hit") facts.push(`${Math.floor(100 * passage.cover)}% ${passage.type === "case" ? "found" : "right"}`);
   if (kind === "miss" || kind === "alarm") facts.push(KINDS[kind].name);
+  if (passage.verdict) facts.push(`marked ${passage.verdict}`);
+  if (passage.isInferred) facts.push("linked through other occurrences");
   if (isSplit(passage)) facts.push(`in ${passage.matches.length} pieces`);
   if (passage.confidence !== undefined) facts.push(`confidence ${confidenceText(passage.confidence)}`);
   passage.values?.forEach((value, at) => facts.push(caseKind(attributes[at].name, value)));
@@ -66,7 +77,7 @@ function stretchesOf(passages, side, chars) {
       const here = [...inside];
       const kindHere = (own) => (own.matches.some((other) => inside.has(other)) ? "hit" : own.unmatched);
       const starting = here.filter(({ ranges }) => ranges[side][0] === start);
-      stretches.push({ start, end: at, kinds: [...new Set(here.map(kindHere))].sort(), starting });
+      stretches.push({ start, end: at, kinds: [...new Set(here.map(kindHere))].sort(), passages: here, starting });
       start = at;
     }
     if (!inside.delete(passage)) inside.add(passage);
@@ -74,16 +85,38 @@ function stretchesOf(passages, side, chars) {
   return stretches;
 }
 
-// The first place in `passage` that none of its matches covers, as `[side, offset]`, or else its start.
-function firstErrorIn(passage) {
+// The largest part of `passage` that none of its matches covers: its `place` as `[side, offset]`, and its `size` in
+// characters other than white space. Without such a part, the place is the passage's start.
+function largestErrorIn(passage, texts) {
+  let largest = { place: [0, passage.ranges[0][0]], size: 0 };
   for (const side of [0, 1]) {
     let [reached, end] = passage.ranges[side];
-    for (const [from, to] of passage.matches.map(({ ranges }) => ranges[side]).sort((a, b) => a[0] - b[0])) {
-      if (from <= reached) reached = Math.max(reached, to);
+    for (const [from, to] of [...mergedRanges(passage.matches.map(({ ranges }) => ranges[side])), [end, end]]) {
+      const isVisible = texts[side].slice(reached, Math.min(from, end)).map((character) => /\S/.test(character));
+      const size = sum(isVisible);
+      if (size > largest.size) largest = { place: [side, reached + isVisible.indexOf(true)], size };
+      reached = Math.max(reached, to);
     }
-    if (reached < end) return [side, reached];
+    if (largest.size > 0) break;
   }
-  return [0, passage.ranges[0][0]];
+  return largest;
+}
+
+// The one of `passages` that costs the most plagdet against the passages of another system, if any does.
+function costliest(passages, others) {
+  const credit = ({ cover, matches }) => cover / Math.log2(1 + Math.max(matches.length, 1));
+  const otherCases = new Map(others.filter(({ type }) => type === "case").map((other) => [other.key, other]));
+  const otherAlarms = others.filter(({ type, cover }) => type === "detection" && cover < 1);
+  const caseCount = passages.filter(({ type }) => type === "case").length;
+  const loss = (passage) => {
+    if (passage.type === "case") return (credit(otherCases.get(passage.key)) - credit(passage)) / caseCount;
+    const [start, end] = passage.ranges[0];
+    const sharedAlarms = otherAlarms.filter(({ ranges: [[from, to]] }) => from < end && start < to);
+    const otherCover = sharedAlarms.reduce((least, { cover }) => Math.min(least, cover), 1);
+    return (otherCover - passage.cover) / (passages.length - caseCount);
+  };
+  const losses = passages.filter(isError).map((passage) => ({ passage, loss: loss(passage) }));
+  return losses.filter(({ loss }) => loss > 0).sort((a, b) => b.loss - a.loss)[0]?.passage;
 }
 
 // The characters after a place that are looked for in the other text.

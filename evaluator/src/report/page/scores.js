@@ -43,14 +43,20 @@ function scoreCell(group, score, figure, filters, ...more) {
   const beaten = figure === group.tested ? score.beats : [];
   const beatsAll = beaten.length > 0 && beaten.length === group.scores.length - 1;
   const names = beatsAll && beaten.length > 1 ? "every other system" : joined(beaten.map(isolated), ", ");
+  const part = { "data-part": "beats", "data-value": beaten.join(", ") };
   return html(
     "td",
     { class: `left group${beatsAll ? " best" : ""}` },
     errorsButton(score.system, score[figure] < 1 ? filters : { ...filters, show: "" }, score[figure].toFixed(4)),
-    html("span", { class: "interval" }, intervalOf(group, score, figure)),
+    html("span", { class: "interval", "data-part": "interval" }, intervalOf(group, score, figure)),
     more,
-    beaten.length > 0 ? html("span", { class: "beats" }, "beats ", names) : [],
+    beaten.length > 0 ? html("span", { class: "beats", ...part }, "beats ", names) : [],
   );
+}
+
+// A further figure under a score.
+function scoreDetail(name, value) {
+  return html("span", { class: "detail", "data-part": name, "data-value": value }, `${name} ${value}`);
 }
 
 function winsCaption({ systems, comparison: { alpha } }) {
@@ -72,6 +78,7 @@ function fillTestTable(table, heading, groups) {
   const columns = [heading, "ahead", "behind"].map(leftColumn);
   columns.push(...["difference", "95% interval", "p", "p (Holm)", "significant"].map(rightColumn));
   fillTable(table, columns, rows).closest("details").hidden = rows.length === 0;
+  offerExport(table, "tests");
 }
 
 // A click on a figure lists the kind of error that lowers it.
@@ -91,8 +98,8 @@ class Scores {
     );
     byId("test-table").closest("details").firstElementChild.textContent = `Paired tests of ${plagdetName(data)}`;
     this.fillMeasureTable();
-    showBreakdowns(data);
-    showCurves(data);
+    offerExport(byId("score-table"), "scores");
+    offerExport(byId("measure-table"), "measures");
     byId("scores").hidden = false;
   }
 
@@ -105,13 +112,12 @@ class Scores {
         const show = measures[at].false_alarms > 0 ? "false-alarms" : "";
         return [
           errorsButton(system, { category, show }, falseAlarms(measures[at])),
-          html("span", { class: "interval" }, "false alarms"),
+          html("span", { class: "interval", "data-part": "note" }, "false alarms"),
         ];
       };
       const scored = (score, at) => {
         const retrieved = measures[at].retrieval?.recall;
-        const detail =
-          retrieved === undefined ? [] : html("span", { class: "detail" }, `retrieval recall ${retrieved.toFixed(4)}`);
+        const detail = retrieved === undefined ? [] : scoreDetail("retrieval recall", retrieved.toFixed(4));
         return scoreCell(group, score, figure, { category, show: ERRORS_OF_FIGURE[figure] }, detail);
       };
       return [
@@ -137,6 +143,7 @@ class Scores {
       figure("macro precision", (of) => of.macro.precision),
       figure("macro recall", (of) => of.macro.recall),
       figure("granularity", (of) => of.macro.granularity),
+      figure("cases per detection", (of) => of.cases_per_detection),
       figure("micro plagdet", (of) => of.micro.plagdet),
       figure("normalized plagdet", (of) => of.normalized?.plagdet),
       figure("case F1", (of) => of.case.f1),

@@ -19,14 +19,14 @@ class Stepper {
       "steps",
       STEPS.slice(0, comparison ? undefined : 1).map(({ value, label }) => [value, label]),
     );
-    const open = (passage) => passage && choose(passage, this.steps.value !== "");
-    byId("previous-passage").addEventListener("click", () => open(this.previous));
-    byId("next-passage").addEventListener("click", () => open(this.next));
-    byId("passage").addEventListener("input", ({ target }) => open(this.listed[target.value]));
-    byId("viewer").addEventListener("keydown", ({ key, target, ctrlKey, metaKey, altKey }) => {
-      if (target.matches("select") || ctrlKey || metaKey || altKey) return;
-      open({ n: this.next, p: this.previous }[key.toLowerCase()]);
-    });
+    this.open = (passage) => passage && choose(passage, this.steps.value !== "");
+    byId("previous-passage").addEventListener("click", () => this.step(-1));
+    byId("next-passage").addEventListener("click", () => this.step(1));
+    byId("passage").addEventListener("input", ({ target }) => this.open(this.listed[target.value]));
+  }
+
+  step(direction) {
+    this.open(direction > 0 ? this.next : this.previous);
   }
 
   // With no `current` passage, the steps start from `offset` in the suspicious text.

@@ -5,33 +5,20 @@ const MARGIN_ABOVE = 48;
 
 class TextPane {
   // `clicked` is called with a place in a mark: the first offset that the mark has on the line that was clicked.
-  constructor(card, clicked) {
-    Object.assign(this, { card, node: card.querySelector(".text") });
-    this.node.addEventListener("click", ({ target, clientY }) => {
-      const stretch = this.stretches.find(({ node, kinds }) => node === target && kinds.length > 0);
+  constructor(node, clicked) {
+    this.node = node;
+    node.addEventListener("click", ({ target, clientY }) => {
+      const mark = target.closest("mark, button");
+      const stretch = this.stretches.find(({ node }) => node === mark);
       // Dragging over words to copy them also ends in a click.
       if (stretch && getSelection().isCollapsed) clicked(this.offsetAt(stretch, clientY));
     });
   }
 
-  // `text` is an array of code points. The pane stays scrolled as it was.
-  draw(name, facts, text, passages, side) {
-    this.card.querySelector(".name").textContent = name;
-    this.card.querySelector(".length").textContent = facts.join(" · ");
-    const element = ({ start, end, kinds, starting }) => {
-      const content = withLineBreaks(text.slice(start, end).join(""), text[end]);
-      if (kinds.length === 0) return html("span", {}, content);
-      const title = kinds.map((kind) => KINDS[kind].name).join(" and ");
-      // On paper, where nothing can be clicked, these names tie a passage to its counterpart.
-      const names = starting.map((passage) => passage.name).join(", ") || undefined;
-      return html("mark", { class: kinds.join(" "), title, "data-names": names }, content);
-    };
-    const stretches = stretchesOf(passages, side, text.length).map((stretch) => ({
-      ...stretch,
-      node: element(stretch),
-    }));
+  // `text` is an array of code points, and each of its `stretches` has a `node`. The pane stays scrolled as it was.
+  draw(text, stretches) {
     const scrolled = this.node.scrollTop;
-    Object.assign(this, { text, side, stretches });
+    Object.assign(this, { text, stretches });
     fill(
       this.node,
       stretches.map(({ node }) => node),
@@ -39,9 +26,9 @@ class TextPane {
     this.node.scrollTop = scrolled;
   }
 
-  select(passage) {
+  select(passage, side) {
     for (const { node, start } of this.stretches) {
-      node.classList.toggle("selected", passage !== undefined && holds(passage, this.side, start));
+      node.classList.toggle("selected", passage !== undefined && holds(passage, side, start));
     }
   }
 
@@ -62,8 +49,9 @@ class TextPane {
     if (!stretch) return undefined;
     // The browser counts UTF-16 units.
     let units = this.text.slice(stretch.start, Math.min(offset, stretch.end - 1)).join("").length;
-    for (const child of stretch.node.childNodes) {
-      if (units < child.textContent.length) {
+    const walker = document.createTreeWalker(stretch.node, NodeFilter.SHOW_TEXT);
+    for (let child = walker.nextNode(); child; child = walker.nextNode()) {
+      if (units < child.length) {
         const range = new Range();
         range.setStart(child, units);
         // A few characters are taken, because a control character has no rectangle.
@@ -71,7 +59,7 @@ class TextPane {
         const rectangles = [...range.getClientRects()];
         return rectangles.find(({ width }) => width > 0) ?? rectangles[0] ?? stretch.node.getBoundingClientRect();
       }
-      units -= child.textContent.length;
+      units -= child.length;
     }
   }
 
