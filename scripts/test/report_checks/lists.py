@@ -52,6 +52,34 @@ def check_the_losses_of_one_system_to_another_are_listed_with_the_difference(pag
     assert listed(page) == ["plain01"]
 
 
+def check_another_system_keeps_the_open_pair_only_if_it_is_still_listed(page):
+    page.locator("#pair-table td.suspicious", has_text="many").click()
+    control(page, "system").select_option(MARKUP_NAME)
+    expect_open(page, "many", MARKUP_NAME)
+    expect(page.locator("#pair-table [aria-current=true]")).to_contain_text("many.txt")
+    control(page, "system").select_option("rough")
+    control(page, "show").select_option("errors")
+    expect_open(page, "arabic")
+    control(page, "system").select_option(MARKUP_NAME)
+    expect_open(page, "plain01")
+    control(page, "search").fill("arabic")
+    expect(page.locator("#viewer")).to_be_hidden()
+
+
+def check_where_it_loses_opens_on_the_case_that_was_lost(page):
+    open_report(page, "losses.html")
+    # Five blanks are an error too, but nothing to look at.
+    open_pair(page, "lost")
+    expect(passage(page)).to_contain_text("case 2: miss")
+    for system, show, expected in [("loser", "losses", "case 3: miss"), ("winner", "wins", "case 3: 100% found")]:
+        control(page, "system").select_option(system)
+        control(page, "against").select_option("winner" if system == "loser" else "loser")
+        control(page, "show").select_option(show)
+        open_pair(page, "lost")
+        expect(passage(page)).to_contain_text(expected)
+        assert line_at_pointer(page, 0) == "Line 050 of the copy."
+
+
 def check_a_click_on_a_score_opens_that_system_at_its_first_error(page):
     page.locator("#score-table .total button").last.click()
     expect_open(page, "plain01", MARKUP_NAME)
@@ -81,8 +109,11 @@ def check_a_run_that_searched_lists_its_findings_and_the_sources_that_it_missed(
     open_report(page, "searched.html")
     expect(page.locator("#document-table tbody tr")).to_have_count(2)
     expect(page.locator("#score-table .total")).to_contain_text("retrieval recall 0.0000")
-    assert sorted(listed(page)) == [MARKUP_NAME, "half", "honest"]
+    assert set(listed(page)) == {MARKUP_NAME, "half", "honest"}
     control(page, "show").select_option("not-retrieved")
     assert listed(page) == ["honest"]
     expect(page.locator("#status")).to_contain_text("did not retrieve the source")
     assert [kind for kind, _ in marks(page, 1)] == ["miss"]
+    control(page, "document").fill("half")
+    expect(page.locator("#whole h2")).to_have_text("half.txt")
+    expect(page.locator("#viewer")).to_be_hidden()

@@ -1,5 +1,6 @@
 """An awkward little corpus, and the reports that the checks open."""
 
+import json
 import random
 import shutil
 import string
@@ -104,13 +105,66 @@ def story(seed):
     return " ".join(" ".join(word() for _ in range(10)).capitalize() + "." for _ in range(8))
 
 
+ESSAYS = {
+    "half": f"{story('own')}\n\n{story('lun')}",
+    "honest": story("hon"),
+    MARKUP_NAME: f"{story('mar')}\n\n{story('mid')[:200]}.\n\n{story('crat')}",
+}
+
+
 def write_collections(desk):
     write(desk / "sources/moon.txt", f"{story('lun')}\n\n{story('crat')}")
     write(desk / "sources/sea.txt", f"{story('mar')}\n\n{story('tid')}")
     write(desk / "sources/unused.txt", story("nul"))
-    write(desk / "essays/half.txt", f"{story('own')}\n\n{story('lun')}")
-    write(desk / "essays/honest.txt", story("hon"))
-    write(desk / f"essays/{MARKUP_NAME}.txt", f"{story('mar')}\n\n{story('crat')}")
+    for name, text in ESSAYS.items():
+        write(desk / f"essays/{name}.txt", text)
+
+
+NEWS, TALE = story("news"), story("tale")
+NEWS_BY_DATE = [f"news{5 * n % 12:02}" for n in range(12)]
+CHANGED = (TALE.split()[14], "übermorgen")
+FORMULA = '=SUM(1;2), "Almanac"'
+
+
+def write_dated_pages(desk):
+    """Twelve pages of three series reprint one passage, and three pages another."""
+    words = TALE.split()
+    words[14], words[24], words[44] = CHANGED[1], words[24].upper(), f"{words[44]} {words[2]}"
+    series = ["Gazette", "Courier", "Herald"]
+    pages = [(name, series[n % 3], f"{1840 + n}-01-15", NEWS) for n, name in enumerate(NEWS_BY_DATE)]
+    pages += [
+        ("tale-a", FORMULA, "1860", TALE),
+        ("tale-b", "Almanac B", "1861-03", " ".join(words)),
+        ("tale-c", "Mercury", "1862-03-04", TALE),
+    ]
+    rows = [
+        {"id": name, "series": own, "date": date, "text": f"{story(name)}\n\n{text}"} for name, own, date, text in pages
+    ]
+    write(desk / "pages.jsonl", "".join(f"{json.dumps(row)}\n" for row in rows))
+
+
+LONG_NAME = "learned-threshold-0.55-model-paraphrase-multilingual-MiniLM-L12-v2-trained-on-everything-seed-7"
+
+
+def write_losses(desk):
+    """Both systems miss the second case. `loser` also misses five blanks of the first, and all of the third."""
+    text = "     " + lines(60)
+    cases = [(0, 5 + LINE), (5 + 20 * LINE, 3 * LINE), (5 + 50 * LINE, LINE)]
+    for side, name in [("susp", "lost"), ("src", "lost-src")]:
+        write(desk / f"losses/{side}/{name}.txt", text)
+    # A report of one pair has no list.
+    write(desk / "losses/susp/clean.txt", FILLER)
+    write(desk / "losses/src/clean-src.txt", COPIED)
+    write(desk / "losses/pairs", "lost.txt lost-src.txt\nclean.txt clean-src.txt\n")
+    for folder, spans in [("losses/truth", cases), ("winner", cases[::2]), ("loser", [(5, LINE)])]:
+        feature = "plagiarism" if spans is cases else "detected-plagiarism"
+        write_xml(
+            desk / folder,
+            ["lost", "clean"],
+            feature,
+            {"lost": [span * 2 for span in spans]},
+            lambda _: 'confidence="1"',
+        )
 
 
 def make_pages(binary: Path, desk: Path):
@@ -137,6 +191,16 @@ def make_pages(binary: Path, desk: Path):
     write(desk / "search.json", run("search", "essays", "sources", "--out", "found", "--format", "json"))
     run("report", "found", "--out", "search.html")
 
+    write_dated_pages(desk)
+    rules = ["--order-by", "date", "--skip-same", "series", "--rows", "passages", "--format", "csv"]
+    write(desk / "passages.csv", run("search", "pages.jsonl", "--out", "dated", *rules))
+    run("report", "dated", "--out", "pages.html")
+    run("search", "pages.jsonl", "--out", "unordered")
+    run("report", "unordered", "--out", "unordered.html")
+
+    write_losses(desk)
+    run("report", "losses", "loser", "winner", f"{LONG_NAME}=winner", "--out", "losses.html")
+
     # The truth traces a passage of `honest.txt` to a source with which it shares no word.
     shutil.copytree(desk / "essays", desk / "unpaired/susp")
     shutil.copytree(desk / "sources", desk / "unpaired/src")
@@ -145,5 +209,5 @@ def make_pages(binary: Path, desk: Path):
     write(desk / "unpaired/susp/honest.xml", truth)
     for name in ("half", MARKUP_NAME):
         write(desk / f"unpaired/susp/{name}.xml", f"<document reference={quoteattr(name + '.txt')}/>")
-    run("run", "unpaired", "--top", "1", "--out", "searched")
+    run("run", "unpaired", "--out", "searched")
     run("report", "unpaired", "searched", "--by", "length", "--out", "searched.html")

@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 
 from playwright.sync_api import expect
 
-from .browsing import beside, control, expect_open, listed, marks, open_pair, open_report, passage
-from .pages import MARKUP_NAME
+from .browsing import beside, control, downloaded, expect_open, listed, marks, open_pair, open_report, passage
+from .pages import LONG_NAME, MARKUP_NAME
 
 
 def row(page, number):
@@ -49,10 +49,8 @@ def check_names_stay_text_and_a_category_named_all_is_its_own_row(page):
 
 def check_a_saved_plot_is_the_file_that_the_command_writes(page):
     for link in ["#plots a >> nth=1", "#breakdowns a >> nth=0", "#curve a"]:
-        with page.expect_download() as download:
-            page.click(link)
-        written = beside(page, "plots") / download.value.suggested_filename
-        assert download.value.path().read_bytes() == written.read_bytes()
+        written = beside(page, "plots") / page.get_attribute(link, "download")
+        assert downloaded(page, page.locator(link)) == written.read_bytes()
         texts = [text.text for text in ElementTree.parse(written).findall("{*}text")]
         assert any(text.startswith(MARKUP_NAME) for text in texts), texts
 
@@ -63,6 +61,19 @@ def check_axes_fit_so_that_no_interval_hides_under_its_marker(page):
     assert interval["width"] > 100, interval
     narrowest = plot.locator(".interval").last.bounding_box()
     assert narrowest["height"] > 1.5 * marker["height"], (narrowest, marker)
+
+
+def check_a_long_name_is_whole_in_a_plot_and_does_not_shrink_it(page):
+    open_report(page, "losses.html")
+    measure = """svg => {
+        const frame = svg.getBoundingClientRect();
+        const lines = [...svg.querySelectorAll("text")];
+        const outside = lines.filter(line => line.getBoundingClientRect().right > frame.right + 1);
+        return [frame.width / svg.viewBox.baseVal.width, outside.length, lines.map(line => line.textContent).join("")];
+    }"""
+    for plot in ("#plots svg", "#curve svg"):
+        scale, outside, text = page.locator(plot).first.evaluate(measure)
+        assert scale > 0.85 and outside == 0 and LONG_NAME in text, (plot, scale, outside, text)
 
 
 def check_recall_by_an_attribute_leads_to_its_misses(page):
@@ -88,8 +99,8 @@ def check_a_variant_of_plagdet_is_named_wherever_it_stands(page):
     open_report(page, "failed.html")
     page.get_by_text("All measures").click()
     open_pair(page, "odd")
-    words = page.locator("body").inner_text().split()
-    before = {words[at - 1].lower() for at, word in enumerate(words) if word.startswith("plagdet")}
+    # Firefox runs the texts of a plot together.
+    before = set(re.findall(r"([a-z]*)\W*plagdet", page.locator("body").inner_text().lower()))
     assert before == {"normalized", "macro", "micro"}, before
 
 

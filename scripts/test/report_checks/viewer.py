@@ -8,10 +8,10 @@ from .pages import ARABIC, MARKUP_NAME, TEXTS
 
 def check_marks_count_code_points_in_the_exact_text(page):
     open_pair(page, "odd")
-    assert tuple(page.locator(".text").all_text_contents()) == TEXTS["odd"]
+    assert tuple(page.locator("#panes .text").all_text_contents()) == TEXTS["odd"]
     assert marks(page, 0) == [["miss", "missed|"], ["hit", "found"], ["alarm", "|stray"]]
     assert marks(page, 1) == [["miss", "missed|"], ["hit", "found"], ["alarm", "\r\nstray"]]
-    expect(page.locator(".text br")).to_have_count(2)
+    expect(page.locator("#panes br")).to_have_count(2)
     page.locator("#maps .system").last.click()
     assert marks(page, 0) == [["hit", "missed|found"]]
 
@@ -47,6 +47,17 @@ def check_passages_are_stepped_through_and_errors_alone(page):
     page.click("#previous-passage")
     assert line_at_pointer(page, 1) == "Line 100 of the copy."
     expect(page.locator("#previous-passage")).to_be_disabled()
+
+
+def check_n_and_p_work_before_any_click_and_in_a_menu_but_not_while_typing(page):
+    page.keyboard.press("n")
+    expect(page.locator("#passage-count")).to_have_text("2 of 2 passages")
+    expect(pane(page, 0)).to_be_in_viewport()
+    control(page, "show").press("p")
+    expect(page.locator("#passage-count")).to_have_text("1 of 2 passages")
+    expect(control(page, "show")).to_have_value("")
+    control(page, "search").press_sequentially("plain")
+    expect(control(page, "search")).to_have_value("plain")
 
 
 def check_focus_follows_the_view_and_the_text_is_a_few_tabs_away(page):

@@ -1,12 +1,11 @@
-"""The pages that show detections and no scores: of a corpus without truth, of `align`, and of a search."""
+"""The pages that show detections and no scores: of a corpus without truth, and of `align`."""
 
-import json
 import re
 
 from playwright.sync_api import expect
 
-from .browsing import beside, control, marks, open_pair, open_report, pane
-from .pages import MARKUP, MARKUP_NAME, story
+from .browsing import beside, marks, open_pair, open_report, pane
+from .pages import MARKUP
 
 
 def check_without_truth_detections_are_not_judged(page):
@@ -24,21 +23,5 @@ def check_align_shows_the_shares_of_the_terminal_with_a_legend(page):
     expect(pane(page, 1).locator("mark.found").first).to_contain_text("kettle")
     susp, src = re.findall(r"[\d.]+%", beside(page, "align.txt").read_text())
     expect(page.locator("#panes .length")).to_contain_text([f"{susp} reused", f"{src} reused"])
-    expect(page.locator("#legend mark.found")).to_be_visible()
+    expect(page.locator("#legend mark.found").first).to_be_visible()
     expect(page.locator("#pairs")).to_be_hidden()
-
-
-def check_a_search_shows_documents_by_share_and_holds_only_their_texts(page):
-    open_report(page, "search.html")
-    printed = json.loads(beside(page, "search.json").read_text())["documents"]
-    rows = page.locator("#document-table tbody tr")
-    expect(rows.locator("td:first-child")).to_have_text([f"{MARKUP_NAME}.txt", "half.txt"])
-    expect(rows.locator("td:nth-child(2)")).to_have_text([f"{found['share']:.1%}" for found in printed])
-    assert sorted(rows.first.locator("li button").all_text_contents()) == ["moon.txt", "sea.txt"]
-    rows.first.get_by_text("sea.txt").click()
-    expect(page.locator("#panes .name")).to_have_text([f"{MARKUP_NAME}.txt", "sea.txt"])
-    expect(pane(page, 1).locator("mark")).to_contain_text(story("mar")[50:-50])
-    control(page, "document").fill("half")
-    expect(rows).to_have_count(1)
-    held = {document["name"] for document in json.loads(page.locator("#data").text_content())["documents"]}
-    assert held == {f"{MARKUP_NAME}.txt", "half.txt", "moon.txt", "sea.txt"}
