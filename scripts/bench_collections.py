@@ -22,6 +22,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import Any
 
+from bench_search import print_head, print_row
 from timing import BINARY, Cost, machine, measure
 
 # A document is this many runs of three words, drawn at random, so its words and short phrases recur as in real text.
@@ -32,15 +33,6 @@ REPRINT_INTERVAL = 10
 DUPLICATES = 1500
 
 Row = dict[str, Any]
-
-
-def print_row(*cells: object) -> None:
-    print("|", " | ".join(map(str, cells)), "|", flush=True)
-
-
-def print_head(*columns: str) -> None:
-    print_row(*columns)
-    print_row(*["--:"] * len(columns))
 
 
 def runs_of_words(folder: Path) -> list[str]:

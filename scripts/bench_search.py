@@ -1,33 +1,30 @@
 #!/usr/bin/env python3
-"""Measures the search: its ranking beside BM25's, its cost beside the true pairs', and how it scales.
+"""Measures the search: its ranking beside BM25's, its cost beside the true pairs', and the cases that it touches.
 
     pip install bm25s PyStemmer
     cargo build --release
     scripts/bench_search.py ranking FOLDER [--language arabic]
-    scripts/bench_search.py cost FOLDER
-    scripts/bench_search.py scale FOLDER
+    scripts/bench_search.py cost FOLDER [--beside OLD_BINARY]
+    scripts/bench_search.py touched FOLDER
 
 FOLDER is an unpacked corpus with `suspicious-documents/`, `source-documents/` and truth. Each part prints a Markdown
-table. `scale` needs 1.2 GB in the temporary folder.
+table.
 """
 
 import argparse
 import json
-import random
 import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 from xml.etree import ElementTree
 
 from timing import BINARY, ROOT, Cost, machine, measure
 
 MEASURES = ["recall_at_10", "recall_at_100", "ndcg_at_10", "reciprocal_rank"]
-SCALE_MEGABYTES = [100, 1000]
-FILLER_WORDS = 36_000
-FILLER_RUN = 3
 
 
 class Task:
@@ -77,44 +74,48 @@ def ranking(args: argparse.Namespace, scratch: Path) -> None:
         print_row(name, *scores, cost)
 
 
+def evaluate(corpus: Path, run: Path, *flags: str) -> Any:
+    return json.loads(subprocess.check_output([BINARY, "eval", corpus, run, *flags, "--format", "json"]))
+
+
 def whole_cost(args: argparse.Namespace, scratch: Path) -> None:
-    print_head("pairs", "plagdet", "CPU time, memory", "ratio")
+    print_head("pairs", "aligned", "plagdet", "recall", "CPU time, memory", "ratio")
+    runs: dict[str, list[str | Path]] = {"true": [BINARY, "--pairs", "with-cases"], "searched": [BINARY]}
+    if args.beside:
+        runs[f"searched by {args.beside.name}"] = [args.beside]
     seconds = []
-    for name, flags in {"true": ["--pairs", "with-cases"], "searched": []}.items():
-        cost = measure(BINARY, "run", args.folder, "--out", scratch / name, *flags)
-        scores = json.loads(subprocess.check_output([BINARY, "eval", args.folder, scratch / name, "--format", "json"]))
+    for name, (binary, *flags) in runs.items():
+        cost = measure(binary, "run", args.folder, "--out", scratch / name, *flags)
+        scores = evaluate(args.folder, scratch / name)["all"]
         seconds.append(cost.cpu)
-        print_row(name, f"{scores['all']['macro']['plagdet']:.3f}", cost, f"{cost.cpu / seconds[0]:.2f}")
+        figures = (f"{scores['macro'][figure]:.3f}" for figure in ("plagdet", "recall"))
+        print_row(name, scores["pairs"], *figures, cost, f"{cost.cpu / seconds[0]:.2f}")
 
 
-def scale(args: argparse.Namespace, scratch: Path) -> None:
-    """Adds filler to the real sources. It is made of their own short runs of words, so it matches as often as they."""
-    task, rng = Task(args.folder, scratch), random.Random(1)
-    real = sorted(task.sources.iterdir())
-    words = b" ".join(path.read_bytes() for path in real).replace(b"\xef\xbb\xbf", b"").split()
-    runs = [b" ".join(words[start : start + FILLER_RUN]) for start in range(0, len(words), FILLER_RUN)]
-    size, count, seconds = sum(path.stat().st_size for path in real), len(real), []
-    print_head("sources", "documents", "recall@10", "CPU time, memory", "ratio")
-    for megabytes in SCALE_MEGABYTES:
-        while size < megabytes * 1_000_000:
-            filler = b" ".join(rng.choices(runs, k=FILLER_WORDS // FILLER_RUN))
-            size += (task.sources / f"filler{count}.txt").write_bytes(filler)
-            count += 1
-        cost, scores = task.search()
-        seconds.append(cost.cpu)
-        print_row(f"{megabytes:,} MB", f"{count:,}", scores[0], cost, f"{cost.cpu / seconds[0]:.1f}")
+def touched(args: argparse.Namespace, scratch: Path) -> None:
+    """For a corpus whose truth omits much real reuse, where plagdet says little."""
+    cost = measure(BINARY, "run", args.folder, "--out", scratch / "run")
+    retrieval = evaluate(args.folder, scratch / "run")["all"]["retrieval"]
+    pairs = evaluate(args.folder, scratch / "run", "--rows", "pairs")["rows"]
+    cases, missed, found, false = (
+        sum(pair[column] for pair in pairs) for column in ("cases", "missed_cases", "detections", "false_detections")
+    )
+    print_head("true pairs proposed", "cases touched", "detections that touch a case", "CPU time, memory")
+    proposed = f"{retrieval['retrieved']} of {retrieval['true_pairs']}"
+    print_row(proposed, f"{cases - missed} of {cases}", f"{found - false} of {found}", cost)
 
 
 def main() -> None:
     parts: dict[str, Callable[[argparse.Namespace, Path], None]] = {
         "ranking": ranking,
         "cost": whole_cost,
-        "scale": scale,
+        "touched": touched,
     }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("part", choices=parts)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--language", default="english", help="of BM25's stemmer")
+    parser.add_argument("--beside", type=Path, help="another plagbench, to time on the same search")
     args = parser.parse_args()
     print(machine(), end="\n\n")
     with tempfile.TemporaryDirectory() as scratch:

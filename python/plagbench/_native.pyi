@@ -2,7 +2,19 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import final
 
-__all__ = ["VERSION", "Aligner", "Benchmark", "Error", "Searched", "Selection", "System", "main", "run", "score", "search"]
+__all__ = [
+    "VERSION",
+    "Aligner",
+    "Benchmark",
+    "Error",
+    "Searched",
+    "Selection",
+    "System",
+    "main",
+    "run",
+    "score",
+    "search",
+]
 
 VERSION: str
 

@@ -3,10 +3,9 @@ import doctest
 import os
 
 import pandas
+import plagbench
 import pytest
 from conftest import REPOSITORY, command, command_json
-
-import plagbench
 
 SAMPLE = REPOSITORY / "corpora/sample"
 PASSAGE = (
