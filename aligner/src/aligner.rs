@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::passage::to_passages;
-use crate::{Document, Method, MethodSpec, Passage, Refusal, Stage, Text};
+use crate::{Method, MethodSpec, Passage, PreparedDocument, Refusal, Stage, Text};
 
 /// A method that is ready to run. [`crate::Setup::load`] makes one.
 pub struct Aligner {
@@ -20,7 +20,7 @@ pub struct PreparationKey(Arc<str>);
 /// A text that is ready for either side of any number of pairs. A clone shares the original's memory.
 #[derive(Clone)]
 pub struct Prepared {
-    /// A [`Document`] of the method's own type.
+    /// A [`PreparedDocument`] of the method's own type.
     document: Arc<dyn Any + Send + Sync>,
     size_in_bytes: usize,
     key: PreparationKey,
@@ -98,11 +98,11 @@ impl<M: Method> AnyMethod for M {
     fn prepare_any(&self, text: Text, key: PreparationKey) -> Result<Prepared, Refusal> {
         let prepared = self.prepare(&text)?;
         let size_in_bytes = text.size_in_bytes() + M::size_in_bytes(&prepared);
-        Ok(Prepared { document: Arc::new(Document { text, prepared }), size_in_bytes, key })
+        Ok(Prepared { document: Arc::new(PreparedDocument { text, prepared }), size_in_bytes, key })
     }
 
     fn align_any(&self, texts: [&Prepared; 2], stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal> {
-        let [susp, src]: [&Document<M::Prepared>; 2] =
+        let [susp, src]: [&PreparedDocument<M::Prepared>; 2] =
             texts.map(|text| text.document.downcast_ref().expect("equal keys mean the same method"));
         Ok(to_passages(&susp.text, &src.text, self.align(susp, src, stages)?))
     }

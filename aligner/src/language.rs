@@ -1,14 +1,26 @@
 //! Tells when two texts are in different languages, where methods that go by shared words can find nothing.
 
 /// The bytes at the start of a text that decide its language.
-const SAMPLE_BYTES: usize = 20_000;
+const SAMPLE_BYTES: usize = 4000;
+
+/// The language of a text, as far as it can be told.
+pub(crate) struct Language(Option<whatlang::Info>);
+
+impl Language {
+    pub fn of(text: &str) -> Self {
+        Self(whatlang::detect(&text[..text.floor_char_boundary(SAMPLE_BYTES)]))
+    }
+
+    pub fn differs_from(&self, other: &Self) -> bool {
+        let (Some(first), Some(second)) = (&self.0, &other.0) else { return false };
+        let is_clear = first.script() != second.script() || (first.is_reliable() && second.is_reliable());
+        is_clear && first.lang() != second.lang()
+    }
+}
 
 /// Whether the texts are clearly in different scripts or languages.
 pub fn differ_in_language(first: &str, second: &str) -> bool {
-    let detect = |text: &str| whatlang::detect(&text[..text.floor_char_boundary(SAMPLE_BYTES)]);
-    let (Some(first), Some(second)) = (detect(first), detect(second)) else { return false };
-    let is_clear = first.script() != second.script() || (first.is_reliable() && second.is_reliable());
-    is_clear && first.lang() != second.lang()
+    Language::of(first).differs_from(&Language::of(second))
 }
 
 #[cfg(test)]

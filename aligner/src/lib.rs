@@ -25,15 +25,14 @@ mod parameter;
 mod passage;
 mod registry;
 mod sanchez_perez;
-pub mod semantic;
 mod setup;
-pub mod text;
+mod text;
 mod topic;
 
 pub use aligner::{Aligner, PreparationKey, Prepared};
 pub use language::differ_in_language;
 pub use method::{Alignment, Detection, MethodSpec, ModelError, Preset, Refusal, Stage};
-pub(crate) use method::{Document, Method};
+pub(crate) use method::{Method, PreparedDocument};
 pub use parameter::{Kind, Parameter, Settings};
 pub use passage::Passage;
 pub use plagbench_text::{ByteSpan, CharSpan, Text};

@@ -43,7 +43,7 @@ pub struct Refusal(pub String);
 pub type ModelError = Box<dyn std::error::Error + Send + Sync>;
 
 /// A text together with what a method prepared from it.
-pub(crate) struct Document<P> {
+pub(crate) struct PreparedDocument<P> {
     pub text: Text,
     pub prepared: P,
 }
@@ -64,8 +64,8 @@ pub(crate) trait Method: Send + Sync + 'static {
     /// Finds the reused passages, in any order. Where `stages` is given, the steps go there.
     fn align(
         &self,
-        susp: &Document<Self::Prepared>,
-        src: &Document<Self::Prepared>,
+        susp: &PreparedDocument<Self::Prepared>,
+        src: &PreparedDocument<Self::Prepared>,
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal>;
 }

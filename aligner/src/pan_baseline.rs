@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 
 use crate::memory::vec_bytes;
 use crate::text::common_prefix;
-use crate::{Alignment, ByteSpan, Detection, Document, Kind, Method, MethodSpec, Parameter, Refusal, Stage, Text};
+use crate::{
+    Alignment, ByteSpan, Detection, Kind, Method, MethodSpec, Parameter, PreparedDocument, Refusal, Stage, Text,
+};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "pan-baseline",
@@ -114,8 +116,8 @@ impl Method for Baseline {
 
     fn align(
         &self,
-        Document { prepared: susp, .. }: &Document<Letters>,
-        Document { prepared: src, text: src_text }: &Document<Letters>,
+        PreparedDocument { prepared: susp, .. }: &PreparedDocument<Letters>,
+        PreparedDocument { prepared: src, text: src_text }: &PreparedDocument<Letters>,
         _: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
         let window = self.window;
@@ -157,7 +159,7 @@ mod tests {
 
     fn found<'a>(window: usize, susp: &'a str, src: &'a str) -> Vec<[&'a str; 2]> {
         let method = Baseline { window };
-        let document = |text: &str| Document { text: Text::new(text), prepared: Letters::new(text) };
+        let document = |text: &str| PreparedDocument { text: Text::new(text), prepared: Letters::new(text) };
         let found = method.align(&document(susp), &document(src), None).unwrap();
         found.iter().map(|one| [&susp[one.alignment.susp.range()], &src[one.alignment.src.range()]]).collect()
     }

@@ -7,8 +7,8 @@ pub const DEFAULT_METHOD: &str = "learned";
 
 /// Every method, in the order in which `plagbench methods` lists them.
 pub const METHODS: &[MethodSpec] = &[
-    crate::learned::SPEC,
-    crate::semantic::SPEC,
+    crate::learned::LEARNED,
+    crate::learned::SEMANTIC,
     crate::topic::SPEC,
     crate::topic::refined::SPEC,
     crate::sanchez_perez::SPEC_2014,

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::learned::{SEMANTIC, semantic_models};
 use crate::{Aligner, Kind, METHODS, MethodSpec, ModelError, Parameter, Settings};
 
 /// Why a method cannot be set up as asked.
@@ -81,6 +82,12 @@ impl Setup {
     pub fn model_digest(&self) -> Result<Option<String>, SetupError> {
         let digest = self.spec.model_digest.map(|digest| digest(&self.settings));
         digest.transpose().map_err(|error| SetupError::Model { method: self.name(), error })
+    }
+
+    /// The name or folder of the sentence model that the method uses, if it uses one.
+    pub fn sentence_model(&self) -> Result<Option<String>, SetupError> {
+        let models = (self.name() == SEMANTIC.name).then(|| semantic_models(&self.settings)).transpose();
+        Ok(models.map_err(|error| SetupError::Model { method: self.name(), error })?.map(|(_, name)| name))
     }
 
     /// Makes the method ready to run, which loads its model.

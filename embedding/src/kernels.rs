@@ -3,29 +3,7 @@
 //! A row's result must not depend on the other rows, on threads or on the width of the processor's vectors. RTen's
 //! matrix products and element-wise functions have that property. Its sums do not, so they are written here.
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions};
 use rten_simd::{Isa, SimdOp};
-use rten_tensor::Matrix;
-
-use crate::Embedding;
-
-/// The cosine of each of `rows` with each of `columns`, row by row.
-pub fn cosines(rows: &[Embedding], columns: &[Embedding]) -> Vec<f32> {
-    let mut products = vec![0.0; rows.len() * columns.len()];
-    if products.is_empty() {
-        return products;
-    }
-    let width = rows[0].len();
-    let (left, right) = (rows.concat(), columns.concat());
-    on_one_thread(|| {
-        let gemm = GemmExecutor::<f32>::new();
-        // With a packed matrix, a single row is summed in the same order as several.
-        let right = gemm.prepack_b(Matrix::from_data([columns.len(), width], &right[..]).transposed());
-        let left = GemmInputA::Unpacked(Matrix::from_data([rows.len(), width], &left[..]));
-        gemm.gemm(&mut products, left, GemmInputB::Packed(&right), GemmOptions::default()).expect("the shapes agree");
-    });
-    products
-}
 
 /// Does `work` on a single thread while the caller sleeps.
 ///

@@ -30,7 +30,6 @@ mod vectors;
 pub use cache::CachedModel;
 pub use error::Error;
 pub use files::ModelFiles;
-pub use kernels::cosines;
 pub use model::Model;
 pub use source::{DEFAULT_MODEL, is_path};
 pub use token_vectors::TOKEN_VECTOR_WIDTH;

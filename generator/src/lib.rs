@@ -24,6 +24,7 @@ mod obfuscation;
 mod rewriter;
 pub mod sentences;
 mod units;
+pub mod variants;
 pub mod wording;
 
 use rand::SeedableRng;

@@ -14,7 +14,7 @@ cargo install --quiet --force --locked --git "file://$repository" --root "$root"
 
 rm -f "$CARGO_TARGET_DIR"/package/*.crate
 cargo package --quiet --manifest-path "$repository/Cargo.toml" --allow-dirty --no-verify \
-    --workspace --exclude plagbench-python --exclude plagbench-trainer
+    --workspace --exclude plagbench-python
 patches=()
 for package in "$CARGO_TARGET_DIR"/package/*.crate; do
     name=$(basename "${package%-*}")

@@ -85,7 +85,7 @@ def align_names_the_method_and_the_method_needs_no_network():
     by_words = plagbench("align", "essay.txt", "source.txt")
     assert "--method semantic" in by_words.stdout + by_words.stderr
     found = plagbench("align", "essay.txt", "source.txt", "--method", "semantic", "--explain", HF_HUB_OFFLINE="1")
-    assert "proposed by embeddings" in found.stdout, found.stdout
+    assert "When the river froze" in found.stdout and "candidates" in found.stdout, found.stdout
 
 
 def a_cached_model_needs_neither_certificates_nor_the_hub():

@@ -27,7 +27,7 @@ pub(crate) enum Script {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Case {
+pub(crate) enum LetterCase {
     Lower,
     Upper,
     None,
@@ -37,7 +37,7 @@ pub(crate) enum Case {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Letter {
     pub base: char,
-    pub case: Case,
+    pub case: LetterCase,
     pub script: Script,
 }
 
@@ -49,6 +49,7 @@ pub(crate) enum Class {
     Space,
     LineBreak,
     Punctuation(Stop),
+    QuotationMark,
 }
 
 /// The classes of the characters that `c` stands for: one, except for ligatures, Hangul syllables and the like.
@@ -65,6 +66,7 @@ fn class_of(c: char) -> Class {
         }
         ';' | ':' | '؛' | '፤' | '׃' => Class::Punctuation(Stop::Clause),
         ',' | '،' | '、' | '፣' | '၊' => Class::Punctuation(Stop::Comma),
+        '"' | '“' | '”' | '„' | '«' | '»' | '「' | '」' => Class::QuotationMark,
         // The Arabic tatweel only stretches a word, and the Quran's small letters are read as accents.
         '\u{640}' | '\u{6e5}' | '\u{6e6}' => Class::Ignored,
         // The Hangul fillers count as invisible letters, but show as a blank.
@@ -81,11 +83,11 @@ fn class_of(c: char) -> Class {
     }
 }
 
-fn case(c: char) -> Case {
+fn case(c: char) -> LetterCase {
     match c {
-        _ if c.is_lowercase() => Case::Lower,
-        _ if c.is_uppercase() => Case::Upper,
-        _ => Case::None,
+        _ if c.is_lowercase() => LetterCase::Lower,
+        _ if c.is_uppercase() => LetterCase::Upper,
+        _ => LetterCase::None,
     }
 }
 

@@ -27,24 +27,46 @@ fn tag(text: &str) -> Option<usize> {
     ((is_name && has_attributes && !inside.contains('<')) || is_time(inside)).then_some(inside.len() + 2)
 }
 
+/// Only the entities of spaces and punctuation are markup, since others may spell a whole text.
 fn entity(text: &str) -> Option<usize> {
-    let name = text[1..].trim_start_matches('#');
-    let rest = name.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
-    (rest.starts_with(';') && (2..=6).contains(&(name.len() - rest.len()))).then(|| text.len() - rest.len() + 1)
+    const NAMES: [&str; 14] = [
+        "nbsp", "amp", "lt", "gt", "quot", "apos", "ndash", "mdash", "hellip", "lsquo", "rsquo", "ldquo", "rdquo",
+        "#39",
+    ];
+    text[1..].split_once(';').filter(|(name, _)| NAMES.contains(name)).map(|(name, _)| name.len() + 2)
 }
 
-/// A command's arguments go with it where they hold no space, as names of packages, labels and files do.
+/// A command's arguments go with it where they name a package, a file or a label. A Greek letter's name is a word.
 fn latex_command(text: &str) -> Option<usize> {
+    const NAMING: [&str; 12] = [
+        "begin",
+        "end",
+        "documentclass",
+        "usepackage",
+        "include",
+        "input",
+        "label",
+        "ref",
+        "eqref",
+        "cite",
+        "bib",
+        "url",
+    ];
+    const GREEK: &str =
+        "alpha beta gamma delta epsilon zeta eta theta kappa lambda mu nu xi pi rho sigma tau phi chi psi omega";
     let mut rest = text[1..].trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let name = &text[1..text.len() - rest.len()];
-    let sets_text = name.starts_with("text") || name.ends_with("section") || ["emph", "item"].contains(&name);
-    while let Some(closer) = [('[', ']'), ('{', '}')].iter().find(|pair| rest.starts_with(pair.0) && !sets_text) {
-        match rest.split_once(closer.1) {
-            Some((argument, after)) if !argument.replace(", ", ",").contains(char::is_whitespace) => rest = after,
-            _ => break,
-        }
+    if name.is_empty() || GREEK.split(' ').any(|letter| letter.eq_ignore_ascii_case(name.trim_start_matches("var"))) {
+        return None;
     }
-    (!name.is_empty()).then_some(text.len() - rest.len())
+    while NAMING.iter().any(|naming| name.starts_with(naming))
+        && let Some((_, closer)) = [('[', ']'), ('{', '}')].into_iter().find(|&(opener, _)| rest.starts_with(opener))
+        && let Some((argument, after)) = rest.split_once(closer)
+        && !argument.replace(", ", ",").contains(char::is_whitespace)
+    {
+        rest = after;
+    }
+    Some(text.len() - rest.len())
 }
 
 /// The line of a subtitle's times, in SubRip and WebVTT, with the number that may stand on the line before it.
@@ -53,7 +75,10 @@ fn cue_header(text: &str) -> Option<usize> {
     let times = after_number.strip_prefix("\r\n").or(after_number.strip_prefix('\n')).unwrap_or(text);
     let rest = times.trim_start_matches(|c: char| c.is_ascii_digit() || matches!(c, ':' | '.' | ','));
     let is_cue = rest.starts_with(" --> ") && is_time(&times[..times.len() - rest.len()]);
-    is_cue.then(|| text.len() - rest.trim_start_matches(|c| !matches!(c, '\r' | '\n')).len())
+    // The second time and the settings all hold a colon.
+    let fields = rest.split_inclusive([' ', '\r', '\n']).skip(2).take_while(|field| field.contains(':'));
+    let line = rest.find(['\r', '\n']).unwrap_or(rest.len());
+    is_cue.then(|| text.len() - rest.len() + line.min(" --> ".len() + fields.map(str::len).sum::<usize>()))
 }
 
 /// A time such as `01:32.203` or `00:01:32`. A verse's number, such as `3:16`, is none.

@@ -54,6 +54,15 @@ impl Segments {
         Self::new((0..sentences.len() as u32).filter(starts_paragraph).collect(), sentences.len())
     }
 
+    /// The words of each of these paragraphs, where one of more than `longest` sentences is cut into shorter pieces.
+    pub fn in_words(&self, sentences: &Self, longest: usize) -> Self {
+        let pieces = |paragraph: Range<usize>| {
+            paragraph.clone().step_by(if paragraph.len() > longest { longest / 4 } else { longest })
+        };
+        let starts = (0..self.len()).flat_map(|paragraph| pieces(self.get(paragraph))).map(|at| sentences.starts[at]);
+        Self::new(starts.collect(), sentences.segment_of.len())
+    }
+
     pub fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -63,21 +72,19 @@ impl Segments {
     }
 
     /// The items of one segment.
+    #[inline]
     pub fn get(&self, segment: usize) -> Range<usize> {
         self.items(segment..segment + 1)
     }
 
     /// The items of a range of segments.
+    #[inline]
     pub fn items(&self, segments: Range<usize>) -> Range<usize> {
         self.starts[segments.start] as usize..self.starts[segments.end] as usize
     }
 
-    /// The items of a segment and of `radius` more on either side.
-    pub fn around(&self, segment: usize, radius: usize) -> Range<usize> {
-        self.items(segment.saturating_sub(radius)..(segment + 1 + radius).min(self.len()))
-    }
-
     /// The segment that holds an item.
+    #[inline]
     pub fn of(&self, item: usize) -> usize {
         self.segment_of[item] as usize
     }
@@ -88,6 +95,7 @@ impl Segments {
     }
 
     /// Whether a segment starts or ends just before this item.
+    #[inline]
     pub fn has_border(&self, cut: usize) -> bool {
         cut == 0 || cut == self.segment_of.len() || self.segment_of[cut - 1] != self.segment_of[cut]
     }

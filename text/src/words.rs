@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
-use crate::characters::{Case, Class, Letter, Script, Stop, classify};
+use crate::characters::{Class, Letter, LetterCase, Script, Stop, classify};
 use crate::spelling::Speller;
 use crate::{ByteSpan, markup};
 
@@ -22,6 +22,8 @@ pub struct Word {
     /// Where the word starts in [`Words::letters`].
     spelling_start: u32,
     pub capital: bool,
+    /// Whether it is one Chinese character, which says less than a word of other scripts.
+    pub is_ideograph: bool,
     pub gap: Gap,
 }
 
@@ -33,11 +35,12 @@ pub struct Gap {
     pub line_breaks: u8,
     /// Whether white space would be expected here and there is none.
     pub glued: bool,
+    pub quotation_mark: bool,
 }
 
 impl Gap {
     /// What precedes the first word and follows the last.
-    const EDGE: Self = Self { stop: Stop::Sentence, line_breaks: 2, glued: false };
+    const EDGE: Self = Self { stop: Stop::Sentence, line_breaks: 2, glued: false, quotation_mark: false };
 
     pub fn has_blank_line(self) -> bool {
         self.line_breaks > 1
@@ -95,6 +98,7 @@ impl Words {
     }
 
     /// A word in small ASCII letters and digits. It is never empty.
+    #[inline]
     pub fn spelling(&self, word: usize) -> &str {
         &self.spellings[self.letters_of(&(word..word + 1))]
     }
@@ -126,6 +130,7 @@ impl Words {
         ByteSpan::new(self.words[words.start].start as usize, self.words[words.end - 1].end as usize)
     }
 
+    #[inline]
     pub fn gap(&self, cut: usize) -> Gap {
         self.words.get(cut).map_or(Gap::EDGE, |word| word.gap)
     }
@@ -157,7 +162,7 @@ struct Scanner {
 impl Scanner {
     fn new(bytes: usize) -> Self {
         let found = Words { words: Vec::with_capacity(bytes / 6), spellings: String::with_capacity(bytes) };
-        let previous = Letter { base: ' ', case: Case::None, script: Script::Spaced };
+        let previous = Letter { base: ' ', case: LetterCase::None, script: Script::Spaced };
         Self { found, letters: 0, previous, speller: Speller::default(), gap: Gap::EDGE, opening: None }
     }
 
@@ -170,7 +175,7 @@ impl Scanner {
             '.' | ',' if self.letters > 0 && self.previous.base.is_ascii_digit() => {
                 rest.starts_with(|next: char| next.is_ascii_digit()).then_some(1)
             }
-            '-' | '\u{ad}' | '\u{2010}' | '¬' if self.letters > 0 && self.previous.case == Case::Lower => {
+            '-' | '\u{ad}' | '\u{2010}' | '¬' if self.letters > 0 && self.previous.case == LetterCase::Lower => {
                 let next_word = rest.trim_start();
                 let space = &rest[..rest.len() - next_word.len()];
                 let is_broken = space.contains(['\n', '\r']) && next_word.starts_with(char::is_lowercase);
@@ -202,7 +207,8 @@ impl Scanner {
                         start: self.opening.take().unwrap_or(bytes.start),
                         end: bytes.end,
                         spelling_start: self.found.spellings.len() as u32,
-                        capital: letter.case == Case::Upper,
+                        capital: letter.case == LetterCase::Upper,
+                        is_ideograph: letter.script == Script::Ideographs,
                         gap: self.gap,
                     });
                     (self.letters, self.gap) = (0, Gap { glued: true, ..Gap::default() });
@@ -217,8 +223,10 @@ impl Scanner {
                 (self.letters, self.gap.glued, self.opening) = (0, false, None);
                 self.gap.line_breaks = (self.gap.line_breaks + u8::from(class == Class::LineBreak)).min(2);
             }
-            Class::Punctuation(stop) => {
+            Class::Punctuation(_) | Class::QuotationMark => {
+                let stop = if let Class::Punctuation(stop) = class { stop } else { Stop::None };
                 self.letters = 0;
+                self.gap.quotation_mark |= class == Class::QuotationMark;
                 self.gap.stop = self.gap.stop.max(stop);
                 // French and tokenised text set a space before a closing mark.
                 if self.gap.glued || (stop > Stop::None && self.gap.line_breaks == 0) {
@@ -237,7 +245,7 @@ impl Scanner {
         if let Some(last) = rest[..count].bytes().next_back() {
             self.found.spellings.push_str(&rest[..count]);
             self.letters += count;
-            self.previous = Letter { base: last.into(), case: Case::Lower, script: Script::Spaced };
+            self.previous = Letter { base: last.into(), case: LetterCase::Lower, script: Script::Spaced };
             self.stretch_word((start + count) as u32);
         }
         count
@@ -257,7 +265,7 @@ impl Scanner {
 fn starts_word(before: Letter, after: Letter) -> bool {
     let hash = || (u32::from(before.base) << 11 ^ u32::from(after.base)).wrapping_mul(0x9e37_79b1) >> 28;
     match (before.script, after.script) {
-        (Script::Spaced, Script::Spaced) => before.case == Case::Lower && after.case == Case::Upper,
+        (Script::Spaced, Script::Spaced) => before.case == LetterCase::Lower && after.case == LetterCase::Upper,
         (Script::Unspaced, Script::Unspaced) => hash() < 6,
         _ => true,
     }

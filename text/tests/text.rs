@@ -50,8 +50,12 @@ fn a_look_alike_letter_is_read_in_the_alphabet_of_its_word() {
 fn markup_is_no_word_but_text_that_resembles_it_is() {
     for (text, expected) in [
         ("<p class=\"x y\">Owls&nbsp;hunt<br/></p>", "owls hunt"),
-        ("\\usepackage[T1]{fontenc}\\emph{Owls} hunt~\\cite{a, b}\\footnote{by ear}", "owls hunt by ear"),
+        (
+            "\\usepackage[T1]{fontenc}\\emph{Owls} hunt~\\cite{a, b}\\footnote{by ear} $\\frac{\\pi}{2}$",
+            "owls hunt by ear pi 2",
+        ),
         ("7\r\n00:00:01,000 --> 00:00:02,500\r\nOwls<00:00:01.5><c> hunt</c>\n[01:02.50]by ear", "owls hunt by ear"),
+        ("\\endnote{Owls hunt} &#233;;\n00:01.000 --> 00:02.000 align:start by ear", "owls hunt 233 by ear"),
         ("if a<b and c>d, see [3:16] by R&D; 7\n8", "if a b and c d see 3 16 by r d 7 8"),
     ] {
         assert_eq!(spellings(text), expected);

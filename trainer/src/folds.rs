@@ -2,14 +2,16 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
+use std::sync::Arc;
 
 use plagbench_aligner::Text;
 use plagbench_aligner::learned::PreparedText;
+use plagbench_text::Words;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::Error;
-use crate::example::{Document, Example};
+use crate::error::Error;
+use plagbench_generator::variants::Example;
 
 /// Sources are compared by their runs of this many bytes of folded letters, about eight words.
 const SHINGLE: usize = 40;
@@ -23,16 +25,18 @@ const MOST_HOLDERS: usize = 200;
 /// Deals whole groups of examples into folds. Two sources are in one group, across corpora too, if one holds a passage
 /// that is reused from the other.
 pub fn assign(corpora: &mut [Vec<Example>], fold_count: u8) -> Result<(), Error> {
-    let (mut numbers, mut sources) = (FxHashMap::default(), Vec::<Document>::new());
-    let mut number = |source: &Document| {
-        let number = *numbers.entry(source.text.clone()).or_insert(sources.len());
-        match sources.get_mut(number) {
-            Some(known) => known.spans.extend(&source.spans),
-            None => sources.push(source.clone()),
+    let (mut numbers, mut sources) = (FxHashMap::default(), Vec::<SourceText>::new());
+    let number = |example: &Example| {
+        let number = *numbers.entry(example.src.text.clone()).or_insert(sources.len());
+        sources.extend(
+            (number == sources.len()).then(|| SourceText { text: example.src.text.clone(), passages: Vec::new() }),
+        );
+        for marked in [&example.susp, &example.src] {
+            sources[number].passages.extend(marked.spans.iter().map(|span| marked.text[span.range()].to_owned()));
         }
         number
     };
-    let numbers: Vec<usize> = corpora.iter().flatten().map(|example| number(&example.src)).collect();
+    let numbers: Vec<usize> = corpora.iter().flatten().map(number).collect();
     let fingerprints: Vec<_> = sources.par_iter().map(Fingerprint::of).collect::<Result<_, _>>()?;
     let (families, groups) = (groups(&fingerprints, |text| &text.whole), groups(&fingerprints, |text| &text.reused));
     // For each group, the share of each corpus's examples that it holds.
@@ -43,7 +47,7 @@ pub fn assign(corpora: &mut [Vec<Example>], fold_count: u8) -> Result<(), Error>
         sizes.entry(groups[source]).or_insert_with(|| vec![0.0; corpora.len()])[corpus] += portion;
     }
     let with_cases: BTreeSet<_> =
-        sources.iter().zip(&groups).filter(|(source, _)| !source.spans.is_empty()).map(|(_, group)| group).collect();
+        sources.iter().zip(&groups).filter(|(source, _)| !source.passages.is_empty()).map(|(_, group)| group).collect();
     if with_cases.len() < fold_count.into() {
         return Err(Error::TooFewSources { folds: fold_count, groups: with_cases.len() });
     }
@@ -64,6 +68,12 @@ pub fn assign(corpora: &mut [Vec<Example>], fold_count: u8) -> Result<(), Error>
     Ok(())
 }
 
+/// A source, and both sides of each of its cases. Translations of one text are related only by the suspicious side.
+struct SourceText {
+    text: Arc<str>,
+    passages: Vec<String>,
+}
+
 /// A sample of the shingles of a source, and of those of its reused passages.
 struct Fingerprint {
     /// The method takes texts with one digest for the same text, so they must be in one fold however short they are.
@@ -73,17 +83,14 @@ struct Fingerprint {
 }
 
 impl Fingerprint {
-    fn of(source: &Document) -> Result<Self, Error> {
-        let shingles = |text: &PreparedText| {
-            let hashes =
-                text.folded_letters().array_windows::<SHINGLE>().map(|shingle| FxBuildHasher.hash_one(shingle));
+    fn of(source: &SourceText) -> Result<Self, Error> {
+        let shingles = |words: &Words| {
+            let hashes = words.letters().array_windows::<SHINGLE>().map(|shingle| FxBuildHasher.hash_one(shingle));
             hashes.filter(|hash| hash % SAMPLE == 0).collect::<Vec<_>>()
         };
-        let (text, mut reused) = (PreparedText::new(Text::new(source.text.clone()))?, BTreeSet::new());
-        for span in &source.spans {
-            reused.extend(shingles(&PreparedText::new(Text::new(&source.text[span.range()]))?));
-        }
-        Ok(Self { digest: text.digest(), whole: shingles(&text).into_iter().collect(), reused })
+        let text = PreparedText::new(Text::new(source.text.clone()), None)?;
+        let reused: BTreeSet<u64> = source.passages.iter().flat_map(|passage| shingles(&Words::new(passage))).collect();
+        Ok(Self { digest: text.digest(), whole: reused.iter().copied().chain(shingles(&text.words)).collect(), reused })
     }
 }
 
@@ -116,16 +123,14 @@ fn groups(texts: &[Fingerprint], part: fn(&Fingerprint) -> &BTreeSet<u64>) -> Ve
 
 #[cfg(test)]
 mod tests {
-    use plagbench_aligner::ByteSpan;
-
     use super::*;
 
     #[test]
     fn sources_that_share_a_reused_passage_or_differ_in_form_alone_are_in_one_group() {
         let prose = |subject: usize| (0..150).map(|word| format!("word{} ", subject * 1000 + word)).collect::<String>();
         let texts = [prose(1) + &prose(2), prose(2), prose(1).to_uppercase(), "So\r\nshort".into(), "so short".into()];
-        let mut sources = texts.map(|text| Document { text: text.into(), spans: Vec::new() });
-        sources[0].spans.push(ByteSpan::new(0, prose(1).len()));
+        let mut sources = texts.map(|text| SourceText { text: text.into(), passages: Vec::new() });
+        sources[0].passages.push(prose(1));
         let fingerprints = sources.map(|source| Fingerprint::of(&source).unwrap());
         assert_eq!(groups(&fingerprints, |text| &text.reused), [0, 1, 0, 3, 3]);
         assert_eq!(groups(&fingerprints, |text| &text.whole), [0, 0, 0, 3, 3]);

@@ -2,21 +2,17 @@
 //!
 //! PAN's measures give every case the same weight, so the many rows of a long case are thinned out.
 
-use plagbench_aligner::learned::{End, ModelStage, Table};
+use plagbench_aligner::learned::{End, FeatureTable, Side};
 use plagbench_aligner::{Alignment, ByteSpan};
 
 /// A place that is this many bytes further from the true border than the best place has 1/e of its label.
 const BORDER_TOLERANCE: f32 = 8.0;
 /// The tolerance grows by this share of the case's length.
 const RELATIVE_TOLERANCE: f32 = 0.005;
-/// The length in bytes from which a case's sentences and links are thinned out.
-const LONG_CASE: f32 = 2000.0;
-/// The length in bytes from which a text's honest sentences are thinned out.
-const LONG_TEXT: f32 = 20_000.0;
-
-/// A paragraph that is rightly matched with a paragraph counts this often. Corpora of paraphrased paragraphs leave some
-/// real paraphrases unlabelled, which would otherwise teach the forest to doubt them all.
-const PARAGRAPH_WEIGHT: f32 = 4.0;
+/// The length in bytes from which a case's matches and joins are thinned out.
+const LONG_CASE: f32 = 1200.0;
+/// A match of this score or more is always trained on, and a weaker false one only now and then.
+const TELLING_SCORE: f32 = 12.0;
 
 #[derive(Clone, Copy)]
 pub struct Label {
@@ -34,66 +30,75 @@ impl Label {
     }
 }
 
-/// `votes` tell how much the sentence looks like reuse. Few of those that plainly are not are needed.
-pub fn sentence(cases: &[Alignment], sentence: ByteSpan, votes: f32, text_bytes: usize) -> Label {
-    let covered: usize = cases.iter().map(|case| case.susp.overlap(sentence)).sum();
-    let value = share(covered, sentence).min(1.0);
-    let around = ByteSpan::new(sentence.start.saturating_sub(150), sentence.end + 150);
-    let (interest, thinning) = match cases.iter().find(|case| case.susp.overlap(around) > 0) {
-        Some(case) if value > 0.5 => (0.6, LONG_CASE / case.susp.len() as f32),
-        Some(_) => (0.6, 1.0),
-        None => ((votes * votes / 64.0).clamp(0.03, 1.0), (LONG_TEXT / text_bytes as f32).sqrt()),
-    };
-    Label { value, kept: interest * thinning.min(1.0), weight: 1.0 / interest }
+/// Whether a match lies in a case. A copy that lies in none gets no label, since the truth has then left out real reuse.
+pub fn matched(cases: &[Alignment], found: Alignment, score: f32, is_copy: bool) -> Option<Label> {
+    match case_of(cases, found) {
+        Some(case) => Some(Label::new(1.0, LONG_CASE / case.susp.len() as f32)),
+        None if is_copy || is_twin(cases, found) => None,
+        None => {
+            let kept = (score / TELLING_SCORE).clamp(0.15, 1.0);
+            Some(Label { value: 0.0, kept, weight: 1.0 / kept })
+        }
+    }
 }
 
-/// Whether two sentences, or two pieces, belong to one case. There is no label where neither is in any.
-pub fn same_case(cases: &[Alignment], [first, second]: [Alignment; 2], stage: ModelStage) -> Option<Label> {
-    let case_of = |part: Alignment| {
-        // A sentence's best source may be wrong, but a piece has had its source judged.
-        let holds = |case: &&Alignment| {
-            5 * case.susp.overlap(part.susp) > 2 * part.susp.len().min(case.susp.len())
-                && (stage == ModelStage::Link || case.src.overlap(part.src) > 0)
-        };
-        cases.iter().filter(holds).max_by_key(|case| case.susp.overlap(part.susp))
-    };
-    match (case_of(first), case_of(second)) {
+/// Whether two groups of matches belong to one case. There is no label where neither is in any.
+pub fn same_case(cases: &[Alignment], [first, second]: [Alignment; 2]) -> Option<Label> {
+    let shared = cases.iter().find(|case| holds(case, first) && holds(case, second));
+    match (shared, case_of(cases, first).or(case_of(cases, second))) {
+        (Some(case), _) => Some(Label::new(1.0, 0.4 * (LONG_CASE / case.susp.len() as f32).sqrt().min(1.0))),
         (None, None) => None,
-        (Some(a), Some(b)) if a == b && stage == ModelStage::Link => {
-            Some(Label::new(1.0, 2.0 * LONG_CASE / a.susp.len() as f32))
+        (None, Some(_)) => {
+            // A wrong join costs as much precision as it takes in text that is no reuse. So two cases that follow each
+            // other in both texts may well be joined.
+            let hull = |a: ByteSpan, b: ByteSpan| ByteSpan::new(a.start.min(b.start), a.end.max(b.end));
+            let joined = Alignment { susp: hull(first.susp, second.susp), src: hull(first.src, second.src) };
+            let are_successive =
+                [first, second].iter().all(|&part| case_of(cases, part).is_some()) && first.src.end <= second.src.start;
+            let weight = 1.5 * (1.0 - right_share(cases, joined)) + if are_successive { 0.12 } else { 0.5 };
+            Some(Label { value: 0.0, kept: 0.4, weight })
         }
-        (a, b) => Some(Label::new(f32::from(a == b), 1.0)),
     }
 }
 
 /// The share of a candidate that is right.
-pub fn verdict(cases: &[Alignment], candidate: Alignment, is_paragraph: bool) -> Option<Label> {
-    let hits = || cases.iter().filter(|case| common(case, &candidate) > 0);
-    let right: usize = hits().map(|case| case.susp.overlap(candidate.susp) + case.src.overlap(candidate.src)).sum();
-    // Where the source has a passage twice, the truth names either, and the other one is no error to learn from.
-    let is_twin = |case: &Alignment| {
-        2 * case.susp.overlap(candidate.susp) > candidate.susp.len()
-            && 10 * case.src.len().abs_diff(candidate.src.len()) < case.src.len()
-    };
-    let found: f32 = hits().map(|case| share(case.susp.overlap(candidate.susp), case.susp)).sum();
-    match right {
-        0 => (!cases.iter().any(is_twin)).then(|| Label::new(0.0, 1.0)),
-        _ => {
-            let value = (right as f32 / (candidate.susp.len() + candidate.src.len()) as f32).min(1.0);
-            let weight = if is_paragraph && value > 0.9 { PARAGRAPH_WEIGHT } else { 1.0 };
-            // A fragment of a case is worth only its share of it.
-            Some(Label { weight, ..Label::new(value, 1.5 * found * found) })
-        }
+pub fn verdict(cases: &[Alignment], candidate: Alignment, is_copy: bool) -> Option<Label> {
+    let hits = cases.iter().filter(|case| common(case, &candidate) > 0);
+    match hits.map(|case| share(case.susp.overlap(candidate.susp), case.susp)).sum::<f32>() {
+        0.0 => (!is_copy && !is_twin(cases, candidate)).then(|| Label::new(0.0, 1.0)),
+        // A fragment of a case is worth only its share of it.
+        found => Some(Label::new(right_share(cases, candidate), 1.5 * found)),
     }
+}
+
+fn right_share(cases: &[Alignment], found: Alignment) -> f32 {
+    let hits = cases.iter().filter(|case| common(case, &found) > 0);
+    let right: usize = hits.map(|case| case.susp.overlap(found.susp) + case.src.overlap(found.src)).sum();
+    (right as f32 / (found.susp.len() + found.src.len()) as f32).min(1.0)
+}
+
+/// Where the source has a passage twice, the truth names either, and the other one is no error to learn from.
+fn is_twin(cases: &[Alignment], found: Alignment) -> bool {
+    cases.iter().any(|case| {
+        2 * case.susp.overlap(found.susp) > found.susp.len().max(case.susp.len())
+            && 10 * case.src.len().abs_diff(found.src.len()) < case.src.len()
+    })
+}
+
+fn case_of(cases: &[Alignment], part: Alignment) -> Option<&Alignment> {
+    cases.iter().filter(|case| holds(case, part)).max_by_key(|case| common(case, &part))
+}
+
+fn holds(case: &Alignment, part: Alignment) -> bool {
+    5 * case.susp.overlap(part.susp) > 2 * part.susp.len().min(case.susp.len()) && case.src.overlap(part.src) > 0
 }
 
 /// Shares out 1 among the places nearest to the true border, and gives the probability that the table is trained on.
 /// There are no labels where the passage is in no case.
-pub fn border(cases: &[Alignment], table: &Table, end: End) -> Option<(Vec<f32>, f32)> {
+pub fn border(cases: &[Alignment], table: &FeatureTable, (side, end): (Side, End)) -> Option<(Vec<f32>, f32)> {
     let innermost = table.subjects[0];
     let case = cases.iter().filter(|case| common(case, &innermost) > 0).max_by_key(|case| common(case, &innermost))?;
-    let side =
-        |alignment: &Alignment| if table.stage == ModelStage::SuspBorder { alignment.susp } else { alignment.src };
+    let side = |alignment: &Alignment| side.own_first([alignment.susp, alignment.src])[0];
     let border = |alignment: &Alignment| if end == End::Start { side(alignment).start } else { side(alignment).end };
     let errors: Vec<f32> = table.subjects.iter().map(|place| border(place).abs_diff(border(case)) as f32).collect();
     let least = errors.iter().copied().fold(f32::MAX, f32::min);
@@ -106,7 +111,7 @@ pub fn border(cases: &[Alignment], table: &Table, end: End) -> Option<(Vec<f32>,
 }
 
 /// A measure of overlap that is 0 unless two alignments overlap in both texts.
-fn common(one: &Alignment, other: &Alignment) -> usize {
+pub fn common(one: &Alignment, other: &Alignment) -> usize {
     one.susp.overlap(other.susp) * one.src.overlap(other.src)
 }
 

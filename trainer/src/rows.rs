@@ -1,14 +1,17 @@
 //! Runs the method on a sample, and records the labelled rows of the stage that is being trained.
 
-use std::collections::BTreeSet;
-
-use plagbench_aligner::Alignment;
-use plagbench_aligner::learned::{self, Forests, ModelStage, Scorer, Table, features_of};
+use plagbench_aligner::Refusal;
+use plagbench_aligner::learned::{
+    self, CERTAIN_SCORE, Criteria, FeatureTable, Forests, ModelStage, Scorer, features_of,
+};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
-use crate::Sample;
+use crate::dataset::Sample;
 use crate::labels::{self, Label};
+
+/// Nobody has read the texts that a variant brings together, so a run of this many words may well be shared text.
+const SHARED_RUN: f32 = 11.0;
 
 /// Labelled rows of one stage.
 #[derive(Default)]
@@ -30,6 +33,14 @@ impl Rows {
         self.folds.push(fold);
     }
 
+    /// Makes the right share of each row count `cost` times as much as the wrong one.
+    pub fn weigh_misses(&mut self, cost: f32) {
+        for (label, weight) in self.labels.iter_mut().zip(&mut self.weights) {
+            let total = *label * cost + 1.0 - *label;
+            (*label, *weight) = (*label * cost / total, *weight * total);
+        }
+    }
+
     pub fn append(&mut self, mut other: Self) {
         self.values.append(&mut other.values);
         self.labels.append(&mut other.labels);
@@ -39,36 +50,34 @@ impl Rows {
     }
 }
 
+/// The rows of one sample.
+pub struct Recorded {
+    pub rows: Rows,
+    /// The cases that the subject of some row overlaps.
+    pub touched_cases: usize,
+}
+
 /// What is the same for all samples of one stage.
 pub struct Recording {
     stage: ModelStage,
-    threshold: f32,
-    /// The column of a sentence's votes.
-    votes: usize,
-    /// The column that says whether a candidate is a pair of paragraphs.
-    is_paragraph: usize,
+    /// The columns of the best match's score and of the longest run, in the stages that have them.
+    columns: [Option<usize>; 2],
 }
 
 impl Recording {
-    pub fn new(stage: ModelStage, threshold: f32) -> Self {
-        let column =
-            |stage, name: &str| features_of(stage).iter().position(|feature| feature.name == name).expect("it exists");
-        Self {
-            stage,
-            threshold,
-            votes: column(ModelStage::Sentence, "votes"),
-            is_paragraph: column(ModelStage::Verdict, "origin.paragraph"),
-        }
+    pub fn new(stage: ModelStage) -> Self {
+        let column = |name| features_of(stage).iter().position(|feature| feature.name.ends_with(name));
+        Self { stage, columns: ["evidence.peak.score", "evidence.peak.run"].map(column) }
     }
 
     /// `forests` are those of the earlier stages, and must not have seen the sample.
-    pub fn rows(&self, sample: &Sample, forests: &Forests, random: ChaCha8Rng) -> Rows {
-        let mut recorder =
-            Recorder { recording: self, sample, forests, random, rows: Rows::default(), seen: BTreeSet::new() };
-        if !sample.cases.is_empty() || matches!(self.stage, ModelStage::Sentence | ModelStage::Verdict) {
-            learned::align(&sample.susp, &sample.src, self.threshold, &mut recorder);
+    pub fn rows(&self, sample: &Sample, forests: &Forests, random: ChaCha8Rng) -> Result<Recorded, Refusal> {
+        let is_touched = vec![false; sample.cases.len()];
+        let mut recorder = Recorder { recording: self, sample, forests, random, rows: Rows::default(), is_touched };
+        if !sample.cases.is_empty() || self.stage == ModelStage::Match || self.stage >= ModelStage::Verdict {
+            learned::align(&sample.susp, &sample.src, Criteria { threshold: 0.5, min_words: 1 }, &mut recorder)?;
         }
-        recorder.rows
+        Ok(Recorded { touched_cases: recorder.is_touched.iter().filter(|&&is| is).count(), rows: recorder.rows })
     }
 }
 
@@ -78,27 +87,37 @@ struct Recorder<'a> {
     forests: &'a Forests,
     random: ChaCha8Rng,
     rows: Rows,
-    /// The pairs of subjects that have a row already, since each round of joining asks again.
-    seen: BTreeSet<[Alignment; 2]>,
+    is_touched: Vec<bool>,
 }
 
 impl Scorer for Recorder<'_> {
-    fn scores(&mut self, table: &Table) -> Vec<f32> {
+    fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
+        if table.stage == self.recording.stage.min(ModelStage::Verdict) {
+            for (is_touched, case) in self.is_touched.iter_mut().zip(&self.sample.cases) {
+                *is_touched |= table.subjects.iter().any(|subject| labels::common(case, subject) > 0);
+            }
+        }
         if table.stage < self.recording.stage {
             return self.forests.scores(table);
         }
-        if let Some(end) = table.end {
-            if let Some((labels, kept)) = labels::border(&self.sample.cases, table, end)
-                && self.random.random_bool(kept.into())
+        if let Some(border) = table.border {
+            if let Some((labels, kept)) = labels::border(&self.sample.cases, table, border)
+                && self.random.random_bool((kept * self.sample.weight.min(1.0).sqrt()).into())
             {
                 self.rows.table_sizes.push(labels.len());
-                table
-                    .rows()
-                    .zip(labels)
-                    .for_each(|(row, label)| self.rows.push(row, label, self.sample.weight, self.sample.fold));
+                table.rows().zip(labels).for_each(|(row, label)| {
+                    self.rows.push(
+                        row,
+                        label,
+                        self.sample.weight / self.sample.weight.min(1.0).sqrt(),
+                        self.sample.fold,
+                    )
+                });
             }
-            // Choosing the outermost place covers the whole run, so that the method asks nothing more about it.
-            return (0..table.rows().len()).map(|place| 10.0 * place as f32).collect();
+            // The true place is chosen, so that the other side has a counterpart much like the one that it will have.
+            let truth = labels::border(&self.sample.cases, table, border).map(|(labels, _)| labels);
+            return truth
+                .map_or(vec![0.0; table.rows().len()], |labels| labels.iter().map(|label| 20.0 * label).collect());
         }
         table.rows().enumerate().map(|(at, row)| self.record(table, at, row)).collect()
     }
@@ -110,26 +129,27 @@ impl Scorer for Recorder<'_> {
 
 impl Recorder<'_> {
     /// Records a row, and gives the log odds that the method goes on with.
-    fn record(&mut self, table: &Table, at: usize, row: &[f32]) -> f32 {
-        let Sample { cases, susp, weight, fold, .. } = self.sample;
-        let (label, is_new) = match table.stage {
-            ModelStage::Sentence => (
-                Some(labels::sentence(cases, table.subjects[at].susp, row[self.recording.votes], susp.text().len())),
-                true,
-            ),
-            ModelStage::Verdict => {
-                (labels::verdict(cases, table.subjects[at], row[self.recording.is_paragraph] > 0.0), true)
-            }
-            stage => {
-                let subjects = table.subjects.as_chunks().0[at];
-                (labels::same_case(cases, subjects, stage), self.seen.insert(subjects))
-            }
+    fn record(&mut self, table: &FeatureTable, at: usize, row: &[f32]) -> f32 {
+        let Sample { cases, weight, fold, corpus, .. } = self.sample;
+        let [score, run] = self.recording.columns.map(|column| column.map_or(0.0, |column| row[column]));
+        let is_copy = score >= CERTAIN_SCORE || (corpus.is_none() && run >= SHARED_RUN);
+        let label = match table.stage {
+            ModelStage::Match => labels::matched(cases, table.subjects[at], score, is_copy),
+            ModelStage::Join => labels::same_case(cases, table.subjects.as_chunks().0[at]),
+            _ => labels::verdict(cases, table.subjects[at], is_copy),
         };
         let Some(Label { value, kept, weight: stands_for }) = label else { return -10.0 };
-        if is_new && self.random.random_bool(kept.into()) {
+        if self.random.random_bool(kept.into()) {
             self.rows.push(row, value, weight * stands_for, *fold);
         }
-        // Making only some of the right joins in each round gives rows for pieces of all sizes.
-        if value > 0.5 && self.random.random_bool(0.6) { 10.0 } else { -10.0 }
+        match table.subjects.as_chunks().0.get(at).filter(|_| table.stage == ModelStage::Join && value > 0.5) {
+            // A forest makes the easy joins first, which are mostly those across short gaps.
+            Some([a, b]) => {
+                let gaps = b.susp.start.abs_diff(a.susp.end) + b.src.start.abs_diff(a.src.end) / 4;
+                self.random.random_range(1.0..2.0) / (30 + gaps) as f32
+            }
+            None if table.stage >= ModelStage::Verdict && value > 0.5 => 10.0,
+            None => -10.0,
+        }
     }
 }

@@ -1,26 +1,31 @@
 //! Fits the forests, one stage after another.
 
-use plagbench_aligner::Setup;
+use std::collections::BTreeMap;
+
 use plagbench_aligner::learned::{Forest, Forests, ModelFile, ModelStage, Node, features_of};
 use rand::SeedableRng;
 use rand::rngs::ChaCha8Rng;
 use rayon::prelude::*;
 
 use crate::boosting::{Booster, Size};
-use crate::rows::{Recording, Rows};
-use crate::{Error, Sample};
+use crate::dataset::Sample;
+use crate::error::Error;
+use crate::rows::{Recorded, Recording, Rows};
+
+/// What a miss costs beside a false alarm. The variants make reuse seem more frequent than it is, and this makes up for it.
+const MISS_COST: f32 = 0.85;
 
 /// The forests that have been fitted so far.
 pub struct Training {
     /// For each fold, the forest of each stage that has not seen it. Last come those that have seen all folds.
     forests: Vec<Vec<Vec<Node>>>,
     hidden_features: Vec<String>,
+    has_vectors: bool,
     seed: u64,
 }
 
 impl Training {
-    /// Features whose names start with one of `hidden_features` are not used, which shows what they are worth.
-    pub fn new(fold_count: u8, hidden_features: &[String], seed: u64) -> Result<Self, Error> {
+    pub fn new(fold_count: u8, hidden_features: &[String], seed: u64, has_vectors: bool) -> Result<Self, Error> {
         let features: Vec<_> = ModelStage::ALL.into_iter().flat_map(features_of).collect();
         let is_unknown = |prefix: &&String| !features.iter().any(|feature| feature.name.starts_with(*prefix));
         if let Some(prefix) = hidden_features.iter().find(is_unknown) {
@@ -29,26 +34,37 @@ impl Training {
         Ok(Self {
             forests: vec![Vec::new(); usize::from(fold_count) + 1],
             hidden_features: hidden_features.to_vec(),
+            has_vectors,
             seed,
         })
     }
 
-    /// Fits the forests of the next of [`ModelStage::ALL`], and gives the number of rows that they were fitted on.
+    /// Fits the forests of the next of [`ModelStage::ALL`].
     ///
     /// A sample's rows come from earlier forests that have not seen it, so they have the errors that a new pair's have.
-    pub fn fit_next_stage(&mut self, samples: &[Sample]) -> usize {
+    pub fn fit_next_stage(&mut self, samples: &[Sample]) -> Result<(), Error> {
         let stage = ModelStage::ALL[self.forests[0].len()];
+        if stage == ModelStage::SecondLook && !self.has_vectors {
+            self.forests.iter_mut().for_each(|stages| stages.push(Vec::new()));
+            return Ok(());
+        }
         let load = |nodes: &Vec<Node>| Forest::new(nodes).expect("the booster grows whole trees");
         let earlier: Vec<Forests> =
             self.forests.iter().map(|stages| Forests(stages.iter().map(load).collect())).collect();
-        let defaults = Setup::new("learned", None, &[], 0).expect("the defaults are valid");
-        let recording = Recording::new(stage, defaults.settings().real("threshold") as f32);
+        let recording = Recording::new(stage);
         let rows_of = |(at, sample): (usize, &Sample)| {
             recording.rows(sample, &earlier[usize::from(sample.fold)], self.random(stage, at))
         };
-        let mut rows = Rows::default();
-        samples.par_iter().enumerate().map(rows_of).collect::<Vec<_>>().into_iter().for_each(|more| rows.append(more));
-        let row_count = rows.labels.len();
+        let recorded: Vec<Recorded> = samples.par_iter().enumerate().map(rows_of).collect::<Result<_, _>>()?;
+        let (costs, mut rows) = (miss_costs(samples, &recorded), Rows::default());
+        for (sample, mut recorded) in samples.iter().zip(recorded) {
+            if matches!(stage, ModelStage::Match | ModelStage::Verdict | ModelStage::SecondLook) {
+                recorded
+                    .rows
+                    .weigh_misses(MISS_COST * sample.miss_cost * sample.corpus.map_or(1.0, |corpus| costs[&corpus]));
+            }
+            rows.append(recorded.rows);
+        }
         let features = features_of(stage);
         let is_used = |name: &str| !self.hidden_features.iter().any(|prefix| name.starts_with(prefix));
         let booster = Booster::new(rows, &features, is_used);
@@ -56,13 +72,16 @@ impl Training {
             |held_out: usize| booster.fit(size(stage), held_out as u8, self.random(stage, samples.len() + held_out));
         let fitted: Vec<_> = (0..self.forests.len()).into_par_iter().map(fit).collect();
         self.forests.iter_mut().zip(fitted).for_each(|(stages, forest)| stages.push(forest));
-        row_count
+        Ok(())
     }
 
     /// The model, once every stage has been fitted on these samples.
-    pub fn into_model(self, samples: &[Sample]) -> ModelFile {
-        let originals = samples.iter().filter(|sample| sample.is_original);
-        ModelFile::new(originals.map(|sample| (sample.src.digest(), sample.fold)).collect(), self.forests)
+    pub fn into_model(self, samples: &[Sample], sentence_model: Option<String>) -> ModelFile {
+        let originals = samples.iter().filter(|sample| sample.corpus.is_some());
+        let mut file =
+            ModelFile::new(originals.map(|sample| (sample.src.digest(), sample.fold)).collect(), self.forests);
+        file.sentence_model = sentence_model;
+        file
     }
 
     /// Each task has random numbers of its own, so the model does not depend on the number of threads.
@@ -73,15 +92,32 @@ impl Training {
     }
 }
 
+/// For each corpus, how many false alarms a miss is worth.
+///
+/// A detection raises an F-measure if it is right with a probability of half that measure (Lipton et al., 2014). So
+/// where many cases are beyond reach, a doubtful passage is worth reporting. The share of the cases that any row touches
+/// stands in for the measure.
+fn miss_costs(samples: &[Sample], recorded: &[Recorded]) -> BTreeMap<usize, f32> {
+    let mut counts = BTreeMap::new();
+    for (sample, recorded) in samples.iter().zip(recorded) {
+        if let Some([touched, cases]) = sample.corpus.map(|corpus| counts.entry(corpus).or_insert([10, 10])) {
+            *touched += recorded.touched_cases;
+            *cases += sample.cases.len();
+        }
+    }
+    counts.into_iter().map(|(corpus, [touched, cases])| (corpus, 2.0 * cases as f32 / touched as f32 - 1.0)).collect()
+}
+
 fn size(stage: ModelStage) -> Size {
     let (trees, depth, learning_rate, feature_share) = match stage {
-        ModelStage::Sentence => (192, 6, 0.11, 0.3),
-        ModelStage::Link => (128, 6, 0.12, 0.35),
-        ModelStage::Extent => (144, 6, 0.15, 0.35),
-        ModelStage::SuspBorder => (160, 6, 0.15, 0.35),
-        ModelStage::SrcBorder => (192, 6, 0.14, 0.35),
-        ModelStage::Verdict => (320, 6, 0.055, 0.2),
-        ModelStage::Join => (160, 4, 0.07, 0.35),
+        ModelStage::Match => (128, 6, 0.13, 0.35),
+        ModelStage::Join => (160, 6, 0.11, 0.35),
+        ModelStage::SuspBorder => (192, 6, 0.14, 0.3),
+        ModelStage::SrcBorder => (192, 6, 0.14, 0.3),
+        ModelStage::DoubtfulBorder => (192, 6, 0.1, 0.3),
+        ModelStage::Verdict => (896, 6, 0.045, 0.3),
+        ModelStage::SecondLook => (320, 3, 0.06, 0.5),
     };
-    Size { trees, depth, learning_rate, feature_share }
+    let has_random_thresholds = stage >= ModelStage::Verdict;
+    Size { trees, depth, learning_rate, feature_share, has_random_thresholds }
 }

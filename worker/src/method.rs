@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 use std::time::Instant;
 
 use plagbench_aligner::{Aligner, Passage, Setup};
-use plagbench_corpora::run::{Failure, Found, as_typed};
+use plagbench_corpora::run::{Failure, Found};
 use plagbench_corpora::{Annotation, Detection, Span};
 use plagbench_embedding::{CachedModel, ModelFiles};
 use plagbench_proto as proto;
@@ -54,7 +54,7 @@ impl Method {
         let load = || {
             // This refuses a model that is not the coordinator's.
             self.load().map_err(|error| error.to_string())?;
-            let name = self.setups[0].0.settings().values().get("model").map(as_typed).unwrap_or_default();
+            let name = self.setups[0].0.sentence_model().map_err(|error| error.to_string())?.unwrap_or_default();
             let model = ModelFiles::find(&name).and_then(|files| CachedModel::shared(&files));
             model.map(TokenEncoder).map_err(|error| error.to_string())
         };

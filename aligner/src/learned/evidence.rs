@@ -1,117 +1,247 @@
-//! What is known of each suspicious sentence, from which the later steps take their features.
+//! What one match, or several together, says for reuse. It adds up, so joining two groups reads none of their words.
 
-use std::ops::Range;
+use super::chains::{Link, start_cost};
+use super::features::features;
+use super::pair::{CONTENT, WeightedPair};
+use super::ranges::{ratio, share};
+use crate::text::Region;
 
-use super::best_sources::{BestSource, best_sources};
-use super::index::Index;
-use super::near_copies::NearCopies;
-use super::overlaps::{BestParagraph, Scratch, SentenceOverlap, best_paragraphs, sentence_overlap};
-use super::pair::{Pair, PerKind};
-use super::ranges::{Sums, mean, share, shares, widen};
-use crate::text::densest_stretch;
-use crate::text::words::Match;
+/// A run of equal words counts as verbatim from this length.
+const VERBATIM_RUN: u16 = 4;
+/// A near-copy is certain from this score, which takes about 40 words of prose.
+pub const CERTAIN_SCORE: f32 = 170.0;
+/// A shorter text may stand in another by chance.
+const FEWEST_LETTERS_OF_TEXT: usize = 25;
 
-/// A sentence is examined if one within [`EXAMINED_RADIUS`] of it has this many votes, or is part of a near-copy.
-const PROMISING_VOTES: f32 = 2.2;
-const EXAMINED_RADIUS: usize = 2;
-
-pub(super) struct Evidence<'a> {
-    pub pair: &'a Pair<'a>,
-    pub src_index: Index,
-    pub copies: NearCopies,
-    /// One entry for each suspicious sentence.
-    pub sentences: Vec<SentenceEvidence>,
-    /// One entry for each suspicious paragraph.
-    pub paragraphs: Vec<BestParagraph>,
-    /// For each sentence, the weight of its terms that the source holds anywhere.
-    in_source: Sums<3>,
+/// A chain of shared words, a piece of one, or two sentences that mean the same.
+pub(super) struct Match {
+    pub links: Vec<Link>,
+    pub evidence: Evidence,
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct SentenceEvidence {
-    pub best: BestSource,
-    /// Most sentences share too little with the source to be examined, and keep zeros in the fields below.
-    pub examined: bool,
-    pub overlap: SentenceOverlap,
-    /// The probability that the sentence is reused, once the first forest has given it.
-    pub reuse: f32,
+#[derive(Clone, Debug, Default)]
+pub(super) struct Evidence {
+    /// The least region that holds all links.
+    pub region: Region,
+    /// The source words of the first link and of the last.
+    pub src_ends: [usize; 2],
+    pub sums: EvidenceSums,
+    pub peaks: EvidencePeaks,
 }
 
-impl<'a> Evidence<'a> {
-    pub fn gather(pair: &'a Pair<'a>, scratch: &mut Scratch) -> Self {
-        let susp = &pair.susp;
-        let copies = NearCopies::find(susp, &pair.src, &mut scratch.grams);
-        let src_index = Index::new(&pair.src.terms, pair.term_count);
-        let (best, shortlists) = best_sources(pair, &src_index);
-        let mut sentences: Vec<_> =
-            best.into_iter().map(|best| SentenceEvidence { best, ..Default::default() }).collect();
-        for sentence in 0..sentences.len() {
-            if sentences[sentence].best.votes >= PROMISING_VOTES
-                || !copies.touching(&susp.sentences.get(sentence)).is_empty()
-            {
-                let near = widen(sentence..sentence + 1, EXAMINED_RADIUS, sentences.len());
-                sentences[near].iter_mut().for_each(|evidence| evidence.examined = true);
+/// Declares a struct of numbers that are combined field by field.
+macro_rules! combined {
+    ($combine:path, $(#[$about:meta])* struct $name:ident { $($(#[$doc:meta])* $field:ident $(= $trend:ident)?,)* }) => {
+        features! { $(#[$about])* struct $name { $($(#[$doc])* $field: f32 $(= $trend)?,)* } }
+
+        impl $name {
+            fn combine(self, other: Self) -> Self {
+                Self { $($field: $combine(self.$field, other.$field),)* }
             }
         }
-        for (sentence, evidence) in sentences.iter_mut().enumerate().filter(|(_, evidence)| evidence.examined) {
-            evidence.overlap = sentence_overlap(pair, &copies, sentence, &mut evidence.best, scratch);
+    };
+}
+
+combined! {
+    std::ops::Add::add,
+    struct EvidenceSums {
+        matches,
+        links,
+        /// The nats by which the chains beat chance, once the cost of starting them is paid.
+        score,
+        /// The links' surprise under a trigram model of the source, and under one of both texts.
+        source_surprise,
+        surprise,
+        /// The weight of the linked words, of those that are names or numbers, and of those that occur nowhere else.
+        weight,
+        name_weight,
+        unique_weight,
+        function_words,
+        /// The links whose words are spelt the same, and those in a verbatim run.
+        same_spelling,
+        verbatim,
+        copied_letters,
+        /// The steps from one link to the next that go back in the source.
+        steps_back,
+        /// The words that the matches span in each text.
+        susp_words,
+        src_words,
+        /// The part of the score that comes from vectors.
+        meaning,
+        /// The links, or the words where vectors made the match, and the same times each match's probability.
+        size,
+        probable_size,
+    }
+}
+
+combined! {
+    f32::max,
+    /// The most that any one match has.
+    struct EvidencePeaks {
+        score = Rising,
+        /// The score of the whole chain that it is a piece of.
+        chain_score = Rising,
+        probability = Rising,
+        run = Rising,
+        /// The surprise of a run of equal words, under the two trigram models.
+        run_source_surprise = Rising,
+        run_surprise = Rising,
+    }
+}
+
+features! {
+    /// The evidence as the forests see it: in all, and as shares of a region.
+    struct EvidenceFeatures {
+        matches: f32,
+        score: f32 = Rising,
+        /// The surprises less the pair's search space.
+        source_surprise: f32 = Rising,
+        surprise: f32 = Rising,
+        /// The score with the surprise that the suspicious text's own repetitions take away.
+        discounted_score: f32 = Rising,
+        meaning_score: f32 = Rising,
+        unique_weight: f32 = Rising,
+        copied_letters: f32 = Rising,
+        peak: EvidencePeaks,
+        probability: f32 = Rising,
+        letters: usize,
+        length_ratio: f32,
+        score_per_word: f32 = Rising,
+        surprise_per_link: f32 = Rising,
+        /// The shares of each side's weight that are linked, and of the suspicious letters that are copied.
+        susp_linked: f32 = Rising,
+        src_linked: f32 = Rising,
+        copied: f32 = Rising,
+        /// Shares of the links.
+        names: f32,
+        function_words: f32,
+        same_spelling: f32,
+        verbatim: f32,
+        steps_back: f32,
+    }
+}
+
+impl Evidence {
+    pub fn of_links(pair: &WeightedPair, links: &[Link], chain_score: f32) -> Self {
+        let WeightedPair { susp, src, .. } = pair;
+        let (mut sums, mut peaks) = (EvidenceSums::default(), EvidencePeaks::default());
+        let (first, last) = (links[0], links[links.len() - 1]);
+        let (mut src_words, mut previous, mut run_surprises) = (first.src as usize..0, first.src, [0.0; 2]);
+        for link in links {
+            let (word, place) = (link.susp as usize, link.src as usize);
+            let (spelling, weight) = (susp.words.spelling(word), susp.terms[word].weight);
+            let surprises = match link.run {
+                0 => [link.gain.max(0.0); 2],
+                run => [None, Some(word)].map(|word| pair.surprise(place, word, usize::from(run) - 1)),
+            };
+            run_surprises = std::array::from_fn(|k| surprises[k] + run_surprises[k] * f32::from(link.run > 1));
+            let is_name = spelling.as_bytes()[0].is_ascii_digit() || susp.words[word].capital;
+            let is_unique = susp.index.repetitions(word, 1) + src.index.repetitions(place, 1) == 0;
+            sums.score += link.gain;
+            sums.source_surprise += surprises[0];
+            sums.surprise += surprises[1];
+            sums.weight += weight;
+            sums.name_weight += weight * f32::from(is_name);
+            sums.unique_weight += weight * f32::from(is_unique);
+            sums.function_words += f32::from(weight < CONTENT);
+            sums.same_spelling += f32::from(spelling == src.words.spelling(place));
+            sums.verbatim +=
+                f32::from(if link.run == VERBATIM_RUN { link.run } else { (link.run > VERBATIM_RUN).into() });
+            sums.copied_letters += spelling.len() as f32 * f32::from(link.is_copied);
+            sums.steps_back += f32::from(link.src < std::mem::replace(&mut previous, link.src));
+            peaks.run = peaks.run.max(link.run.into());
+            peaks.run_source_surprise = peaks.run_source_surprise.max(run_surprises[0]);
+            peaks.run_surprise = peaks.run_surprise.max(run_surprises[1]);
+            src_words = src_words.start.min(place)..src_words.end.max(place + 1);
         }
-        let is_examined =
-            |paragraph| sentences[susp.paragraphs.get(paragraph)].iter().any(|evidence| evidence.examined);
-        let paragraphs = best_paragraphs(pair, &shortlists, is_examined, &mut scratch.bag);
-        let held = |sentence| {
-            susp.terms[susp.sentences.get(sentence)].iter().fold([0.0; _], |sums: PerKind, word| {
-                std::array::from_fn(|kind| {
-                    sums[kind] + word.weights[kind] * f32::from(src_index.holds(word.numbers[kind]))
-                })
-            })
-        };
-        let in_source = (0..sentences.len()).map(held).collect();
-        Self { pair, src_index, copies, sentences, paragraphs, in_source }
+        let region = Region { susp: first.susp as usize..last.susp as usize + 1, src: src_words };
+        // A piece of a chain is scored as if it stood alone.
+        let first_step = (pair.word_surprise(first.src as usize) - first.gain).max(0.0) * f32::from(first.run > 0);
+        (sums.matches, sums.links, sums.score) =
+            (1.0, links.len() as f32, (sums.score + first_step - start_cost(pair)).max(0.1));
+        (sums.size, peaks.chain_score) = (sums.links, chain_score);
+        (sums.susp_words, sums.src_words, peaks.score) =
+            (region.susp.len() as f32, region.src.len() as f32, sums.score);
+        Self { region, src_ends: [first.src as usize, last.src as usize], sums, peaks }
     }
 
-    /// The shares of these sentences' weight that the source holds anywhere.
-    pub fn in_source(&self, sentences: Range<usize>) -> PerKind {
-        self.in_source_without(sentences, 0..0)
+    /// The evidence of two sentences that have this `score` by their vectors, beside that of their words.
+    pub fn with_vectors(mut self, region: Region, score: f32) -> Self {
+        let sums = &mut self.sums;
+        (sums.matches, sums.meaning, sums.score) = (1.0, score, sums.score + score);
+        (sums.susp_words, sums.src_words) = (region.susp.len() as f32, region.src.len() as f32);
+        (sums.size, self.peaks.score) = (sums.susp_words / 2.0, sums.score);
+        Self { src_ends: [region.src.start, region.src.end - 1], region, ..self }
     }
 
-    /// The same, for the sentences of `all` that are not in `part`.
-    pub fn in_source_without(&self, all: Range<usize>, part: Range<usize>) -> PerKind {
-        let susp = &self.pair.susp;
-        let less = |all: PerKind, part: PerKind| std::array::from_fn(|kind| all[kind] - part[kind]);
-        let weights = |sentences: &Range<usize>| susp.weights(susp.sentences.items(sentences.clone()));
-        let whole = less(weights(&all), weights(&part));
-        shares(less(self.in_source.over(all), self.in_source.over(part)), whole)
+    /// Whether a match is so probable and so strong that no border may leave it out.
+    pub fn is_sure(&self) -> bool {
+        self.peaks.probability >= 0.95 && self.sums.score >= 35.0
     }
 
-    /// The mean of some value over these sentences.
-    pub fn mean(&self, sentences: Range<usize>, value: impl Fn(&SentenceEvidence) -> f32) -> f32 {
-        mean(self.sentences[sentences].iter().map(value))
+    /// Whether it is a copy in which this share of the longer side's words is unchanged.
+    pub fn is_exact(&self, share: f32) -> bool {
+        let words = self.region.susp.len().max(self.region.src.len());
+        words >= usize::from(VERBATIM_RUN)
+            && self.sums.steps_back == 0.0
+            && self.sums.same_spelling >= share * words as f32
     }
 
-    /// The share of these sentences' votes that go to sentences with some of these source words.
-    pub fn votes_for(&self, sentences: Range<usize>, src_words: &Range<usize>) -> f32 {
-        let targets = self.pair.src.sentences.covering(src_words);
-        let all = self.sentences[sentences].iter().map(|sentence| sentence.best);
-        let inside = all.clone().filter(|best| targets.contains(&best.sentence));
-        share(inside.map(|best| best.votes).sum(), all.map(|best| best.votes).sum())
+    /// Whether a match is a copy beyond doubt: one that is long, or the whole of a text. No forest can overrule that,
+    /// however unlike its training data the texts are.
+    pub fn is_certain(&self, pair: &WeightedPair) -> bool {
+        let is_near_copy = self.sums.copied_letters >= 0.8 * pair.susp.letter_count(&self.region.susp) as f32;
+        (is_near_copy && self.sums.score >= CERTAIN_SCORE) || self.is_whole_text(pair)
     }
 
-    /// Matches a run of suspicious sentences with the stretch of the source that most of them point to.
-    pub fn locate(&self, run: Range<usize>) -> Match {
-        let susp = self.pair.susp.sentences.items(run.clone());
-        let target = |sentence: &SentenceEvidence| {
-            let weight = sentence.reuse * (sentence.best.votes + 10.0 * sentence.overlap.copied);
-            (self.pair.src.sentences.get(sentence.best.sentence), weight)
-        };
-        let mut targets: Vec<_> = self.sentences[run].iter().map(target).collect();
-        targets.sort_by_key(|(words, _)| words.start);
-        let (words, weights): (Vec<_>, Vec<f32>) = targets.into_iter().unzip();
-        // Each source word has a price, so that a stray vote cannot stretch a long passage.
-        let price = 0.25 * weights.iter().sum::<f32>() / susp.len() as f32;
-        let best = densest_stretch(&weights, |at| {
-            price * words[at].start.saturating_sub(words[at.saturating_sub(1)].end) as f32
-        });
-        Match { susp, src: words[best.start].start..words[best.end - 1].end }
+    /// Whether it is an exact copy of the whole of one text.
+    pub fn is_whole_text(&self, pair: &WeightedPair) -> bool {
+        let Region { susp, src } = &self.region;
+        let is_whole = susp.len() == pair.susp.len() || src.len() == pair.src.len();
+        is_whole && self.is_exact(1.0) && pair.susp.letter_count(susp) >= FEWEST_LETTERS_OF_TEXT
+    }
+
+    pub fn set_probability(&mut self, probability: f32) {
+        (self.sums.probable_size, self.peaks.probability) = (probability * self.sums.size, probability);
+    }
+
+    /// The evidence of two groups together, of which `later` comes later in the suspicious text.
+    pub fn joined(&self, later: &Self) -> Self {
+        let mut sums = self.sums.combine(later.sums);
+        sums.steps_back += f32::from(later.src_ends[0] < self.src_ends[1]);
+        let src_ends = [self.src_ends[0], later.src_ends[1]];
+        Self { region: self.region.hull(&later.region), src_ends, sums, peaks: self.peaks.combine(later.peaks) }
+    }
+
+    pub fn probability(&self) -> f32 {
+        share(self.sums.probable_size, self.sums.size)
+    }
+
+    pub fn features(&self, pair: &WeightedPair, region: &Region) -> EvidenceFeatures {
+        let (sums, letters) = (&self.sums, pair.susp.letter_count(&region.susp));
+        EvidenceFeatures {
+            matches: sums.matches,
+            score: sums.score,
+            source_surprise: sums.source_surprise - pair.search_space,
+            surprise: sums.surprise - pair.search_space,
+            discounted_score: sums.score - 0.8 * (sums.source_surprise - sums.surprise),
+            meaning_score: sums.meaning,
+            unique_weight: sums.unique_weight,
+            copied_letters: sums.copied_letters,
+            peak: self.peaks,
+            probability: self.probability(),
+            letters,
+            length_ratio: ratio(pair.src.letter_count(&region.src), letters),
+            score_per_word: sums.score / region.susp.len() as f32,
+            surprise_per_link: share(sums.surprise, sums.links),
+            susp_linked: share(sums.weight, pair.susp.weight(&region.susp)),
+            src_linked: share(sums.weight, pair.src.weight(&region.src)),
+            copied: sums.copied_letters / letters as f32,
+            names: share(sums.name_weight, sums.weight),
+            function_words: share(sums.function_words, sums.links),
+            same_spelling: share(sums.same_spelling, sums.links),
+            verbatim: share(sums.verbatim, sums.links),
+            steps_back: share(sums.steps_back, sums.links),
+        }
     }
 }

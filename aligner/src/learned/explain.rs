@@ -1,18 +1,19 @@
 //! Shows the forests' answers, to explain why something was found or not.
 
-use super::links::CANDIDATE_SENTENCE;
 use super::model::Forests;
-use super::scorer::{ModelStage, Scorer, Table, probability};
+use super::pipeline::LEAST_PROBABILITY;
+use super::scorer::{FeatureTable, ModelStage, Scorer, probability};
 use crate::{Alignment, ByteSpan, Passage, Stage, Text};
 
 /// The number of characters that are quoted of each passage.
 const EXCERPT: usize = 50;
 
-/// Passes each table to the forests, and keeps the probabilities of the candidate sentences and of the candidates.
+/// Passes each table to the forests, and keeps the probabilities of the matches and of the candidates.
 pub(super) struct RecordingScorer<'a> {
     forests: &'a Forests,
-    sentences: Vec<(Alignment, f32)>,
+    matches: Vec<(Alignment, f32)>,
     candidates: Vec<(Alignment, f32)>,
+    second_looks: Vec<(Alignment, f32)>,
 }
 
 #[derive(serde::Serialize)]
@@ -23,12 +24,13 @@ struct Answer {
 }
 
 impl Scorer for RecordingScorer<'_> {
-    fn scores(&mut self, table: &Table) -> Vec<f32> {
+    fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
         let scores = self.forests.scores(table);
         let answers = table.subjects.iter().copied().zip(scores.iter().copied().map(probability));
         match table.stage {
-            ModelStage::Sentence => self.sentences.extend(answers.filter(|&(_, reuse)| reuse >= CANDIDATE_SENTENCE)),
+            ModelStage::Match => self.matches.extend(answers.filter(|&(_, reuse)| reuse >= LEAST_PROBABILITY)),
             ModelStage::Verdict => self.candidates.extend(answers),
+            ModelStage::SecondLook => self.second_looks.extend(answers),
             _ => {}
         }
         scores
@@ -37,20 +39,22 @@ impl Scorer for RecordingScorer<'_> {
 
 impl<'a> RecordingScorer<'a> {
     pub fn new(forests: &'a Forests) -> Self {
-        Self { forests, sentences: Vec::new(), candidates: Vec::new() }
+        Self { forests, matches: Vec::new(), candidates: Vec::new(), second_looks: Vec::new() }
     }
 
-    pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> [Stage; 2] {
-        let sentences =
-            format!("have a probability of reuse of {CANDIDATE_SENTENCE} or more; each with its best source sentence");
-        let candidates = format!(
-            "come from those sentences, near-copies, paragraphs and parallel passages; \
-             all but long near-copies need a verdict of {threshold}"
-        );
-        [
-            stage("sentences", &sentences, &self.sentences, susp, src),
+    pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> Vec<Stage> {
+        let matches =
+            format!("matches of words or sentences have a probability of reuse of {LEAST_PROBABILITY} or more");
+        let candidates = format!("passages grew from those matches; all but long copies need a verdict of {threshold}");
+        let second_looks = "of those were in doubt, and were judged again with the whole sentence model";
+        let mut stages = vec![
+            stage("matches", &matches, &self.matches, susp, src),
             stage("candidates", &candidates, &self.candidates, susp, src),
-        ]
+        ];
+        stages.extend(
+            (!self.second_looks.is_empty()).then(|| stage("second_looks", second_looks, &self.second_looks, susp, src)),
+        );
+        stages
     }
 }
 

@@ -1,7 +1,5 @@
 //! Structs of named features, which turn into the rows that the forests see.
 
-use super::pair::PerKind;
-
 /// Which way a split on a feature may move the score as the feature grows. Such constraints carry over to texts unlike the training data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trend {
@@ -13,7 +11,7 @@ pub enum Trend {
 /// One column of a row.
 #[derive(Clone, Debug)]
 pub struct Feature {
-    /// The path of the field, such as `overlap.in_window.stems`.
+    /// The path of the field, such as `evidence.peak.run`.
     pub name: String,
     pub trend: Trend,
 }
@@ -52,15 +50,13 @@ impl Features for bool {
     }
 }
 
-impl Features for PerKind {
+impl<T: Features, const N: usize> Features for [T; N] {
     fn list(name: &str, trend: Option<Trend>, columns: &mut Vec<Feature>) {
-        for kind in ["stems", "bigrams", "content_bigrams"] {
-            f32::list(&format!("{name}.{kind}"), trend, columns);
-        }
+        (0..N).for_each(|at| T::list(&format!("{name}.{at}"), trend, columns));
     }
 
     fn write(&self, row: &mut Vec<f32>) {
-        row.extend(self);
+        self.iter().for_each(|item| item.write(row));
     }
 }
 

@@ -10,8 +10,8 @@ const LEAVES: usize = 1 << MAX_DEPTH;
 /// This many trees are walked side by side, which hides the latency of each step.
 const TREES_PER_GROUP: usize = 8;
 
-/// A row whose log odds are this far behind after a quarter of the trees is not shown to the others.
-const EARLY_EXIT_MARGIN: f32 = 4.0;
+/// After so many eighths of the trees, a row whose log odds are this far behind is not shown to the others.
+const EARLY_EXITS: [(usize, f32); 4] = [(1, 3.6), (2, 3.8), (4, 4.0), (8, 0.0)];
 
 /// What a row's score is compared with.
 #[derive(Clone, Copy, Debug)]
@@ -69,16 +69,22 @@ impl Forest {
             padded[..row.len()].copy_from_slice(row);
             sum_of_leaves(trees, &padded)
         };
-        let (first_trees, later_trees) = self.0.split_at(self.0.len().div_ceil(4));
-        let mut scores: Vec<f32> = rows.clone().map(|row| score(first_trees, row)).collect();
-        let (cutoff, dropped) = match scoring {
-            Scoring::Independent => (-EARLY_EXIT_MARGIN, 0.0),
-            Scoring::BestOfRows => {
-                (scores.iter().copied().fold(f32::MIN, f32::max) - EARLY_EXIT_MARGIN, f32::NEG_INFINITY)
+        let mut scores = vec![0.0; rows.clone().count()];
+        let (mut cutoff, mut done) = (f32::MIN, 0);
+        for (eighths, margin) in EARLY_EXITS {
+            let trees = &self.0[done..(self.0.len() * eighths).div_ceil(8)];
+            done += trees.len();
+            for (sum, row) in scores.iter_mut().zip(rows.clone()) {
+                *sum = match scoring {
+                    _ if *sum > cutoff => *sum + score(trees, row),
+                    Scoring::Independent => *sum,
+                    Scoring::BestOfRows => f32::NEG_INFINITY,
+                };
             }
-        };
-        for (sum, row) in scores.iter_mut().zip(rows) {
-            *sum += if *sum > cutoff { score(later_trees, row) } else { dropped };
+            cutoff = match scoring {
+                Scoring::Independent => -margin,
+                Scoring::BestOfRows => scores.iter().copied().fold(f32::MIN, f32::max) - margin,
+            };
         }
         scores
     }

@@ -1,206 +1,258 @@
-//! The last forest: it joins accepted matches that are pieces of one passage, whose writer shuffled it, left something
-//! out or put something in.
+//! The second forest: do two groups of matches belong to one passage? The likeliest two are joined until none is left.
 
+use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;
 
-use super::bag::Bag;
 use super::evidence::Evidence;
 use super::features::features;
-use super::pair::{Pair, WeightedText};
-use super::ranges::{between, overlap, ratio, share, step};
-use super::scorer::{ModelStage, Scorer, score_each};
-use super::select::Judged;
-use super::verdict::diagonal_weight;
-use crate::text::words::Match;
+use super::matches::{Background, Elsewhere, Matches};
+use super::pair::{Overlap, WeightedPair, WeightedText};
+use super::prepared::{SPLICE_REACH, Style};
+use super::ranges::{between, overlap, ratio, share, step, widen};
+use super::scorer::{FeatureTable, ModelStage, Scorer, Side};
 
-/// Two pieces are joined from these log odds. A passage in pieces costs more than two neighbours taken for one.
-const JOINED: f32 = -1.0;
-/// Joined pieces are judged again with their neighbours, for at most this many rounds.
-const ROUNDS: usize = 6;
-/// The words that may lie between two pieces in the suspicious text and in the source, beside twice their own length.
-const WIDEST_GAPS: [usize; 2] = [100, 1500];
+/// Two groups are joined from these log odds.
+const JOINED: f32 = 0.0;
+/// A join may pass over this many groups that point elsewhere, which are then dropped.
+const MOST_PASSED: usize = 3;
+/// The most words between two groups of one passage, in the suspicious text and in the source.
+const WIDEST_GAPS: [usize; 2] = [200, 2000];
+
+/// Matches that are taken for one passage.
+#[derive(Clone)]
+pub(super) struct Group {
+    pub evidence: Evidence,
+    /// The log odds of its least likely join.
+    pub weakest_join: f32,
+}
 
 features! {
     struct JoinFeatures {
-        shorter: Piece,
-        longer: Piece,
-        susp_gap: Gap,
-        src_gap: Gap,
-        /// The source words from the first piece's end to the second's start, which is negative if they are swapped.
+        weaker: GroupSummary,
+        stronger: GroupSummary,
+        susp_gap: GapFeatures,
+        src_gap: GapFeatures,
+        /// The source words from the first group's last link to the second's first, which is negative if they are swapped.
         src_step: f32,
         /// The share of the shorter source passage that the other one holds too.
         src_overlap: f32,
-        /// The difference between the two gaps, as a share of the pieces' words.
-        gap_difference: f32,
-        /// The source's words for each suspicious word, once joined.
+        /// By how many words the source's step differs from the suspicious gap.
+        drift: f32 = Falling,
+        /// Once joined: the source's words for each suspicious word, and the shares of each side that matches span.
         length_ratio: f32,
-        /// The Dice coefficient once joined, and by how much that beats the pieces' own.
-        dice: f32 = Rising,
-        dice_gain: f32 = Rising,
-        /// The mean probability of reuse in the suspicious gap, and the share of its votes for the joined source.
-        gap_reuse: f32 = Rising,
-        gap_votes: f32 = Rising,
-        /// Whether a piece that points elsewhere lies between the two.
-        passes_over: bool,
-        /// How many of the four borders lie at a splice once joined, and how many of those that joining removes.
-        outer_splices: usize = Rising,
-        inner_splices: usize = Falling,
-        /// How many of the four nearest other pieces lie close to these in both texts.
-        close_pieces: usize = Rising,
+        susp_spanned: f32 = Rising,
+        src_spanned: f32,
+        /// The shares of the suspicious gap, and of the whole, that the source holds anywhere.
+        gap_in_source: Overlap,
+        in_source: Overlap,
+        /// The margins of the sentences in the two gaps, and in the two groups, with the joined passage in the other text.
+        gap_margins: [f32; 2] = Rising,
+        group_margins: [f32; 2],
+        /// Whether the best matches of the two are pieces of one chain.
+        is_one_chain: bool = Rising,
+        /// The probable size of the groups that are passed over.
+        passed: f32 = Falling,
+        /// The scores of the matches around both.
+        close_support: f32,
+        near_support: f32,
+        elsewhere: Elsewhere,
+        background: Background,
     }
 }
 
 features! {
-    struct Piece {
+    struct GroupSummary {
         words: usize,
-        confidence: f32,
-        length_ratio: f32,
-        dice: f32,
+        score: f32,
+        probability: f32,
+        linked: f32,
         copied: f32,
-        /// The share of its shared stems that keep their place, which is low in shuffled text.
-        diagonal: f32,
-        /// The share of its votes that go to the other piece's source.
-        crossed_votes: f32 = Rising,
+        length_ratio: f32,
+        steps_back: f32,
     }
 }
 
 features! {
-    /// What lies between two pieces in one text.
-    struct Gap {
+    /// What lies between two groups in one text.
+    struct GapFeatures {
         words: usize = Falling,
-        /// The words as a share of both pieces', and of the shorter one's.
+        /// The words as a share of both groups'.
         of_both: f32 = Falling,
-        of_shorter: f32 = Falling,
-        /// The weight that joining adds to the shared stems, as a share of the gap's weight.
+        sentence_borders: usize = Falling,
+        paragraph_borders: usize = Falling,
+        /// The words of the sentences that lie wholly in the gap.
+        whole_sentences: usize = Falling,
+        splices: usize = Falling,
+        /// The words from the gap's ends to the nearest sentence borders, which is 0 between two whole passages.
+        to_sentence_borders: usize,
+        /// The share of the gap's weight that the joined passage holds in the other text, and the weight that it lacks.
         explained: f32 = Rising,
-        /// The share of the gap's stems that the two pieces hold in the same text.
-        cohesion: f32,
-        /// The weaker of the cues at the gap's two ends.
-        stop: usize,
-        line_breaks: usize,
-        /// The blank lines inside the two pieces.
-        blank_lines_inside: usize,
+        unexplained: f32 = Falling,
+        /// The words outward from both groups to the farther of the two splices around them.
+        to_splices: usize = Falling,
+        /// The paragraph borders inside the two groups.
+        paragraphs_inside: usize,
+        style: Style,
     }
 }
 
-/// `pieces` are in the order of the suspicious text.
-pub(super) fn join(
-    evidence: &Evidence,
-    mut pieces: Vec<Judged>,
-    bag: &mut Bag,
+/// Groups some matches, which are in the order of the suspicious text, as the groups are.
+pub(super) fn groups<'a>(
+    matches: &Matches,
+    chosen: impl Iterator<Item = &'a Evidence>,
     scorer: &mut dyn Scorer,
-) -> Vec<Judged> {
-    for _ in 0..ROUNDS {
-        let neighbours = (0..pieces.len()).flat_map(|first| [[first, first + 1], [first, first + 2]]);
-        let couples: Vec<[usize; 2]> = neighbours.filter(|&couple| may_join(&pieces, couple)).collect();
-        let scores = score_each(ModelStage::Join, &couples, scorer, |&couple, table| {
-            table.push(
-                &describe(evidence, &pieces, couple, bag),
-                &couple.map(|at| evidence.pair.bytes(&pieces[at].found)),
-            );
-        });
-        let mut successors = vec![None; pieces.len()];
-        for (&[first, second], score) in couples.iter().zip(scores) {
-            if score > JOINED || is_continued(evidence, &pieces[first].found, &pieces[second].found) {
-                successors[first].get_or_insert(second);
-            }
-        }
-        let (mut joined, mut at) = (Vec::new(), 0);
-        while let Some(mut passage) = pieces.get(at).cloned() {
-            while let Some(next) = successors[at] {
-                (passage, at) = (passage.merged(&pieces[next]), next);
-            }
-            joined.push(passage);
-            at += 1;
-        }
-        if std::mem::replace(&mut pieces, joined).len() == pieces.len() {
-            break;
+) -> Vec<Group> {
+    let single =
+        |evidence: &Evidence| (evidence.region.susp.start, Group { evidence: evidence.clone(), weakest_join: 10.0 });
+    let groups = chosen.map(single).collect();
+    let mut joiner = Joiner { matches, scorer, groups, queue: BinaryHeap::new() };
+    Vec::from_iter(joiner.groups.keys().copied()).into_iter().for_each(|start| joiner.propose(start, false));
+    while let Some((score, [first, second])) = joiner.queue.pop() {
+        let is_current =
+            |(start, end)| joiner.groups.get(&start).is_some_and(|group| group.evidence.region.susp.end == end);
+        if is_current(first) && is_current(second) {
+            let mut taken = joiner.groups.extract_if(first.0..=second.0, |_, _| true).map(|(_, group)| group);
+            let (earlier, later) = taken.next().zip(taken.last()).expect("both are current");
+            let weakest_join = f32::from_bits(score).min(earlier.weakest_join).min(later.weakest_join);
+            joiner.groups.insert(first.0, Group { evidence: earlier.evidence.joined(&later.evidence), weakest_join });
+            joiner.propose(first.0, true);
         }
     }
-    pieces
+    joiner.groups.into_values().collect()
 }
 
-/// Whether a copy, or a passage that is too long to be one paragraph, goes straight on in both texts.
-fn is_continued(evidence: &Evidence, first: &Match, second: &Match) -> bool {
-    const LONG: usize = 400;
-    let slack = 5 + first.susp.len().min(second.susp.len()) / 10;
-    let is_copy = |found| evidence.copies.share_of(found) > 0.8;
-    second.susp.start - first.susp.end <= slack
-        && second.src.start.abs_diff(first.src.end) <= slack
-        && (first.susp.len().max(second.susp.len()) >= LONG || (is_copy(first) && is_copy(second)))
+struct Joiner<'a> {
+    matches: &'a Matches<'a>,
+    scorer: &'a mut dyn Scorer,
+    /// The groups by their first suspicious words.
+    groups: BTreeMap<usize, Group>,
+    /// Proposed joins: by how much the score exceeds [`JOINED`], as bits, and the two groups' first and last words.
+    queue: BinaryHeap<(u32, [(usize, usize); 2])>,
 }
 
-fn may_join(pieces: &[Judged], [first, second]: [usize; 2]) -> bool {
-    let Some([a, passed @ .., b]) = pieces.get(first..=second) else { return false };
-    let (a, b) = (&a.found, &b.found);
-    let words = a.susp.len() + b.susp.len();
-    passed.iter().all(|piece| 2 * piece.found.susp.len() < words)
-        && between(&a.susp, &b.susp).len() <= WIDEST_GAPS[0] + 2 * words
-        && between(&a.src, &b.src).len() <= WIDEST_GAPS[1] + 2 * words
+impl Joiner<'_> {
+    /// Scores the joins of one group with those after it, and perhaps with those before it.
+    fn propose(&mut self, start: usize, also_before: bool) {
+        let before = self.groups.range(..start).rev().take(if also_before { MOST_PASSED + 1 } else { 0 });
+        let mut near: Vec<&Evidence> = before.map(|(_, group)| &group.evidence).collect();
+        near.reverse();
+        let own = near.len();
+        near.extend(self.groups.range(start..).take(MOST_PASSED + 2).map(|(_, group)| &group.evidence));
+        let (mut table, mut couples) = (FeatureTable::new(ModelStage::Join, None), Vec::new());
+        for other in (0..near.len()).filter(|&other| other != own) {
+            let [first, passed @ .., second] = &near[own.min(other)..=own.max(other)] else { continue };
+            let passed: f32 = passed.iter().map(|group| group.sums.probable_size).sum();
+            let (a, b) = (&first.region, &second.region);
+            if between(&a.susp, &b.susp).len() <= WIDEST_GAPS[0]
+                && between(&a.src, &b.src).len() <= WIDEST_GAPS[1]
+                && passed < first.sums.probable_size.min(second.sums.probable_size) + 3.0
+            {
+                table.push(
+                    &describe(self.matches, first, second, passed),
+                    &[a, b].map(|one| self.matches.pair.bytes(one)),
+                );
+                couples.push([a, b].map(|region| (region.susp.start, region.susp.end)));
+            }
+        }
+        let scores = self.scorer.scores(&table).into_iter().zip(couples).filter(|(score, _)| *score > JOINED);
+        // Positive numbers are ordered as their bits are.
+        self.queue.extend(scores.map(|(score, couple)| ((score - JOINED).to_bits(), couple)));
+    }
 }
 
-fn describe(evidence: &Evidence, pieces: &[Judged], [first, second]: [usize; 2], bag: &mut Bag) -> JoinFeatures {
-    let Pair { susp, src, .. } = evidence.pair;
-    let (a, b, whole) = (&pieces[first].found, &pieces[second].found, pieces[first].merged(&pieces[second]).found);
-    let [shared_a, shared_b, shared] =
-        [a, b, &whole].map(|found| bag.shared_stems(&susp.terms[found.susp.clone()], &src.terms[found.src.clone()]));
-    let weight = |found: &Match| susp.weight(found.susp.clone()) + src.weight(found.src.clone());
-    let piece = |Judged { found, confidence }: &Judged, shared: f32, other: &Match| Piece {
-        words: found.susp.len(),
-        confidence: *confidence,
-        length_ratio: ratio(found.src.len(), found.susp.len()),
-        dice: share(2.0 * shared, weight(found)),
-        copied: evidence.copies.share_of(found),
-        diagonal: share(diagonal_weight(evidence, found), shared),
-        crossed_votes: evidence.votes_for(susp.sentences.covering(&found.susp), &other.src),
+fn describe(matches: &Matches, first: &Evidence, second: &Evidence, passed: f32) -> JoinFeatures {
+    let pair @ WeightedPair { susp, src, .. } = matches.pair;
+    let (a, b, joined) = (&first.region, &second.region, first.joined(second));
+    let whole = &joined.region;
+    let mut pieces = [first, second].map(|evidence| piece(pair, evidence));
+    pieces.sort_by(|a, b| a.score.total_cmp(&b.score));
+    let holds = |places: &[u32], words: &Range<usize>| {
+        let next = places.partition_point(|&place| (place as usize) < words.start);
+        places.get(next).is_some_and(|&place| (place as usize) < words.end)
     };
-    let mut both = [piece(&pieces[first], shared_a, b), piece(&pieces[second], shared_b, a)];
-    both.sort_by_key(|piece| piece.words);
-    let susp_gap = gap(susp, [&a.susp, &b.susp], shared - shared_a - shared_b, bag);
-    let src_gap = gap(src, [&a.src, &b.src], shared - shared_a - shared_b, bag);
-    let gap_sentences = if susp_gap.words > 0 { susp.sentences.covering(&between(&a.susp, &b.susp)) } else { 0..0 };
-    let others = pieces[first.saturating_sub(2)..first].iter().chain(pieces[second + 1..].iter().take(2));
-    let is_close = |other: &&Judged| {
-        between(&other.found.susp, &whole.susp).len().max(between(&other.found.src, &whole.src).len()) <= 100
+    let (susp_side, src_side) = (widen(&whole.susp, 10, susp.len()), widen(&whole.src, 10, src.len()));
+    let in_src = |stem| pair.is_in_source(stem) && holds(src.index.places(stem), &src_side);
+    let susp_gap = gap(susp, [&a.susp, &b.susp], in_src);
+    let src_gap = gap(src, [&a.src, &b.src], |stem| holds(pair.susp_places(stem), &susp_side));
+    let (src_step, support) = (step(first.src_ends[1] + 1, second.src_ends[0]), matches.support(whole));
+    let margin = |side: Side, words: &Range<usize>| {
+        let [_, counterpart] = side.own_first([&whole.susp, &whole.src]);
+        matches.sentence_lists().map(|lists| lists.resemblance(side, words, counterpart).margin).sum::<f32>()
     };
-    let dice = share(2.0 * shared, weight(&whole));
-    let splices = |found: &Match| {
-        let cuts = [(susp, found.susp.start), (susp, found.susp.end), (src, found.src.start), (src, found.src.end)];
-        cuts.into_iter().filter(|(text, cut)| text.is_splice(*cut)).count()
-    };
+    // Only the inner end of a long group is read, which keeps the time linear.
+    let inner_ends = [
+        a.susp.start.max(a.susp.end.saturating_sub(100))..a.susp.end,
+        b.susp.start..b.susp.end.min(b.susp.start + 100),
+    ];
+    let mut group_margins = inner_ends.map(|words| margin(Side::Susp, &words));
+    group_margins.sort_by(f32::total_cmp);
     JoinFeatures {
-        shorter: both[0],
-        longer: both[1],
+        gap_margins: [margin(Side::Susp, &between(&a.susp, &b.susp)), margin(Side::Src, &between(&a.src, &b.src))],
+        group_margins,
+        weaker: pieces[0],
+        stronger: pieces[1],
         susp_gap,
         src_gap,
-        src_step: step(a.src.end, b.src.start),
+        src_step,
         src_overlap: ratio(overlap(&a.src, &b.src), a.src.len().min(b.src.len())),
-        gap_difference: ratio(susp_gap.words.abs_diff(src_gap.words), a.susp.len() + b.susp.len()),
+        drift: (src_step - susp_gap.words as f32).abs(),
         length_ratio: ratio(whole.src.len(), whole.susp.len()),
-        dice,
-        dice_gain: dice - share(2.0 * (shared_a + shared_b), weight(a) + weight(b)),
-        gap_reuse: evidence.mean(gap_sentences.clone(), |sentence| sentence.reuse),
-        gap_votes: evidence.votes_for(gap_sentences, &whole.src),
-        outer_splices: splices(&whole),
-        inner_splices: (splices(a) + splices(b)).saturating_sub(splices(&whole)),
-        passes_over: second > first + 1,
-        close_pieces: others.filter(is_close).count(),
+        susp_spanned: joined.sums.susp_words / whole.susp.len() as f32,
+        src_spanned: joined.sums.src_words / whole.src.len() as f32,
+        gap_in_source: susp.in_source(&between(&a.susp, &b.susp), &(0..0)),
+        in_source: susp.in_source(&whole.susp, &(0..0)),
+        is_one_chain: first.peaks.chain_score > 0.0 && first.peaks.chain_score == second.peaks.chain_score,
+        passed,
+        close_support: support.close[1],
+        near_support: support.near,
+        elsewhere: matches.elsewhere(&whole.susp),
+        background: matches.background,
     }
 }
 
-fn gap(text: &WeightedText, pieces: [&Range<usize>; 2], added_weight: f32, bag: &mut Bag) -> Gap {
-    let ([a, b], words) = (pieces, between(pieces[0], pieces[1]));
-    let (start, end, weight) = (text.cues(words.start), text.cues(words.end), text.weight(words.clone()));
-    let in_pieces = pieces.map(|piece| bag.shared_stems(&text.terms[words.clone()], &text.terms[piece.clone()]));
-    let inside = pieces.into_iter().flat_map(|piece| &text.words[piece.start + 1..piece.end]);
-    Gap {
+fn piece(pair: &WeightedPair, evidence: &Evidence) -> GroupSummary {
+    let features = evidence.features(pair, &evidence.region);
+    GroupSummary {
+        words: evidence.region.susp.len(),
+        score: features.score,
+        probability: features.probability,
+        linked: features.susp_linked,
+        copied: features.copied,
+        length_ratio: features.length_ratio,
+        steps_back: features.steps_back,
+    }
+}
+
+fn gap(text: &WeightedText, [a, b]: [&Range<usize>; 2], is_explained: impl Fn(u32) -> bool) -> GapFeatures {
+    /// Only this many words of a wide gap are read.
+    const READ: usize = 120;
+    let words = between(a, b);
+    let paragraphs = |words: &Range<usize>| text.paragraph_of(words.end - 1) - text.paragraph_of(words.start);
+    let read = words.start..words.end.min(words.start + READ);
+    let explained = text.terms[read.clone()].iter().filter(|word| is_explained(word.stem)).map(|word| word.weight);
+    let explained = share(explained.sum::<f32>() + 0.5, text.weight(&read) + 1.0);
+    let mut gap = GapFeatures {
         words: words.len(),
         of_both: ratio(words.len(), a.len() + b.len()),
-        of_shorter: ratio(words.len(), a.len().min(b.len())),
-        explained: (added_weight + 1.0) / (weight + 2.0),
-        cohesion: share(in_pieces[0] + in_pieces[1], weight),
-        stop: start.stop.min(end.stop),
-        line_breaks: start.line_breaks.min(end.line_breaks),
-        blank_lines_inside: inside.filter(|word| word.gap.has_blank_line()).count(),
+        explained,
+        unexplained: (1.0 - explained) * text.weight(&words),
+        to_splices: text
+            .splice_reach(&(a.start.min(b.start)..a.end.max(b.end)))
+            .map(|words| words.unwrap_or(SPLICE_REACH))
+            .into_iter()
+            .fold(0, usize::max),
+        paragraphs_inside: paragraphs(a) + paragraphs(b),
+        style: text.style,
+        ..GapFeatures::default()
+    };
+    if overlap(a, b) == 0 {
+        let (before, after) = (text.sentences.of(words.start - 1), text.sentences.of(words.end));
+        let (first_border, last_border) = (text.sentences.get(before).end, text.sentences.get(after).start);
+        gap.sentence_borders = after - before;
+        gap.paragraph_borders = paragraphs(&(words.start - 1..words.end + 1));
+        gap.whole_sentences = last_border.saturating_sub(first_border);
+        gap.splices = (read.start..=read.end).filter(|&cut| text.is_splice(cut)).count();
+        gap.to_sentence_borders = (first_border - words.start) + (words.end - last_border);
     }
+    gap
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::prepared::PreparedText;
+use plagbench_text::Words;
+
 use super::ranges::ratio;
 
 /// The length of the n-grams in a [`GramSet`].
@@ -24,6 +25,7 @@ pub(super) fn slot(key: u64, bits: u32) -> usize {
 }
 
 /// A set of letter 5-grams. They are told apart by a hash alone, so a few are held by chance.
+#[derive(Default)]
 pub(super) struct GramSet {
     /// A slot is in the set if it holds the present stamp, so emptying the set touches no slot.
     stamps: Vec<u8>,
@@ -32,12 +34,8 @@ pub(super) struct GramSet {
 }
 
 impl GramSet {
-    pub fn new() -> Self {
-        Self { stamps: Vec::new(), stamp: 0, bits: 0 }
-    }
-
     /// Empties the set, and makes room for about this many n-grams.
-    pub fn clear(&mut self, room: usize) {
+    fn clear(&mut self, room: usize) {
         self.bits = ((room + 1).ilog2() + 6).min(20);
         if self.stamp == u8::MAX {
             self.stamps.clear();
@@ -47,28 +45,23 @@ impl GramSet {
         self.stamp += 1;
     }
 
-    /// Adds the n-gram that starts at a letter, and says whether it is new.
-    pub fn insert(&mut self, letters: &[u8], at: usize) -> bool {
-        let slot = self.slot(letters, at);
-        std::mem::replace(&mut self.stamps[slot], self.stamp) != self.stamp
-    }
-
     /// Empties the set, then puts in every n-gram that starts in these words.
-    pub fn fill(&mut self, text: &PreparedText, words: &Range<usize>) {
+    pub fn fill(&mut self, text: &Words, words: &Range<usize>) {
         let letters = text.letters_of(words);
         self.clear(letters.len());
         for at in letters {
-            self.insert(&text.letters, at);
+            let slot = self.slot(text.letters(), at);
+            self.stamps[slot] = self.stamp;
         }
     }
 
     /// The share of a word's n-grams that the set holds. A short word has one, which reaches into the next word.
     #[inline]
-    pub fn share_of(&self, text: &PreparedText, word: usize) -> f32 {
+    pub fn share_of(&self, text: &Words, word: usize) -> f32 {
         let letters = text.letters_of(&(word..word + 1));
         let starts = letters.start..letters.end.saturating_sub(GRAM - 1).max(letters.start + 1);
         ratio(
-            starts.clone().filter(|&at| self.stamps[self.slot(&text.letters, at)] == self.stamp).count(),
+            starts.clone().filter(|&at| self.stamps[self.slot(text.letters(), at)] == self.stamp).count(),
             starts.len(),
         )
     }

@@ -10,10 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::forest::{Forest, Node, Scoring};
 use super::pipeline::features_of;
 use super::prepared::PreparedText;
-use super::scorer::{ModelStage, Scorer, Table};
+use super::scorer::{FeatureTable, ModelStage, Scorer};
 
 /// The first line of a model file. The rest is a [`ModelFile`] in the postcard encoding.
-const HEADER: &[u8] = b"plagbench learned model, format 1\n";
+const HEADER: &[u8] = b"plagbench learned model, format 2\n";
+/// How the first line starts in every format.
+const KIND: &[u8] = b"plagbench learned model";
 /// The most folds of a model.
 pub const MAX_FOLDS: u8 = 20;
 /// A model with ten folds takes about a tenth of this.
@@ -24,8 +26,12 @@ const MAX_FILE_MIB: u64 = 64;
 pub enum ModelFileError {
     #[error("cannot read {}: {error}", path.display())]
     Unreadable { path: PathBuf, error: std::io::Error },
-    #[error("the file is not a model that this version's trainer wrote")]
+    #[error("the file is not a model that `plagbench train` wrote")]
     NotAModel,
+    #[error("the model is of another version of plagbench; train it again")]
+    OtherVersion,
+    #[error("the model was trained for `--method {0}`")]
+    OtherMethod(&'static str),
     #[error("the model file is cut short or damaged")]
     Damaged,
     #[error("the model was trained on other features than this version computes, from `{0}` on; train it again")]
@@ -37,6 +43,8 @@ pub enum ModelFileError {
 pub struct ModelFile {
     /// The names of each stage's features.
     features: Vec<Vec<String>>,
+    /// The sentence model that it was trained with, if it is for `semantic`.
+    pub sentence_model: Option<String>,
     /// The fold of each source that was trained on, by [`PreparedText::digest`].
     pub folds: BTreeMap<u64, u8>,
     /// For each fold, the forest of each stage that was trained without it. Last come those trained on all folds.
@@ -46,7 +54,12 @@ pub struct ModelFile {
 impl ModelFile {
     /// A model for the features of this version.
     pub fn new(folds: BTreeMap<u64, u8>, forests: Vec<Vec<Vec<Node>>>) -> Self {
-        Self { features: feature_names(), folds, forests }
+        Self { features: feature_names(), sentence_model: None, folds, forests }
+    }
+
+    /// Whether a file is a model of any version.
+    pub fn is_at(path: &Path) -> bool {
+        read(path).is_ok()
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
@@ -54,7 +67,7 @@ impl ModelFile {
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, ModelFileError> {
-        let body = bytes.strip_prefix(HEADER).ok_or(ModelFileError::NotAModel)?;
+        let body = bytes.strip_prefix(HEADER).ok_or(ModelFileError::OtherVersion)?;
         match postcard::take_from_bytes(body) {
             Ok((file, [])) => Ok(file),
             _ => Err(ModelFileError::Damaged),
@@ -71,7 +84,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, ModelFileError> {
     let mut bytes = Vec::new();
     let outcome = File::open(path).and_then(|file| file.take(MAX_FILE_MIB << 20).read_to_end(&mut bytes));
     outcome.map_err(|error| ModelFileError::Unreadable { path: path.to_owned(), error })?;
-    if bytes.starts_with(HEADER) { Ok(bytes) } else { Err(ModelFileError::NotAModel) }
+    if bytes.starts_with(KIND) { Ok(bytes) } else { Err(ModelFileError::NotAModel) }
 }
 
 /// The forests of successive stages, from the first on.
@@ -79,9 +92,9 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, ModelFileError> {
 pub struct Forests(pub Vec<Forest>);
 
 impl Scorer for &Forests {
-    fn scores(&mut self, table: &Table) -> Vec<f32> {
+    fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
         self.0[table.stage as usize]
-            .scores(table.rows(), if table.end.is_some() { Scoring::BestOfRows } else { Scoring::Independent })
+            .scores(table.rows(), if table.border.is_some() { Scoring::BestOfRows } else { Scoring::Independent })
     }
 }
 
@@ -93,7 +106,7 @@ pub struct Model {
 
 impl Model {
     pub fn parse(bytes: &[u8]) -> Result<Self, ModelFileError> {
-        let ModelFile { features, folds, forests } = ModelFile::parse(bytes)?;
+        let ModelFile { features, folds, forests, .. } = ModelFile::parse(bytes)?;
         let expected = feature_names();
         if features != expected {
             let mut stored = features.iter().flatten();

@@ -1,125 +1,196 @@
-//! Two texts as weighted terms, numbered so that equal terms of both have one number.
+//! Two texts whose terms have common numbers, and how surprising it is that they share a word.
 
 use std::ops::{Deref, Range};
 
-use rustc_hash::FxHashMap;
-
+use super::features::features;
 use super::prepared::PreparedText;
-use super::ranges::Sums;
+use super::ranges::{Sums, share};
+use super::terms::NO_TERM;
 use crate::Alignment;
-use crate::text::words::Match;
+use crate::text::Region;
 
-/// The kind of term that is a word's stem.
-pub(super) const STEM: usize = 0;
-/// The kind of term that is a stem and the next stem.
-pub(super) const BIGRAM: usize = 1;
-/// The kind of term that is a content word and the next content word, in either order.
-pub(super) const CONTENT_BIGRAM: usize = 2;
-pub(super) const KINDS: usize = 3;
-
-/// A value for each kind of term.
-pub(super) type PerKind = [f32; KINDS];
-
-/// The number of every bigram that only the suspicious text holds, and of one that is cut short by a text's end.
-pub(super) const NO_TERM: u32 = 0;
+/// The frequencies that the spellings suggest count as much as this many words of the texts.
+const PRIOR_WORDS: f32 = 500.0;
+/// No word is more surprising than this, in nats, however long the texts are.
+const MOST_SURPRISE: f32 = 9.5;
+/// A word's weight rises from nearly 0 to 1 over these surprises.
+const WEIGHED_SURPRISES: Range<f32> = 3.5..8.0;
 /// A word of at least this weight is a content word.
-pub(super) const CONTENT: f32 = 0.4;
+pub(super) const CONTENT: f32 = 0.45;
 
-/// The term of each kind that starts at one word.
-#[derive(Clone, Copy, Debug, Default)]
+/// The terms that start at one word. Those that the source holds have the source's numbers.
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Terms {
-    pub numbers: [u32; KINDS],
-    /// How much it means, from 0 to 1, that two passages share the term.
-    pub weights: PerKind,
+    pub stem: u32,
+    /// It is [`NO_TERM`] where the source lacks the bigram.
+    pub bigram: u32,
+    /// How much it means, from 0 to 1, that two passages share the word.
+    pub weight: f32,
 }
 
-pub(super) struct Pair<'a> {
+features! {
+    /// The weights of some shared words and of some shared bigrams, or their shares of a passage.
+    struct Overlap {
+        stems: f32,
+        bigrams: f32,
+    }
+}
+
+impl Overlap {
+    pub fn share_of(self, weight: f32) -> Self {
+        Self { stems: share(self.stems, weight), bigrams: share(self.bigrams, weight) }
+    }
+
+    pub fn less(self, other: Self) -> Self {
+        Self { stems: self.stems - other.stems, bigrams: self.bigrams - other.bigrams }
+    }
+}
+
+pub(super) struct WeightedPair<'a> {
     pub susp: WeightedText<'a>,
     pub src: WeightedText<'a>,
     /// Every term's number is below this.
     pub term_count: usize,
-    /// Every stem's number is below this.
-    pub stem_count: usize,
+    /// The logarithm of the number of pairs of words, in any of which a match could start by chance.
+    pub search_space: f32,
+    /// For each stem of the source, its surprise, and its number in the suspicious text's own index.
+    src_stems: Vec<(f32, u32)>,
 }
 
 /// A text with the terms of each word.
 pub(super) struct WeightedText<'a> {
     prepared: &'a PreparedText,
     pub terms: Vec<Terms>,
-    weights: Sums<KINDS>,
+    /// The weight of each word, and that weight if the source holds its stem, and if it holds its bigram.
+    sums: Sums<3>,
 }
 
-impl<'a> Pair<'a> {
+impl<'a> WeightedPair<'a> {
     pub fn new(susp: &'a PreparedText, src: &'a PreparedText) -> Self {
-        // The source's stems are numbered first, from 1.
-        let src_numbers: Vec<u32> = (1..=src.vocabulary.len() as u32).collect();
-        let mut sentence_counts: Vec<u32> =
-            [0].into_iter().chain(src.vocabulary.iter().map(|stem| stem.sentences)).collect();
-        let mut susp_numbers = Vec::with_capacity(susp.vocabulary.len());
-        for stem in &susp.vocabulary {
-            let number = src.stem_numbers.get(&stem.key).map_or(sentence_counts.len() as u32, |number| number + 1);
-            sentence_counts.resize(sentence_counts.len().max(number as usize + 1), 0);
-            sentence_counts[number as usize] += stem.sentences;
-            susp_numbers.push(number);
+        let words = (susp.index.counted_words + src.index.counted_words) as f32 + PRIOR_WORDS;
+        // The two occurrences that are compared say nothing about how common the word is.
+        let surprise = |count: u32, prior: f32| {
+            libm::logf(words / (count.saturating_sub(2) as f32 + 0.25 + PRIOR_WORDS * prior)).min(MOST_SURPRISE)
+        };
+        let (rarest, mut src_stems) = (surprise(0, 0.0), vec![(0.0, NO_TERM); src.index.stems.len()]);
+        let surprise = |count, prior| if count <= 2 && prior == 0.0 { rarest } else { surprise(count, prior) };
+        let mut susp_stems = Vec::with_capacity(susp.index.stems.len());
+        for (own, stem) in (0..).zip(&susp.index.stems) {
+            susp_stems.push(match src.index.stem_number(stem.key) {
+                NO_TERM => (src.index.len() as u32 + own, weight(surprise(stem.count, stem.prior))),
+                number => {
+                    let other = &src.index.stems[number as usize];
+                    let surprise = surprise(stem.count + other.count, stem.prior.max(other.prior));
+                    src_stems[number as usize] = (surprise, own);
+                    (number, weight(surprise))
+                }
+            });
         }
-        let rarity = rarity(&sentence_counts, susp.distinct_sentences + src.distinct_sentences);
-        let mut next = rarity.len() as u32;
-        let mut bigrams = FxHashMap::with_capacity_and_hasher(src.words.len() * 3 / 2, Default::default());
-        let key =
-            |kind: usize, [first, second]: [u32; 2]| (kind as u64) << 60 | u64::from(first) << 30 | u64::from(second);
-        let weighted_src = WeightedText::new(src, &src_numbers, &rarity, |kind, stems| {
-            let number = *bigrams.entry(key(kind, stems)).or_insert(next);
-            next += u32::from(number == next);
-            number
+        for (entry, stem) in src_stems.iter_mut().zip(&src.index.stems).filter(|(entry, _)| entry.1 == NO_TERM) {
+            entry.0 = surprise(stem.count, stem.prior);
+        }
+        let is_shared = |stem: u32| (stem as usize) < src_stems.len();
+        let susp_terms = susp.index.starting_at.iter().enumerate().map(|(at, own)| {
+            let (stem, weight) = susp_stems[own[0] as usize];
+            let next = susp.index.starting_at.get(at + 1).map_or(u32::MAX, |next| susp_stems[next[0] as usize].0);
+            let bigram = if is_shared(stem.max(next)) { src.index.longer_number(stem, next) } else { NO_TERM };
+            Terms { stem, bigram, weight }
         });
-        let weighted_susp = WeightedText::new(susp, &susp_numbers, &rarity, |kind, stems| {
-            let in_src = stems[0].max(stems[1]) as usize <= src_numbers.len();
-            if in_src { bigrams.get(&key(kind, stems)).copied().unwrap_or(NO_TERM) } else { NO_TERM }
+        let src_terms = (src.index.starting_at.iter()).map(|&[stem, bigram, _]| Terms {
+            stem,
+            bigram,
+            weight: weight(src_stems[stem as usize].0),
         });
-        Self { susp: weighted_susp, src: weighted_src, term_count: next as usize, stem_count: rarity.len() }
+        Self {
+            susp: WeightedText::new(susp, susp_terms.collect(), src_stems.len()),
+            src: WeightedText::new(src, src_terms.collect(), src_stems.len()),
+            term_count: src.index.len() + susp.index.stems.len(),
+            search_space: libm::logf(susp.words.len() as f32 * src.words.len() as f32),
+            src_stems,
+        }
     }
 
-    pub fn bytes(&self, found: &Match) -> Alignment {
-        Alignment { susp: self.susp.words.bytes(&found.susp), src: self.src.words.bytes(&found.src) }
+    #[inline]
+    pub fn is_in_source(&self, stem: u32) -> bool {
+        (stem as usize) < self.src_stems.len()
     }
+
+    /// The places of one of the source's stems in the suspicious text.
+    pub fn susp_places(&self, stem: u32) -> &[u32] {
+        self.susp.index.places(self.src_stems[stem as usize].1)
+    }
+
+    /// The surprise of a source word by itself, in nats.
+    #[inline]
+    pub fn word_surprise(&self, src_word: usize) -> f32 {
+        self.src_stems[self.src.terms[src_word].stem as usize].0
+    }
+
+    /// What a link to a source word is worth less if the source repeats its sentence, since any of the copies would do.
+    #[inline]
+    pub fn repetition_discount(&self, src_word: usize) -> f32 {
+        let (index, stem) = (&self.src.index, self.src.terms[src_word].stem);
+        let (places, count) = (index.places(stem).len(), index.stems[stem as usize].count as usize);
+        if places > 2 * count {
+            libm::logf(places as f32 / count as f32).min(self.word_surprise(src_word) - 1.0)
+        } else {
+            0.0
+        }
+    }
+
+    /// The surprise of a shared word after the `shared_before` words that both texts have just before it.
+    ///
+    /// It is that of a trigram model of the rest of the source, and of the suspicious text too if `susp_word` is given.
+    /// So a name or a formula that recurs is hardly more surprising than its first word.
+    pub fn surprise(&self, src_word: usize, susp_word: Option<usize>, shared_before: usize) -> f32 {
+        let (mut surprise, mut probability) = (self.word_surprise(src_word), None);
+        for back in 1..=shared_before.min(2) {
+            let repetitions = |length: usize| {
+                let in_susp = susp_word.map_or(0, |word| self.susp.index.repetitions(word - back, length));
+                (self.src.index.repetitions(src_word - back, length) + in_susp) as f32
+            };
+            let (context, whole) = (repetitions(back), repetitions(back + 1));
+            if context > 0.0 {
+                let smoothing = 2.0 + 0.5 * context;
+                let shorter = probability.unwrap_or_else(|| libm::expf(-surprise));
+                probability = Some((whole + smoothing * shorter) / (context + smoothing));
+            }
+        }
+        if let Some(probability) = probability {
+            surprise = (-libm::logf(probability)).min(MOST_SURPRISE);
+        }
+        surprise
+    }
+
+    pub fn bytes(&self, region: &Region) -> Alignment {
+        Alignment { susp: self.susp.words.bytes(&region.susp), src: self.src.words.bytes(&region.src) }
+    }
+}
+
+fn weight(surprise: f32) -> f32 {
+    ((surprise - WEIGHED_SURPRISES.start) / (WEIGHED_SURPRISES.end - WEIGHED_SURPRISES.start)).clamp(0.05, 1.0)
 }
 
 impl<'a> WeightedText<'a> {
-    fn new(
-        prepared: &'a PreparedText,
-        stem_numbers: &[u32],
-        rarity: &[f32],
-        mut bigram_number: impl FnMut(usize, [u32; 2]) -> u32,
-    ) -> Self {
-        let mut terms = vec![Terms::default(); prepared.stems.len()];
-        let (mut next, mut next_content) = (None, None);
-        for (word, terms) in prepared.stems.iter().zip(&mut terms).rev() {
-            let stem = stem_numbers[word.number as usize];
-            let weight = word.prior * rarity[stem as usize];
-            let mut set = |kind: usize, number, weight| (terms.numbers[kind], terms.weights[kind]) = (number, weight);
-            set(STEM, stem, weight);
-            if let Some((next, next_weight)) = next.replace((stem, weight)) {
-                set(BIGRAM, bigram_number(BIGRAM, [stem, next]), (weight + next_weight) / 2.0);
-            }
-            if let Some(next) = (weight >= CONTENT).then(|| next_content.replace(stem)).flatten() {
-                set(CONTENT_BIGRAM, bigram_number(CONTENT_BIGRAM, [stem.min(next), stem.max(next)]), 1.0);
-            }
-        }
-        Self { prepared, weights: terms.iter().map(|terms| terms.weights).collect(), terms }
+    fn new(prepared: &'a PreparedText, terms: Vec<Terms>, src_stems: usize) -> Self {
+        let weights = |&Terms { stem, bigram, weight }: &Terms| {
+            [weight, weight * f32::from((stem as usize) < src_stems), weight * f32::from(bigram != NO_TERM)]
+        };
+        Self { prepared, sums: terms.iter().map(weights).collect(), terms }
     }
 
     pub fn len(&self) -> usize {
         self.terms.len()
     }
 
-    /// The total weight of each kind of term in these words.
-    pub fn weights(&self, words: Range<usize>) -> PerKind {
-        self.weights.over(words)
+    pub fn weight(&self, words: &Range<usize>) -> f32 {
+        self.sums.over(words.clone())[0]
     }
 
-    /// The total weight of the stems of these words.
-    pub fn weight(&self, words: Range<usize>) -> f32 {
-        self.weights(words)[STEM]
+    /// The shares of the weight of some suspicious words, without those of `except`, that the source holds anywhere.
+    pub fn in_source(&self, words: &Range<usize>, except: &Range<usize>) -> Overlap {
+        let (all, part) = (self.sums.over(words.clone()), self.sums.over(except.clone()));
+        Overlap { stems: all[1] - part[1], bigrams: all[2] - part[2] }.share_of(all[0] - part[0])
     }
 }
 
@@ -129,13 +200,4 @@ impl Deref for WeightedText<'_> {
     fn deref(&self) -> &PreparedText {
         self.prepared
     }
-}
-
-/// Each stem's inverse frequency over the sentences of both texts, scaled to be 1 for a stem in two sentences.
-fn rarity(sentence_counts: &[u32], sentences: usize) -> Vec<f32> {
-    // The added sentences keep a few occurrences in a short pair from looking common.
-    let total = (sentences + 20) as f32;
-    let scale = libm::logf(total / 2.0);
-    let rarity = |&count: &u32| if count <= 2 { 1.0 } else { (libm::logf(total / count as f32) / scale).max(0.05) };
-    sentence_counts.iter().map(rarity).collect()
 }

@@ -31,19 +31,9 @@ pub(super) fn share(part: f32, whole: f32) -> f32 {
     if whole > 1e-6 { part / whole } else { 0.0 }
 }
 
-pub(super) fn shares<const N: usize>(parts: [f32; N], wholes: [f32; N]) -> [f32; N] {
-    std::array::from_fn(|k| share(parts[k], wholes[k]))
-}
-
 /// The [`share`] of two counts.
 pub(super) fn ratio(part: usize, whole: usize) -> f32 {
     share(part as f32, whole as f32)
-}
-
-/// The mean of the values, or 0 where there are none.
-pub(super) fn mean(values: impl Iterator<Item = f32>) -> f32 {
-    let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
-    share(sum, count)
 }
 
 /// `to - from`, which may be negative.
@@ -52,7 +42,7 @@ pub(super) fn step(from: usize, to: usize) -> f32 {
 }
 
 /// `range` with `by` more on either side, within `0..len`.
-pub(super) fn widen(range: Range<usize>, by: usize, len: usize) -> Range<usize> {
+pub(super) fn widen(range: &Range<usize>, by: usize, len: usize) -> Range<usize> {
     range.start.saturating_sub(by)..(range.end + by).min(len)
 }
 
@@ -65,9 +55,4 @@ pub(super) fn overlap(one: &Range<usize>, other: &Range<usize>) -> usize {
 pub(super) fn between(one: &Range<usize>, other: &Range<usize>) -> Range<usize> {
     let start = one.end.min(other.end);
     start..one.start.max(other.start).max(start)
-}
-
-/// The least range that holds both.
-pub(super) fn hull(one: &Range<usize>, other: &Range<usize>) -> Range<usize> {
-    one.start.min(other.start)..one.end.max(other.end)
 }

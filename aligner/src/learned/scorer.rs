@@ -6,28 +6,46 @@ use crate::Alignment;
 /// The decisions that have a forest of their own, in the order in which they are made.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ModelStage {
-    /// Is this sentence reused?
-    Sentence,
-    /// Do these two sentences belong to one passage?
-    Link,
-    /// At which sentence does the source passage end?
-    Extent,
+    /// Is this match reuse, or chance?
+    Match,
+    /// Do these two groups of matches belong to one passage?
+    Join,
     /// At which word does the suspicious passage end?
     SuspBorder,
     /// At which word does the source passage end?
     SrcBorder,
-    /// What share of this candidate is right?
+    /// Where does a border lie that was uncertain at first, now that the other side has its borders?
+    DoubtfulBorder,
+    /// Is this candidate reuse?
     Verdict,
-    /// Are these two accepted candidates pieces of one passage?
-    Join,
+    /// Is this doubtful candidate reuse, given what the whole sentence model says? Only `semantic` asks.
+    SecondLook,
 }
 
 impl ModelStage {
-    pub const ALL: [Self; 7] =
-        [Self::Sentence, Self::Link, Self::Extent, Self::SuspBorder, Self::SrcBorder, Self::Verdict, Self::Join];
+    pub const ALL: [Self; 7] = [
+        Self::Match,
+        Self::Join,
+        Self::SuspBorder,
+        Self::SrcBorder,
+        Self::DoubtfulBorder,
+        Self::Verdict,
+        Self::SecondLook,
+    ];
+}
 
-    /// The stages that choose one of several places for a border.
-    pub const BORDERS: [Self; 3] = [Self::Extent, Self::SuspBorder, Self::SrcBorder];
+/// One of the two texts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Susp,
+    Src,
+}
+
+impl Side {
+    /// Reorders what belongs to the suspicious text and to the source, so that this side's comes first.
+    pub fn own_first<T>(self, [susp, src]: [T; 2]) -> [T; 2] {
+        if self == Self::Susp { [susp, src] } else { [src, susp] }
+    }
 }
 
 /// One end of a passage.
@@ -39,11 +57,11 @@ pub enum End {
 
 /// A row of features for each thing that is to be scored.
 #[derive(Debug)]
-pub struct Table {
+pub struct FeatureTable {
     pub stage: ModelStage,
     /// This is set where the rows are rival places for one end of a passage. The innermost place comes first.
-    pub end: Option<End>,
-    /// What each row is about. A row about two things, as in a link or a join, has two subjects in succession.
+    pub border: Option<(Side, End)>,
+    /// What each row is about. A row about two things, as in a join, has two subjects in succession.
     pub subjects: Vec<Alignment>,
     values: Vec<f32>,
     rows: usize,
@@ -52,17 +70,17 @@ pub struct Table {
 /// Scores the tables of one pair.
 pub trait Scorer {
     /// The log odds of each row.
-    fn scores(&mut self, table: &Table) -> Vec<f32>;
+    fn scores(&mut self, table: &FeatureTable) -> Vec<f32>;
 
-    /// The pipeline stops after this stage, and then detects nothing unless it is the last.
+    /// The pipeline asks nothing of the stages after this one, and detects nothing without a verdict.
     fn last_stage(&self) -> ModelStage {
-        ModelStage::Join
+        ModelStage::SecondLook
     }
 }
 
-impl Table {
-    pub(super) fn new(stage: ModelStage, end: Option<End>) -> Self {
-        Self { stage, end, subjects: Vec::new(), values: Vec::new(), rows: 0 }
+impl FeatureTable {
+    pub(super) fn new(stage: ModelStage, border: Option<(Side, End)>) -> Self {
+        Self { stage, border, subjects: Vec::new(), values: Vec::new(), rows: 0 }
     }
 
     pub(super) fn push(&mut self, features: &impl Features, subjects: &[Alignment]) {
@@ -81,10 +99,10 @@ pub(super) fn score_each<T>(
     stage: ModelStage,
     items: &[T],
     scorer: &mut dyn Scorer,
-    mut push_row: impl FnMut(&T, &mut Table),
+    mut push_row: impl FnMut(&T, &mut FeatureTable),
 ) -> Vec<f32> {
     const BATCH: usize = 256;
-    let mut table = Table::new(stage, None);
+    let mut table = FeatureTable::new(stage, None);
     let score_batch = |batch: &[T]| {
         table.values.clear();
         table.subjects.clear();

@@ -23,7 +23,7 @@ use units::Units;
 use vectors::Vectors;
 
 use crate::passage::to_passages;
-use crate::{Alignment, ByteSpan, Detection, Document, Method, Passage, Refusal, Stage, Text};
+use crate::{Alignment, ByteSpan, Detection, Method, Passage, PreparedDocument, Refusal, Stage, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Version {
@@ -64,8 +64,8 @@ impl Method for SanchezPerez {
 
     fn align(
         &self,
-        susp: &Document<Units>,
-        src: &Document<Units>,
+        susp: &PreparedDocument<Units>,
+        src: &PreparedDocument<Units>,
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
         let vectors = Vectors::new(&susp.prepared, &src.prepared);

@@ -1,8 +1,8 @@
 //! Places a border inside a word, where a copy was pasted into the middle of one, as in "they needvampires are".
 
-use super::words::{Match, Words};
+use super::Region;
 use crate::Alignment;
-use plagbench_text::Stop;
+use plagbench_text::{Stop, Words};
 
 /// A passage starts or ends as a copy if this many of its outermost words are the same in both texts.
 const COPIED_WORDS: usize = 3;
@@ -11,7 +11,7 @@ const FEWEST_LETTERS: usize = 4;
 
 /// Converts a match to bytes. Where it starts or ends as a copy, that border moves into the next word as far as the
 /// letters agree. Both arrays hold the suspicious text first.
-pub(crate) fn refine_to_characters(texts: [&str; 2], words: [&Words; 2], found: &Match) -> Alignment {
+pub(crate) fn refine_to_characters(texts: [&str; 2], words: [&Words; 2], found: &Region) -> Alignment {
     let ([susp, src], [susp_words, src_words]) = (texts, words);
     let mut bytes = Alignment { susp: susp_words.bytes(&found.susp), src: src_words.bytes(&found.src) };
     if found.susp.len().min(found.src.len()) <= COPIED_WORDS {

@@ -1,15 +1,22 @@
-//! Text handling that several methods share.
+//! Text handling that several methods share, beside that of the `text` crate.
 
 mod best_stretch;
 mod character_borders;
 mod common_prefix;
-mod sentence_ends;
+mod region;
 mod sentences;
-pub(crate) mod words;
+
+use plagbench_text::Words;
 
 pub(crate) use best_stretch::{best_stretch, densest_stretch};
 pub(crate) use character_borders::refine_to_characters;
 pub(crate) use common_prefix::common_prefix;
-pub use plagbench_text::is_stop_word;
-pub use sentence_ends::is_sentence_end;
-pub use sentences::sentences;
+pub(crate) use region::Region;
+pub(crate) use sentences::sentences;
+
+use crate::Refusal;
+
+pub(crate) fn words_within(text: &str, most: usize) -> Result<Words, Refusal> {
+    Words::at_most(text, most)
+        .ok_or_else(|| Refusal(format!("a text has more than {most} words, which is this method's limit")))
+}

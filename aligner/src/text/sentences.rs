@@ -1,7 +1,6 @@
 //! Splits a text into sentences, by the rules of Punkt (Kiss and Strunk, 2006) with short fixed word lists in place of
-//! its trained ones. One pass, linear in the text's length.
+//! its trained ones. One pass, linear in the text's length. It is part of the published methods' definitions.
 
-use super::sentence_ends::{is_common_sentence_end as is_mark, is_ideographic_sentence_end as is_ideographic_mark};
 use crate::ByteSpan;
 
 /// Longer than any word that is looked up, so that a text without spaces is never scanned twice.
@@ -100,6 +99,15 @@ fn is_abbreviation(word: &str) -> bool {
 fn usually_opens_sentence(text: &str) -> bool {
     let length = text.bytes().take(LONGEST_WORD).take_while(u8::is_ascii_alphabetic).count();
     OPENERS.binary_search(&&text[..length]).is_ok() && !text[length..].starts_with('.')
+}
+
+fn is_mark(c: char) -> bool {
+    matches!(c, '.' | '?' | '!' | '؟' | '۔' | '।') || is_ideographic_mark(c)
+}
+
+/// Scripts that use these marks put no space after them.
+fn is_ideographic_mark(c: char) -> bool {
+    matches!(c, '。' | '？' | '！')
 }
 
 fn is_closer(c: char) -> bool {

@@ -20,7 +20,7 @@ use parameters::{PARAMETERS, PRESETS};
 use sampler::{Kernel, Lda};
 use windows::{Sentences, Windows};
 
-use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
+use crate::{Alignment, ByteSpan, Detection, Method, MethodSpec, PreparedDocument, Refusal, Settings, Stage, Text};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "topic",
@@ -125,8 +125,8 @@ impl Method for Topic {
 
     fn align(
         &self,
-        susp: &Document<Sentences>,
-        src: &Document<Sentences>,
+        susp: &PreparedDocument<Sentences>,
+        src: &PreparedDocument<Sentences>,
         stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
         let windows = Windows::new(&susp.prepared, &src.prepared, self.extension.window);

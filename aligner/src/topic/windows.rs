@@ -6,7 +6,8 @@ use std::ops::Range;
 use super::sampler::BagsOfWords;
 use crate::ByteSpan;
 use crate::memory::{map_bytes, vec_bytes};
-use crate::text::{is_stop_word, sentences};
+use crate::text::sentences;
+use plagbench_text::is_stop_word;
 
 /// The sentences of one text, as lists of words. Words are numbered from 0, in order of first use.
 pub(crate) struct Sentences {

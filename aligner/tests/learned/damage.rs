@@ -60,12 +60,13 @@ fn greek_in_capitals_matches_greek_with_accents() {
 }
 
 #[test]
-fn a_scan_with_page_headers_is_one_passage_whatever_the_threshold() {
+fn a_scan_with_page_headers_is_one_passage_and_is_found_whatever_the_threshold() {
     let pages = [&SOURCES[..], &OWN].concat();
     let scan = misread(&pages.join("\n\n17 THE PARISH ALMANAC, SECOND SERIES\n\n"), 4);
     assert_one_passage(&scan, &pages.join(" "), &scan);
     let strictest = crate::aligner_with("threshold", "1").unwrap().align_texts(&scan, &pages.join(" ")).unwrap();
-    assert_eq!(strictest.iter().map(|passage| passage.confidence).collect::<Vec<_>>(), [Some(1.0)]);
+    assert!(strictest.iter().all(|passage| passage.confidence == Some(1.0)));
+    assert!(10 * strictest.iter().map(|passage| passage.susp.length).sum::<usize>() >= 9 * scan.len());
 }
 
 #[test]

@@ -2,6 +2,8 @@
 
 mod damage;
 mod model;
+mod quotations;
+mod semantic;
 mod texts;
 
 use std::sync::LazyLock;

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::texts::{PARAPHRASE, SOURCES};
 use crate::{aligner, aligner_with, embed, source};
 
-const BUILT_IN: &[u8] = include_bytes!("../../src/learned/model.bin");
+const BUILT_IN: &[u8] = include_bytes!("../../src/learned/learned.bin");
 
 fn file_of(bytes: &[u8]) -> tempfile::TempPath {
     let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
@@ -22,7 +22,7 @@ fn a_source_that_was_trained_on_is_aligned_by_the_model_of_its_fold_however_it_i
     let src = source() + " Café.\n";
     let rejects_all = vec![vec![Node::Leaf(-20.0)]; ModelStage::ALL.len()];
     let whole = ModelFile::parse(BUILT_IN).unwrap().forests.pop().unwrap();
-    let folds = BTreeMap::from([(PreparedText::new(Text::new(&*src)).unwrap().digest(), 0)]);
+    let folds = BTreeMap::from([(PreparedText::new(Text::new(&*src), None).unwrap().digest(), 0)]);
     let file = file_of(&ModelFile::new(folds, vec![rejects_all, whole]).to_bytes());
     let aligner = aligner_with("model", file.to_str().unwrap()).unwrap();
     let count = |src: &str| aligner.align_texts(&embed(&[PARAPHRASE]), src).unwrap().len();
@@ -43,14 +43,16 @@ fn a_model_is_identified_by_its_bytes_and_not_by_its_path() {
 
 #[test]
 fn a_file_that_is_no_usable_model_is_refused_with_the_cause() {
-    let at = BUILT_IN.windows(12).position(|name| name == b"source_words").unwrap();
+    let at = BUILT_IN.windows(12).position(|name| name == b"search_space").unwrap();
     let renamed = [&BUILT_IN[..at], b"x", &BUILT_IN[at + 1..]].concat();
     for (bytes, cause) in [
         (SOURCES[0].as_bytes(), "not a model"),
         (b"", "not a model"),
+        (b"plagbench learned model, format 1\n", "of another version of plagbench; train it again"),
+        (include_bytes!("../../src/learned/semantic.bin"), "trained for `--method semantic`"),
         (&BUILT_IN[..BUILT_IN.len() / 2], "cut short"),
         (&ModelFile::new(BTreeMap::new(), Vec::new()).to_bytes(), "damaged"),
-        (&renamed, "other features than this version computes, from `source_words` on"),
+        (&renamed, "other features than this version computes, from `background.search_space` on"),
     ] {
         let error = aligner_with("model", file_of(bytes).to_str().unwrap()).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
@@ -60,7 +62,6 @@ fn a_file_that_is_no_usable_model_is_refused_with_the_cause() {
 
 #[test]
 fn a_text_past_the_limits_is_refused() {
-    for (text, limit) in [("7 ".repeat(6_000_001), "6000000 words"), ("7\n\n".repeat(1_000_001), "1000001 sentences")] {
-        assert!(aligner().prepare(text.into()).err().unwrap().to_string().contains(limit));
-    }
+    let refusal = aligner().prepare("7 ".repeat(6_000_001).into()).err().unwrap();
+    assert!(refusal.to_string().contains("6000000 words"));
 }

@@ -20,6 +20,7 @@ mod running;
 mod scoring;
 mod search;
 mod signals;
+mod train;
 mod tune;
 mod worker;
 
@@ -59,6 +60,7 @@ enum Command {
     Report(report::Args),
     Align(align::Args),
     Tune(tune::Args),
+    Train(train::Args),
     Corpus(corpus::Args),
     Coordinator(coordinator::Args),
     Worker(worker::Args),
@@ -91,6 +93,7 @@ pub fn main(args: impl IntoIterator<Item = OsString>) -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Search(args) => search::run(args),
         Command::Tune(args) => tune::run(args),
+        Command::Train(args) => train::run(args),
         Command::Corpus(args) => corpus::run(args),
         Command::Coordinator(args) => coordinator::run(args),
         Command::Worker(args) => worker::run(args),

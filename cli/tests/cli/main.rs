@@ -22,5 +22,6 @@ mod search;
 mod stored;
 mod stream;
 mod support;
+mod train;
 mod trec;
 mod tune;

@@ -2,4 +2,4 @@
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 images:
-  - {name: plagbench, newName: plagbench, newTag: 0.2.0}
+  - {name: plagbench, newName: plagbench, newTag: 0.3.0}

@@ -15,7 +15,7 @@ use self::tree::{Derivatives, Grower, Tree};
 use crate::rows::Rows;
 
 /// Each tree sees about this many rows at most, and this share of them at most.
-const MOST_ROWS: f32 = 30_000.0;
+const MOST_ROWS: f32 = 40_000.0;
 const ROW_SHARE: f32 = 0.7;
 
 #[derive(Clone, Copy)]
@@ -25,6 +25,7 @@ pub struct Size {
     pub learning_rate: f32,
     /// Each tree sees this share of the features.
     pub feature_share: f32,
+    pub has_random_thresholds: bool,
 }
 
 /// Rows that are ready to have forests fitted on them.
@@ -32,15 +33,19 @@ pub struct Booster {
     /// The rows without their values, which `columns` replace.
     rows: Rows,
     columns: Vec<Column>,
-    /// The number and the trend of each feature that may be used.
+    /// The number and the trend of each feature that may be used and is not constant.
     features: Vec<(usize, Trend)>,
 }
 
 impl Booster {
     pub fn new(mut rows: Rows, features: &[Feature], is_used: impl Fn(&str) -> bool) -> Self {
         let columns = bins::columns(&std::mem::take(&mut rows.values), features.len());
-        let used = features.iter().enumerate().filter(|(_, feature)| is_used(&feature.name));
-        Self { rows, columns, features: used.map(|(number, feature)| (number, feature.trend)).collect() }
+        let used = features
+            .iter()
+            .enumerate()
+            .filter(|&(at, feature)| is_used(&feature.name) && !columns[at].thresholds.is_empty());
+        let features = used.map(|(number, feature)| (number, feature.trend)).collect();
+        Self { rows, columns, features }
     }
 
     /// Fits a forest on the rows of all folds but one.
@@ -62,7 +67,8 @@ impl Booster {
                     rows.iter().zip(bins.chunks_exact_mut(count)).for_each(|(&row, bins)| bins[at] = column[row]);
                 }
             }
-            let tree = Grower { features: &features, bins: &bins, derivatives: &sampled }.grow(size.depth);
+            let random = size.has_random_thresholds.then_some(&mut random);
+            let tree = Grower { features: &features, bins: &bins, derivatives: &sampled, random }.grow(size.depth);
             self.add_scores(&tree, size.learning_rate, &mut scores);
             self.write(&tree, size.learning_rate, &mut nodes);
         }
@@ -168,7 +174,7 @@ mod tests {
         };
         let booster = Booster::new(rows, &[Feature { name: "x".into(), trend }], |_| true);
         let nodes = booster.fit(
-            Size { trees: 60, depth: 2, learning_rate: 0.2, feature_share: 1.0 },
+            Size { trees: 60, depth: 2, learning_rate: 0.2, feature_share: 1.0, has_random_thresholds: false },
             1,
             ChaCha8Rng::seed_from_u64(1),
         );

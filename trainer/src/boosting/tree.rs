@@ -2,6 +2,9 @@
 
 use plagbench_aligner::learned::Trend;
 
+use rand::RngExt;
+use rand::rngs::ChaCha8Rng;
+
 use super::bins::BINS;
 
 /// The L2 penalty on a leaf's value.
@@ -29,6 +32,9 @@ pub struct Grower<'a> {
     /// Their bins, row after row.
     pub bins: &'a [u8],
     pub derivatives: &'a [Derivatives],
+    /// If this is given, each feature offers one random threshold, and not its best (Geurts et al., 2006). Such a forest
+    /// is smoother, and fits the accidents of few rows less.
+    pub random: Option<&'a mut ChaCha8Rng>,
 }
 
 struct Split {
@@ -39,12 +45,13 @@ struct Split {
 }
 
 impl Grower<'_> {
-    pub fn grow(&self, depth: usize) -> Tree {
+    pub fn grow(&mut self, depth: usize) -> Tree {
         let rows: Vec<u32> = (0..self.derivatives.len() as u32).collect();
-        self.node(&rows, self.histograms(&rows), depth)
+        let histograms = self.histograms(&rows);
+        self.node(&rows, histograms, depth)
     }
 
-    fn node(&self, rows: &[u32], mut histograms: Vec<Histogram>, depth: usize) -> Tree {
+    fn node(&mut self, rows: &[u32], mut histograms: Vec<Histogram>, depth: usize) -> Tree {
         let total = histograms[0].iter().fold([0.0; 2], |sum, bin| [sum[0] + bin[0], sum[1] + bin[1]]);
         let Some(Split { column, bin, values, .. }) = self.best_split(&histograms, total) else {
             return Tree::Leaf(leaf(total).0);
@@ -80,14 +87,18 @@ impl Grower<'_> {
 
     /// A split may not go against its feature's trend. Bounding the leaves below it as well would make the forest
     /// strictly monotone, but less accurate.
-    fn best_split(&self, histograms: &[Histogram], total: Derivatives) -> Option<Split> {
+    fn best_split(&mut self, histograms: &[Histogram], total: Derivatives) -> Option<Split> {
         let (mut best, unsplit) = (None::<Split>, leaf(total).1);
         for (column, (histogram, &(_, trend))) in histograms.iter().zip(self.features).enumerate() {
+            let is_used = |cell: &Derivatives| cell[1] > 1e-4;
+            let first = histogram.iter().position(is_used).unwrap_or(0);
+            let last = histogram.iter().rposition(is_used).unwrap_or(0).max(first + 1);
+            let offered = self.random.as_mut().map(|random| random.random_range(first..last) as u8);
             let mut left = [0.0; 2];
             for (bin, cell) in (0..).zip(histogram) {
                 left = [left[0] + cell[0], left[1] + cell[1]];
                 let right = [total[0] - left[0], total[1] - left[1]];
-                if left[1].min(right[1]) < LEAST_HESSIAN {
+                if offered.is_some_and(|offered| offered != bin) || left[1].min(right[1]) < LEAST_HESSIAN {
                     continue;
                 }
                 let [(left, left_gain), (right, right_gain)] = [left, right].map(leaf);

@@ -3,16 +3,10 @@
 
 use std::ops::Range;
 
-use crate::learned::pair::{Pair, WeightedText};
-use crate::learned::scorer::End;
-use crate::text::words::Match;
-
-/// The text whose border is being placed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Side {
-    Susp,
-    Src,
-}
+use crate::learned::pair::{WeightedPair, WeightedText};
+use crate::learned::ranges::step;
+use crate::learned::scorer::{End, Side};
+use crate::text::Region;
 
 pub(super) struct Axis<'a> {
     pub text: &'a WeightedText<'a>,
@@ -23,15 +17,17 @@ pub(super) struct Axis<'a> {
     pub passage: Range<usize>,
     /// The words of the other text that the passage is matched with.
     pub counterpart: Range<usize>,
+    /// The words from the first link to the last, in this text and in the other.
+    pub linked: Range<usize>,
+    pub other_linked: Range<usize>,
 }
 
 impl<'a> Axis<'a> {
-    pub fn new(pair: &'a Pair, found: &Match, side: Side, end: End) -> Self {
-        let Match { susp, src } = found.clone();
-        match side {
-            Side::Susp => Self { text: &pair.susp, other: &pair.src, side, end, passage: susp, counterpart: src },
-            Side::Src => Self { text: &pair.src, other: &pair.susp, side, end, passage: src, counterpart: susp },
-        }
+    pub fn new(pair: &'a WeightedPair, region: &Region, linked: &Region, side: Side, end: End) -> Self {
+        let [text, other] = side.own_first([&pair.susp, &pair.src]);
+        let [passage, counterpart] = side.own_first([region.susp.clone(), region.src.clone()]);
+        let [linked, other_linked] = side.own_first([linked.susp.clone(), linked.src.clone()]);
+        Self { text, other, side, end, passage, counterpart, linked, other_linked }
     }
 
     /// The steps to the edge of the text.
@@ -43,6 +39,7 @@ impl<'a> Axis<'a> {
     }
 
     /// The words that the first steps cover.
+    #[inline]
     pub fn covered(&self, steps: usize) -> Range<usize> {
         match self.end {
             End::Start => self.passage.end - steps..self.passage.end,
@@ -51,11 +48,13 @@ impl<'a> Axis<'a> {
     }
 
     /// The cut that so many steps lead to.
+    #[inline]
     pub fn cut(&self, steps: usize) -> usize {
         self.edge(&self.covered(steps))
     }
 
     /// The cut at the moving end of these words.
+    #[inline]
     pub fn edge(&self, words: &Range<usize>) -> usize {
         match self.end {
             End::Start => words.start,
@@ -64,11 +63,13 @@ impl<'a> Axis<'a> {
     }
 
     /// The word that a step passes.
+    #[inline]
     pub fn word(&self, step: usize) -> usize {
         self.cut(step).min(self.cut(step + 1))
     }
 
     /// The inverse of [`Self::word`], for a word that the axis covers.
+    #[inline]
     pub fn step(&self, word: usize) -> usize {
         word.abs_diff(self.word(0))
     }
@@ -81,12 +82,20 @@ impl<'a> Axis<'a> {
         }
     }
 
-    /// The match whose passage ends after so many steps.
-    pub fn matched(&self, steps: usize) -> Match {
-        let (passage, counterpart) = (self.covered(steps), self.counterpart.clone());
-        match self.side {
-            Side::Susp => Match { susp: passage, src: counterpart },
-            Side::Src => Match { susp: counterpart, src: passage },
-        }
+    /// How far outward of `from` a word, a sentence or a paragraph lies. It is negative if it lies inward.
+    pub fn outward(&self, from: usize, to: usize) -> f32 {
+        let [inner, outer] = self.inner_first([from, to]);
+        step(inner, outer)
+    }
+
+    /// The steps to a cut, or to the nearest one on the axis.
+    pub fn steps_to(&self, cut: usize) -> usize {
+        self.outward(self.cut(0), cut).max(0.0) as usize
+    }
+
+    /// The region whose passage ends after so many steps.
+    pub fn region(&self, steps: usize) -> Region {
+        let [susp, src] = self.side.own_first([self.covered(steps), self.counterpart.clone()]);
+        Region { susp, src }
     }
 }

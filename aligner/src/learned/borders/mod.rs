@@ -1,107 +1,131 @@
-//! The third to fifth forests: they move one side's two borders to where the reuse starts and ends, given the other
-//! side. Each scores all the places that a border could take.
+//! Three forests move a group's borders to where the reuse starts and ends: in the suspicious text, in the source, and once
+//! more where these were unsure. Each scores all the places that one border could take.
 
 mod axis;
 mod places;
 mod profile;
 
-use self::axis::{Axis, Side};
-use self::places::{BorderCandidates, PassageFeatures, WIDE_WINDOW};
-use self::profile::Profile;
-use self::profile::channel::*;
-use super::evidence::Evidence;
-use super::overlaps::Scratch;
-use super::pair::STEM;
-use super::ranges::{share, shares, widen};
-use super::scorer::{End, ModelStage, Scorer, Table};
-use crate::text::words::Match;
+use self::axis::Axis;
+use self::places::{GroupFeatures, Places};
+use self::profile::Profiler;
+use super::evidence::{Evidence, EvidenceFeatures};
+use super::join::Group;
+use super::matches::{Likeness, Matches};
+use super::ranges::overlap;
+use super::scorer::{End, FeatureTable, ModelStage, Scorer, Side};
+use super::verdict::Candidate;
 
 pub(super) use places::BorderFeatures;
-pub(super) use profile::ProfileBags;
 
-/// A suspicious border can move by this many words.
-const SUSP_REACH: usize = 250;
-/// A source border can move by at least this many words, and by [`FAR`] at most.
-const NEAR: usize = 160;
-const FAR: usize = 2500;
+const PASSES: [(ModelStage, Side); 4] = [
+    (ModelStage::SuspBorder, Side::Susp),
+    (ModelStage::SrcBorder, Side::Src),
+    (ModelStage::DoubtfulBorder, Side::Susp),
+    (ModelStage::DoubtfulBorder, Side::Src),
+];
+/// Borders of this probability are not placed a second time, nor are those of a group without a promising match.
+const CERTAIN: f32 = 0.8;
+const PROMISING: f32 = 0.35;
+/// A group is an exact copy if this share of the words of each side are linked and spelt the same.
+const EXACT: f32 = 0.96;
+/// A verbatim run stands for its group if the group has at most so many other links, and the run four times as many.
+const STRAY_LINKS: usize = 3;
+/// A border moves outward by this many words at most, except in the source of a summary, which is many times as long.
+const REACH: usize = 120;
+const SUMMARY_REACH: usize = 2500;
 
-/// Places the borders that `stage` is about.
-pub(super) fn place(
-    evidence: &Evidence,
-    found: &Match,
-    stage: ModelStage,
-    (scratch, bags): (&mut Scratch, &mut ProfileBags),
-    scorer: &mut dyn Scorer,
-) -> Match {
-    let pair = evidence.pair;
-    let side = if stage == ModelStage::SuspBorder { Side::Susp } else { Side::Src };
-    let shared = scratch.bag.shared_in(pair, found);
-    let dice = share(2.0 * shared[STEM], pair.susp.weight(found.susp.clone()) + pair.src.weight(found.src.clone()));
-    let reach = match side {
-        Side::Susp => SUSP_REACH,
-        // A summary's source is many times its length.
-        Side::Src => (found.susp.len() * if dice < 0.7 { 25 } else { 6 }).clamp(NEAR, FAR),
-    };
-    let Axis { text, other, passage, counterpart, .. } = Axis::new(pair, found, side, End::Start);
-    let in_reach =
-        scratch.bag.shared(&other.terms[counterpart.clone()], &text.terms[widen(passage, reach, text.len())]);
-    let weights = other.weights(counterpart);
-    let elsewhere = shares(std::array::from_fn(|kind| in_reach[kind] - shared[kind]), weights);
-    let passage = PassageFeatures { explained: shares(shared, weights), elsewhere };
-    let mut pivot = None;
-    let [start, end] = [End::Start, End::Finish].map(|end| {
-        let axis = Axis::new(pair, found, side, end);
-        let len = axis.passage.len();
-        let profile = Profile::new(evidence, &axis, axis.room().min(len + reach + WIDE_WINDOW), scratch, bags);
-        // Neither border may move past the passage's middle word, so that the two cannot cross.
-        let fewest = pivot.map_or_else(|| *pivot.insert(median_step(&profile, len)) + 1, |pivot| len - pivot);
-        let most = axis.room().min(len + reach);
-        let left_at = (len..most).find(|&steps| side == Side::Susp && has_left_passage(&profile, steps, len));
-        let steps = fewest.max(len.saturating_sub(FAR))..=most;
-        let candidates =
-            BorderCandidates::new(&axis, &profile, steps, left_at.unwrap_or(most), stage != ModelStage::Extent);
-        let mut table = Table::new(stage, Some(end));
-        for &steps in &candidates.places {
-            table.push(&candidates.describe(steps, passage), &[pair.bytes(&axis.matched(steps))]);
+pub(super) fn place(matches: &Matches, groups: Vec<Group>, scorer: &mut dyn Scorer) -> Vec<Candidate> {
+    if groups.is_empty() {
+        return Vec::new();
+    }
+    let (mut profiler, last_stage) = (Profiler::new(matches), scorer.last_stage());
+    let mut candidate = |mut group: Group| {
+        if let Some(copy) = exact_core(matches, &group.evidence) {
+            group.evidence = copy;
         }
-        axis.cut(choose(&candidates.places, &scorer.scores(&table)))
-    });
-    match side {
-        Side::Susp => Match { susp: start..end, src: found.src.clone() },
-        Side::Src => Match { susp: found.susp.clone(), src: start..end },
-    }
-}
-
-/// Whether the last steps lie outside the passage and have nothing to do with the source. Any reuse further out is
-/// another passage.
-fn has_left_passage(profile: &Profile, steps: usize, len: usize) -> bool {
-    const WORDS: usize = 28;
-    steps >= len + WORDS && {
-        let density = profile.density(steps - WORDS..steps);
-        density[IN_COUNTERPART] < 0.22 && density[REUSED] < 0.1 && density[COPIED] < 0.2
-    }
-}
-
-/// The step of the passage that has half of the shared weight on either side.
-fn median_step(profile: &Profile, len: usize) -> usize {
-    let shared = |steps: usize| {
-        let sums = profile.sums.over(0..steps);
-        0.01 * sums[WEIGHT] + sums[IN_COUNTERPART] + 2.0 * sums[IN_BIGRAM] + sums[COPIED]
+        let region = group.evidence.region.clone();
+        let mut candidate = Candidate { region, weakest_join: group.weakest_join, border_certainty: [0.0; 2] };
+        for (stage, side) in PASSES.into_iter().filter(|&(stage, _)| stage <= last_stage) {
+            let [_, placed] = side.own_first([&candidate.region.susp, &candidate.region.src]);
+            let [_, linked] = side.own_first([&group.evidence.region.susp, &group.evidence.region.src]);
+            // Where the other side has dropped some of the matches, this side may have to drop them too.
+            let is_cut_back = 4 * overlap(placed, linked) < 3 * linked.len();
+            let is_doubtful = (is_cut_back || candidate.border_certainty[side as usize] < CERTAIN)
+                && group.evidence.peaks.probability >= PROMISING;
+            if stage != ModelStage::DoubtfulBorder || is_doubtful {
+                place_side(&mut profiler, &group, &mut candidate, (stage, side), scorer);
+            }
+        }
+        candidate
     };
-    let half = shared(len) / 2.0;
-    (0..len).find(|&step| shared(step + 1) >= half).unwrap_or(0)
+    groups.into_iter().map(&mut candidate).collect()
 }
 
-/// The best place near the median of the softmax of the scores. On average the median is the fewest words off.
-fn choose(places: &[usize], scores: &[f32]) -> usize {
+/// The evidence of a group's longest verbatim run, if its other links are so few that they are probably chance.
+fn exact_core(matches: &Matches, group: &Evidence) -> Option<Evidence> {
+    let (run, strays) = (group.peaks.run as usize, (group.sums.links - group.peaks.run) as usize);
+    let is_core = strays <= STRAY_LINKS.min(run / 4) && group.sums.meaning == 0.0;
+    let mut own = matches.all[matches.touching(&group.region.susp)].iter().filter(|_| is_core);
+    let links = own.find_map(|found| {
+        let last = found.links.iter().position(|link| usize::from(link.run) == run)?;
+        found.links.get((last + 1).checked_sub(run)?..=last).filter(|links| !links.is_empty())
+    })?;
+    let mut core = Evidence::of_links(matches.pair, links, group.peaks.chain_score);
+    core.set_probability(group.peaks.probability);
+    // Words that a near-copy holds are no strays, though they are misread.
+    (group.sums.copied_letters - core.sums.copied_letters < 5.0).then_some(core)
+}
+
+/// Places the two borders that `stage` is about.
+fn place_side(
+    profiler: &mut Profiler,
+    group: &Group,
+    candidate: &mut Candidate,
+    (stage, side): (ModelStage, Side),
+    scorer: &mut dyn Scorer,
+) {
+    let (pair, region) = (profiler.matches.pair, &candidate.region);
+    let evidence = group.evidence.features(pair, region);
+    let may_be_summary = side == Side::Src && !group.evidence.is_exact(EXACT);
+    let reach = if may_be_summary { (25 * region.susp.len()).clamp(REACH, SUMMARY_REACH) } else { REACH };
+    let Likeness { paragraphs, paragraph_lengths, .. } = profiler.matches.likeness(region);
+    let EvidenceFeatures { score, susp_linked: linked, copied, verbatim, steps_back, .. } = evidence;
+    let features = GroupFeatures { score, linked, copied, verbatim, steps_back, paragraphs, paragraph_lengths };
+    let is_exact_copy = group.evidence.is_exact(EXACT);
+    let mut middle = None;
+    let [start, end] = [End::Start, End::Finish].map(|end| {
+        let axis = Axis::new(pair, region, &group.evidence.region, side, end);
+        let len = axis.passage.len();
+        let to_splice = axis.inner_first(axis.text.splice_reach(&axis.passage))[1].map_or(0, |words| words + 10);
+        let profile = profiler.profile(&axis, axis.room().min(len + reach.max(to_splice)));
+        // Neither border may move past the passage's middle word, so that the two cannot cross.
+        let fewest = middle.map_or_else(|| *middle.insert(profile.median_step(len)) + 1, |middle| len - middle);
+        let places = Places::new(&axis, &profile, fewest.max(len.saturating_sub(SUMMARY_REACH)), is_exact_copy);
+        let mut table = FeatureTable::new(stage, Some((side, end)));
+        for &steps in &places.steps {
+            table.push(&places.describe(steps, features), &[pair.bytes(&axis.region(steps))]);
+        }
+        let (steps, certainty) = choose(&places.steps, &scorer.scores(&table), 3 + len / 20);
+        (axis.cut(steps), certainty)
+    });
+    let [own, _] = side.own_first([&mut candidate.region.susp, &mut candidate.region.src]);
+    *own = start.0..end.0;
+    candidate.border_certainty[side as usize] = start.1.min(end.1);
+}
+
+/// The best place near the median of the softmax of the scores, since on average the median is the fewest words off.
+/// Also gives the probability that the border lies within `tolerance` words of it.
+fn choose(places: &[usize], scores: &[f32], tolerance: usize) -> (usize, f32) {
     let top = scores.iter().copied().fold(f32::MIN, f32::max);
     let odds: Vec<f32> = scores.iter().map(|score| libm::expf(score - top)).collect();
-    let mut rest = odds.iter().sum::<f32>() / 2.0;
+    let total: f32 = odds.iter().sum();
+    let mut rest = total / 2.0;
     let reached = |odds: &f32| {
         rest -= odds;
         rest <= 0.0
     };
     let median = places[odds.iter().position(reached).unwrap_or(0)];
-    let near = places.iter().zip(scores).filter(|(place, _)| place.abs_diff(median) <= 3);
-    near.max_by(|a, b| a.1.total_cmp(b.1)).map_or(median, |(&place, _)| place)
+    let near = |words: usize| places.iter().zip(&odds).filter(move |(place, _)| place.abs_diff(median) <= words);
+    let best = near(3).max_by(|a, b| a.1.total_cmp(b.1)).map_or(median, |(&place, _)| place);
+    (best, near(tolerance).map(|(_, odds)| odds).sum::<f32>() / total)
 }

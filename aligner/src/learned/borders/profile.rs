@@ -3,15 +3,22 @@
 use std::ops::Range;
 
 use self::channel::*;
-use super::axis::{Axis, Side};
+use super::axis::Axis;
 use crate::learned::bag::Bag;
-use crate::learned::evidence::Evidence;
-use crate::learned::overlaps::Scratch;
-use crate::learned::pair::{BIGRAM, CONTENT, CONTENT_BIGRAM, KINDS, Pair, STEM};
-use crate::learned::ranges::{Sums, overlap, share, widen};
+use crate::learned::letter_grams::GramSet;
+use crate::learned::matches::Matches;
+use crate::learned::nearest::NearestLists;
+use crate::learned::pair::CONTENT;
+use crate::learned::ranges::{Sums, between, overlap, share, widen};
+use crate::learned::scorer::Side;
 
 /// This many words on either side of the counterpart's border are compared separately.
-const FLANK: usize = 40;
+const FLANK: usize = 30;
+/// Letters are compared only within this many words of the present border, since that is slow.
+const LETTER_REACH: usize = 50;
+/// The outer words of a verbatim run, and of a probable match, may agree by chance. A border is never further inside.
+const RUN_MARGIN: usize = 4;
+const MATCH_MARGIN: usize = 30;
 /// A repeated stem ties a text together locally, and as one article, if it recurs within so many words.
 const COHESION_REACHES: [usize; 2] = [80, 500];
 
@@ -25,59 +32,46 @@ pub(super) mod channel {
     pub const IN_COUNTERPART: usize = 2;
     /// The word is in a bigram that is unused in the same sense.
     pub const IN_BIGRAM: usize = 3;
-    /// The counterpart holds the word's content bigram.
-    pub const IN_CONTENT_BIGRAM: usize = 4;
-    /// The counterpart holds the word's letter n-grams.
-    pub const LETTER_GRAMS: usize = 5;
-    /// A near-copy pairs the word with one of the counterpart.
-    pub const COPIED: usize = 6;
+    /// The counterpart's end holds the word's letter n-grams.
+    pub const LETTER_GRAMS: usize = 4;
+    /// A match links the word to the counterpart or to the words around it.
+    pub const LINKED: usize = 5;
+    /// The word lies in such a match, and in a match that points elsewhere, times that match's probability.
+    pub const REUSED: usize = 6;
+    pub const REUSED_ELSEWHERE: usize = 7;
     /// The stem lies just inside the counterpart's border.
-    pub const AT_BORDER: usize = 7;
+    pub const AT_BORDER: usize = 8;
     /// The stem is not unused, and lies just outside the counterpart's border, which may be wrong.
-    pub const PAST_BORDER: usize = 8;
-    /// The stem occurs elsewhere in the passage as it stands.
-    pub const TOPICAL: usize = 9;
-    /// The weight times the probability that the sentence is reused.
-    pub const REUSED: usize = 10;
-    /// The votes between the word's sentence and the counterpart, shared out over the sentence's words.
-    pub const VOTES: usize = 11;
+    pub const PAST_BORDER: usize = 9;
+    /// The word is a content word that the counterpart holds, or the rest of the passage as it stands.
+    pub const ON_SUBJECT: usize = 10;
     /// The number of words that start at a splice.
-    pub const SPLICES: usize = 12;
-    /// The word is a content word, and is IN_COUNTERPART or TOPICAL.
-    pub const ON_SUBJECT: usize = 13;
+    pub const SPLICES: usize = 11;
+    /// The weight times the margin of the word's sentence with the counterpart, and with the two sentences past its border.
+    pub const MARGIN: usize = 12;
+    pub const MARGIN_PAST_BORDER: usize = 13;
     pub const CHANNELS: usize = 14;
 }
 
-/// The further bags that a profile is counted in.
-pub(in crate::learned) struct ProfileBags {
-    unused: Bag,
-    inside: Bag,
-    outside: Bag,
-}
-
-impl ProfileBags {
-    pub fn new(pair: &Pair) -> Self {
-        Self { unused: Bag::new(pair), inside: Bag::new(pair), outside: Bag::new(pair) }
-    }
-}
+type Marks = [[f32; CHANNELS]];
 
 pub(super) struct Profile {
     pub sums: Sums<CHANNELS>,
     /// For each number of steps and each of [`COHESION_REACHES`], the weight of the repetitions that cross that cut.
     /// It drops where one topic ends and another starts.
     pub cohesion: Vec<[f32; 2]>,
+    /// The steps at which the matches with the counterpart end, in order.
+    pub match_ends: Vec<usize>,
     /// The steps to the last word that a near-copy pairs with the counterpart, or 0.
     pub copy_end: usize,
+    /// For each number of steps, whether that cut lies far inside a match or would leave out a sure one.
+    pub is_inside_match: Vec<bool>,
 }
 
 impl Profile {
-    pub fn new(evidence: &Evidence, axis: &Axis, steps: usize, scratch: &mut Scratch, bags: &mut ProfileBags) -> Self {
-        let mut marks = vec![[0.0; CHANNELS]; steps];
-        mark_shared_terms(axis, &mut marks, scratch, bags);
-        let cohesion = mark_repetitions(axis, &mut marks, scratch);
-        mark_sentences(evidence, axis, &mut marks);
-        let copy_end = mark_copies(evidence, axis, &mut marks);
-        Self { sums: marks.into_iter().collect(), cohesion, copy_end }
+    /// The steps that the profile covers.
+    pub fn len(&self) -> usize {
+        self.cohesion.len() - 1
     }
 
     /// Each channel as a share of the weight of these steps.
@@ -87,105 +81,160 @@ impl Profile {
         let scale = share(1.0, sums[WEIGHT]);
         sums.map(|sum| sum * scale)
     }
-}
 
-fn mark_shared_terms(axis: &Axis, marks: &mut [[f32; CHANNELS]], scratch: &mut Scratch, bags: &mut ProfileBags) {
-    let Axis { text, other, counterpart, .. } = axis;
-    let border = axis.edge(counterpart);
-    let flanks = widen(border..border, FLANK, other.len());
-    let [inside, outside] = axis.inner_first([flanks.start..border, border..flanks.end]);
-    scratch.bag.fill(&other.terms[counterpart.clone()], 0..KINDS);
-    scratch.grams.fill(other, counterpart);
-    bags.unused.fill(&other.terms[counterpart.clone()], STEM..BIGRAM + 1);
-    bags.inside
-        .fill(&other.terms[inside.start.max(counterpart.start)..inside.end.min(counterpart.end)], STEM..STEM + 1);
-    bags.outside.fill(&other.terms[outside], STEM..STEM + 1);
-    for step in 0..marks.len() {
-        let word = axis.word(step);
-        let (terms, mark) = (&text.terms[word], &mut marks[step]);
-        let (stem, weight) = (terms.numbers[STEM], terms.weights[STEM]);
-        let is_unused = bags.unused.take(stem);
-        mark[WEIGHT] = weight;
-        mark[MATCHED] = weight * f32::from(is_unused);
-        mark[IN_COUNTERPART] = weight * f32::from(scratch.bag.holds(stem));
-        mark[IN_CONTENT_BIGRAM] = weight * f32::from(scratch.bag.holds(terms.numbers[CONTENT_BIGRAM]));
-        mark[LETTER_GRAMS] = weight * scratch.grams.share_of(text, word);
-        mark[AT_BORDER] = weight * f32::from(bags.inside.holds(stem));
-        mark[PAST_BORDER] = weight * f32::from(!is_unused && bags.outside.take(stem));
-        mark[SPLICES] = f32::from(text.is_splice(axis.cut(step)));
-        if step > 0 && bags.unused.take(text.terms[word.min(axis.word(step - 1))].numbers[BIGRAM]) {
-            marks[step - 1..=step].iter_mut().for_each(|mark| mark[IN_BIGRAM] = mark[WEIGHT]);
-        }
+    /// Of the first `len` steps, the one that has half of the shared weight on either side.
+    pub fn median_step(&self, len: usize) -> usize {
+        let shared = |steps: usize| {
+            let sums = self.sums.over(0..steps);
+            0.01 * sums[WEIGHT] + sums[MATCHED] + 2.0 * sums[REUSED]
+        };
+        let half = shared(len) / 2.0;
+        (0..len).find(|&step| shared(step + 1) >= half).unwrap_or(0)
     }
 }
 
-/// Marks the topical words, and gives [`Profile::cohesion`].
-fn mark_repetitions(axis: &Axis, marks: &mut [[f32; CHANNELS]], scratch: &mut Scratch) -> Vec<[f32; 2]> {
-    let stem_at = |step: usize| axis.text.terms[axis.word(step)].numbers[STEM];
-    let mut cohesion = vec![[0.0; 2]; marks.len() + 1];
-    scratch.bag.fill(&axis.text.terms[axis.passage.clone()], STEM..STEM + 1);
-    for step in 0..marks.len() {
-        let (stem, weight) = (stem_at(step), marks[step][WEIGHT]);
-        if weight < CONTENT {
-            continue;
-        }
-        if step >= axis.passage.len() && scratch.bag.holds(stem) {
-            marks[step][TOPICAL] = weight;
-        }
-        let after_last = std::mem::replace(&mut scratch.by_stem[stem as usize], step as u64 + 1) as usize;
-        if after_last == 0 {
-            continue;
-        }
-        for (k, _) in COHESION_REACHES.iter().enumerate().filter(|&(_, &reach)| step - after_last < reach) {
-            cohesion[after_last][k] += weight * weight;
-            cohesion[step + 1][k] -= weight * weight;
-        }
-        if after_last <= axis.passage.len() {
-            marks[after_last - 1][TOPICAL] = weight;
-        }
-    }
-    for step in 0..marks.len() {
-        scratch.by_stem[stem_at(step) as usize] = 0;
-        let mark = &mut marks[step];
-        mark[ON_SUBJECT] = mark[TOPICAL].max(mark[IN_COUNTERPART]) * f32::from(mark[WEIGHT] >= CONTENT);
-        cohesion[step + 1] = std::array::from_fn(|k| (cohesion[step][k] + cohesion[step + 1][k]).max(0.0));
-    }
-    cohesion
+/// Makes the profiles of one pair, in memory that is used again for each.
+pub(super) struct Profiler<'a> {
+    pub matches: &'a Matches<'a>,
+    /// For each word of each text, the probability of the likeliest match that spans it.
+    reuse: [Vec<f32>; 2],
+    bags: [Bag; 4],
+    grams: GramSet,
+    /// For each stem, the step after its last occurrence. It is all zeros between profiles.
+    after_last: Vec<u32>,
 }
 
-fn mark_sentences(evidence: &Evidence, axis: &Axis, marks: &mut [[f32; CHANNELS]]) {
-    let Pair { susp, src, .. } = evidence.pair;
-    let (reached, covered) = (axis.matched(marks.len()), axis.covered(marks.len()));
-    for at in susp.sentences.covering(&reached.susp) {
-        let sentence = &evidence.sentences[at];
-        let (own, source) = (susp.sentences.get(at), src.sentences.get(sentence.best.sentence));
-        let votes = if overlap(&source, &reached.src) > 0 { sentence.best.votes } else { 0.0 };
-        let (words, reuse) = if axis.side == Side::Susp { (own, sentence.reuse) } else { (source, 0.0) };
-        for word in words.start.max(covered.start)..words.end.min(covered.end) {
-            let mark = &mut marks[axis.step(word)];
-            mark[VOTES] += votes / words.len() as f32;
-            mark[REUSED] = reuse * mark[WEIGHT];
+impl<'a> Profiler<'a> {
+    pub fn new(matches: &'a Matches) -> Self {
+        let pair = matches.pair;
+        let mut reuse = [pair.susp.len(), pair.src.len()].map(|words| vec![0.0f32; words]);
+        for found in matches.all.iter().map(|found| &found.evidence) {
+            for (reuse, words) in reuse.iter_mut().zip([&found.region.susp, &found.region.src]) {
+                reuse[words.clone()].iter_mut().for_each(|most| *most = most.max(found.peaks.probability));
+            }
         }
+        let bags = std::array::from_fn(|_| Bag::new(pair));
+        Self { matches, reuse, bags, grams: GramSet::default(), after_last: vec![0; pair.term_count] }
     }
-}
 
-/// Marks the words of the near-copies that reach into the counterpart, and gives [`Profile::copy_end`].
-fn mark_copies(evidence: &Evidence, axis: &Axis, marks: &mut [[f32; CHANNELS]]) -> usize {
-    let (reached, covered) = (axis.matched(marks.len()), axis.covered(marks.len()));
-    let copies = evidence.copies.touching(&reached.susp).iter().map(|copy| &copy.found);
-    let mut copy_end = 0;
-    for copy in copies.filter(|copy| overlap(&copy.src, &reached.src) > 0) {
-        // A near-copy may be much longer than the axis, so only its part around the suspicious words is read.
-        let near = widen(reached.susp.clone(), marks.len(), copy.susp.end);
-        for susp_word in near.start.max(copy.susp.start)..near.end {
-            let Some(copied) = evidence.copies.words[susp_word] else { continue };
-            let word = if axis.side == Side::Susp { susp_word } else { copied.src_word as usize };
-            if covered.contains(&word) {
-                let step = axis.step(word);
-                marks[step][COPIED] = marks[step][WEIGHT];
-                copy_end = copy_end.max(step + 1);
+    pub fn profile(&mut self, axis: &Axis, steps: usize) -> Profile {
+        let mut marks = vec![[0.0; CHANNELS]; steps];
+        self.mark_shared_terms(axis, &mut marks);
+        let cohesion = self.mark_repetitions(axis, &mut marks);
+        self.matches.sentence_lists().for_each(|lists| mark_margins(lists, axis, &mut marks));
+        let mut is_inside_match = vec![false; steps + 1];
+        let (match_ends, copy_end) = self.mark_matches(axis, &mut marks, &mut is_inside_match);
+        Profile { sums: marks.into_iter().collect(), cohesion, match_ends, copy_end, is_inside_match }
+    }
+
+    fn mark_shared_terms(&mut self, axis: &Axis, marks: &mut Marks) {
+        let Axis { text, other, counterpart, .. } = axis;
+        let border = axis.edge(counterpart);
+        let flanks = widen(&(border..border), FLANK, other.len());
+        let [inside, outside] = axis.inner_first([flanks.start..border, border..flanks.end]);
+        let [whole, unused, at_border, past_border] = &mut self.bags;
+        whole.fill(&other.terms[counterpart.clone()]);
+        unused.fill(&other.terms[counterpart.clone()]);
+        at_border.fill(&other.terms[inside.start.max(counterpart.start)..inside.end.min(counterpart.end)]);
+        past_border.fill(&other.terms[outside]);
+        self.grams.fill(&other.words, &widen(&(border..border), LETTER_REACH, other.len()));
+        for step in 0..marks.len() {
+            let word = axis.word(step);
+            let (terms, mark) = (text.terms[word], &mut marks[step]);
+            let (is_unused, weight) = (unused.take(terms.stem), terms.weight);
+            mark[WEIGHT] = weight;
+            mark[MATCHED] = weight * f32::from(is_unused);
+            mark[IN_COUNTERPART] = weight * f32::from(whole.count(terms.stem) > 0);
+            mark[AT_BORDER] = weight * f32::from(at_border.count(terms.stem) > 0);
+            mark[PAST_BORDER] = weight * f32::from(!is_unused && past_border.take(terms.stem));
+            mark[SPLICES] = f32::from(text.is_splice(axis.cut(step)));
+            if step.abs_diff(axis.passage.len()) < LETTER_REACH {
+                mark[LETTER_GRAMS] = weight * self.grams.share_of(&text.words, word);
+            }
+            if step > 0 && unused.take(text.terms[word.min(axis.word(step - 1))].bigram) {
+                marks[step - 1..=step].iter_mut().for_each(|mark| mark[IN_BIGRAM] = mark[WEIGHT]);
             }
         }
     }
-    copy_end
+
+    /// Marks the words on the passage's subject, and gives [`Profile::cohesion`].
+    fn mark_repetitions(&mut self, axis: &Axis, marks: &mut Marks) -> Vec<[f32; 2]> {
+        let stem_at = |step: usize| axis.text.terms[axis.word(step)].stem;
+        let (own, mut cohesion) = (&mut self.bags[0], vec![[0.0; 2]; marks.len() + 1]);
+        own.fill(&axis.text.terms[axis.passage.clone()]);
+        for (step, mark) in marks.iter_mut().enumerate().filter(|(_, mark)| mark[WEIGHT] >= CONTENT) {
+            let (stem, weight) = (stem_at(step), mark[WEIGHT]);
+            let is_in_passage = own.count(stem) > u32::from(step < axis.passage.len());
+            mark[ON_SUBJECT] = mark[IN_COUNTERPART].max(weight * f32::from(is_in_passage));
+            let after_last = std::mem::replace(&mut self.after_last[stem as usize], step as u32 + 1) as usize;
+            for (k, reach) in COHESION_REACHES.into_iter().enumerate() {
+                let tie = weight * weight * f32::from(after_last > 0 && step - after_last < reach);
+                cohesion[after_last][k] += tie;
+                cohesion[step + 1][k] -= tie;
+            }
+        }
+        for step in 0..marks.len() {
+            self.after_last[stem_at(step) as usize] = 0;
+            cohesion[step + 1] = std::array::from_fn(|k| (cohesion[step][k] + cohesion[step + 1][k]).max(0.0));
+        }
+        cohesion
+    }
+
+    /// Marks the words of the matches, and gives [`Profile::match_ends`] and [`Profile::copy_end`].
+    fn mark_matches(&self, axis: &Axis, marks: &mut Marks, is_inside_match: &mut [bool]) -> (Vec<usize>, usize) {
+        let (covered, reached) = (axis.covered(marks.len()), axis.region(marks.len()));
+        let (mut ends, mut copy_end) = (Vec::new(), 0);
+        for found in &self.matches.all[self.matches.touching(&widen(&reached.susp, FLANK, usize::MAX))] {
+            let [own, other] = axis.side.own_first([&found.evidence.region.susp, &found.evidence.region.src]);
+            if between(other, &axis.counterpart).len() > FLANK || overlap(own, &covered) == 0 {
+                continue;
+            }
+            if found.evidence.peaks.probability >= 0.5 {
+                let inside = (own.start + MATCH_MARGIN).max(covered.start)
+                    ..own.end.saturating_sub(MATCH_MARGIN).min(covered.end);
+                inside.for_each(|cut| is_inside_match[axis.steps_to(cut)] = true);
+            }
+            if found.evidence.is_sure()
+                && overlap(own, &axis.passage) == own.len()
+                && overlap(other, &axis.counterpart) > 0
+            {
+                let end = axis.steps_to(axis.edge(own));
+                is_inside_match[..end - MATCH_MARGIN.min(own.len() / 3)].fill(true);
+            }
+            let own = own.start.max(covered.start)..own.end.min(covered.end);
+            ends.push(axis.step(own.start).max(axis.step(own.end - 1)) + 1);
+            for mark in own.map(|word| axis.step(word)) {
+                marks[mark][REUSED] = marks[mark][REUSED].max(found.evidence.peaks.probability * marks[mark][WEIGHT]);
+            }
+            for link in &found.links {
+                let word = if axis.side == Side::Susp { link.susp } else { link.src } as usize;
+                if covered.contains(&word) {
+                    let step = axis.step(word);
+                    marks[step][LINKED] = marks[step][WEIGHT];
+                    if usize::from(link.run) >= 2 * RUN_MARGIN && word >= covered.start + RUN_MARGIN {
+                        is_inside_match[axis.steps_to(word + 1 - RUN_MARGIN)] = true;
+                    }
+                    copy_end = copy_end.max((step + 1) * usize::from(link.is_copied));
+                }
+            }
+        }
+        for (step, mark) in marks.iter_mut().enumerate() {
+            mark[REUSED_ELSEWHERE] = self.reuse[axis.side as usize][axis.word(step)] * mark[WEIGHT] - mark[REUSED];
+        }
+        ends.sort_unstable();
+        (ends, copy_end)
+    }
+}
+
+fn mark_margins(lists: &NearestLists, axis: &Axis, marks: &mut Marks) {
+    let (covered, inside) = (axis.covered(marks.len()), axis.other.sentences.covering(&axis.counterpart));
+    let [_, outside] = axis.inner_first([inside.start.saturating_sub(2)..inside.start, inside.end..inside.end + 2]);
+    for sentence in axis.text.sentences.covering(&covered) {
+        let margins = [&inside, &outside].map(|others| lists.best_among(axis.side, sentence, others).margin);
+        for word in axis.text.sentences.get(sentence).filter(|word| margins != [0.0; 2] && covered.contains(word)) {
+            let mark = &mut marks[axis.step(word)];
+            mark[MARGIN] += margins[0] * mark[WEIGHT];
+            mark[MARGIN_PAST_BORDER] += margins[1] * mark[WEIGHT];
+        }
+    }
 }

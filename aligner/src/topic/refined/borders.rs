@@ -6,8 +6,8 @@ use super::chain::{Chain, Link};
 use super::kinds::ReuseKind;
 use super::texts::{Text, Texts};
 use crate::Alignment;
+use crate::text::Region;
 use crate::text::refine_to_characters;
-use crate::text::words::Match;
 use plagbench_text::Stop;
 
 /// Each word between a border in the source and where the chain points costs this many nats, in a copy and otherwise.
@@ -50,7 +50,7 @@ pub(super) fn counterpart(src: &Text, chain: &Chain, links: &[Link]) -> Range<us
 pub(super) fn to_bytes(raw: [&str; 2], texts: &Texts, chain: &Chain, src: Range<usize>) -> Alignment {
     let (words, susp) = ([texts.susp.words, texts.src.words], chain.susp.clone());
     match chain.kind {
-        ReuseKind::Copy => refine_to_characters(raw, words, &Match { susp, src }),
+        ReuseKind::Copy => refine_to_characters(raw, words, &Region { susp, src }),
         _ => Alignment { susp: words[0].bytes(&susp), src: words[1].bytes(&src) },
     }
 }

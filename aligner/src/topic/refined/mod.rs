@@ -22,8 +22,9 @@ use texts::{Texts, content_stem};
 use super::Topic;
 use super::parameters::PRESETS;
 use super::windows::{Sentences, Windows};
-use crate::text::words::Words;
-use crate::{Alignment, ByteSpan, Detection, Document, Method, MethodSpec, Refusal, Settings, Stage, Text};
+use crate::text::words_within;
+use crate::{Alignment, ByteSpan, Detection, Method, MethodSpec, PreparedDocument, Refusal, Settings, Stage, Text};
+use plagbench_text::Words;
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "topic-refined",
@@ -85,7 +86,7 @@ impl Method for Refined {
     type Prepared = PreparedText;
 
     fn prepare(&self, text: &Text) -> Result<PreparedText, Refusal> {
-        let words = crate::text::words::words_within(text, MAX_WORDS)?;
+        let words = words_within(text, MAX_WORDS)?;
         // Folded stems let the topics see through inflection and look-alike letters.
         let sentences = Sentences::of_words(text, |span| {
             let [start, end] =
@@ -105,8 +106,8 @@ impl Method for Refined {
 
     fn align(
         &self,
-        susp: &Document<PreparedText>,
-        src: &Document<PreparedText>,
+        susp: &PreparedDocument<PreparedText>,
+        src: &PreparedDocument<PreparedText>,
         mut stages: Option<&mut Vec<Stage>>,
     ) -> Result<Vec<Detection>, Refusal> {
         let windows = Windows::new(&susp.prepared.sentences, &src.prepared.sentences, self.topic.extension.window);

@@ -2,8 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::text::is_stop_word;
-use crate::text::words::{Words, stem};
+use plagbench_text::{Words, is_stop_word, stem};
 
 /// Words added to the texts' own when a frequency is estimated, since two short texts cannot show that a word is rare.
 const UNSEEN_WORDS: f32 = 2000.0;
