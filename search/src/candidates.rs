@@ -83,11 +83,28 @@ impl Candidates {
         if self.excluded.length_outside(kept) == kept.len() {
             return vec![[kept, there]];
         }
-        // A method may bridge an honest answer between two questions, so the search must have matched some of the rest.
+        // A method may bridge an honest answer between two questions, so the search must have matched some of such a
+        // rest. Where the detection itself starts or ends in a rest, the method has found reuse there.
         let is_reuse = |rest: &Span| {
-            rest.len() >= SHORTEST_REST && matched.is_none_or(|matched| matched.length_outside(*rest) < rest.len())
+            let is_bridged = kept.start < rest.start && rest.end < kept.end;
+            let is_matched = matched.is_none_or(|matched| matched.length_outside(*rest) < rest.len());
+            rest.len() >= SHORTEST_REST && (is_matched || !is_bridged)
         };
         let rests = self.excluded.outside(kept).filter(is_reuse);
         rests.map(|rest| [rest, rest.project(kept, there)]).filter(|[_, there]| !there.is_empty()).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_unmatched_rest_is_dropped_only_between_two_excluded_texts() {
+        let span = |start, end| Span { start, end };
+        let unmatched = Candidate { matched: Some(SpanSet::default()), ..Candidate::default() };
+        let excluded = [span(0, 100), span(200, 300)].into_iter().collect();
+        let candidates = Candidates { sources: vec![unmatched], excluded, ..Candidates::default() };
+        assert_eq!(candidates.findings(0, [span(0, 400); 2]), [[span(300, 400); 2]]);
     }
 }

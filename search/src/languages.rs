@@ -29,5 +29,10 @@ pub fn count_in_other_languages(documents: &[impl AsRef<str>], sources: &[impl A
         return 0;
     }
     let (usual, sources) = (share(&own), sources.iter().map(|text| words(text.as_ref())));
-    sources.filter(|words| words.len() >= FEWEST_WORDS && 5.0 * share(words) < usual).count()
+    // The documents may be in several languages, of which the frequent words show only the commonest.
+    let vocabularies = Vec::from_iter(documents.iter().map(|text| BTreeSet::from_iter(words(text.as_ref()))));
+    let has_peer = |words: &[u32]| {
+        vocabularies.iter().any(|known| 4 * words.iter().filter(|word| known.contains(word)).count() >= words.len())
+    };
+    sources.filter(|words| words.len() >= FEWEST_WORDS && 5.0 * share(words) < usual && !has_peer(words)).count()
 }
