@@ -80,7 +80,32 @@ pub(super) fn chains(pair: &WeightedPair) -> Vec<Vec<Link>> {
         at = state.previous;
     }
     chains.reverse();
+    let mut taken = 0;
+    for chain in &mut chains {
+        tidy_ends(pair, chain, taken);
+        taken = chain[chain.len() - 1].susp + 1;
+    }
     chains
+}
+
+/// Makes a chain that starts or ends as a copy do so at the right word. Words before `taken` are in an earlier chain.
+fn tidy_ends(WeightedPair { susp, src, .. }: &WeightedPair, chain: &mut Vec<Link>, taken: u32) {
+    const COPY: usize = 6;
+    let starts_sentence = |word: u32| susp.sentences.has_border(word as usize);
+    // Sentences often start alike, so the first word of the next one is no part of the copy.
+    chain.pop_if(|last| usize::from(last.run) > COPY && starts_sentence(last.susp) && !starts_sentence(last.susp + 1));
+    // A common first word earns less than it takes from the surprise of the second, and so was left out.
+    let first = chain[0];
+    let starts_as_copy = first.is_copied || chain.get(COPY - 1).is_some_and(|link| usize::from(link.run) == COPY);
+    if starts_as_copy && first.susp > taken && first.src > 0 && !starts_sentence(first.susp) {
+        let before = Link { susp: first.susp - 1, src: first.src - 1, run: 1, ..first };
+        if susp.terms[before.susp as usize].stem == src.terms[before.src as usize].stem {
+            let run = chain.iter_mut().zip(1..=u16::MAX - 1).take_while(|(link, length)| link.run == *length);
+            run.for_each(|(link, _)| link.run += 1);
+            chain.insert(0, before);
+            chain[1].gain = 0.0;
+        }
+    }
 }
 
 pub(super) fn start_cost(pair: &WeightedPair) -> f32 {

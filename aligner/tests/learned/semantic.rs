@@ -94,7 +94,9 @@ fn a_translation_is_found_and_unrelated_text_is_not() {
 #[test]
 fn sentences_may_be_merged_split_or_left_out() {
     let passage = prose(5, 6);
-    let merged = passage.replacen(". The", ", the", 1);
+    let mut merged = passage.clone();
+    let (third_end, between) = passage.match_indices(". The").nth(2).unwrap();
+    merged.replace_range(third_end..third_end + between.len(), ", the");
     assert_found(&passage, &translate(&merged));
     assert_found(&merged, &translate(&passage));
     assert_found(&format!("{passage} {}", prose(7, 4)), &translate(&[passage, prose(6, 1), prose(7, 4)].join(" ")));

@@ -71,12 +71,10 @@ fn what_many_documents_share_is_one_cluster_and_does_not_bury_what_two_share() {
     let page = desk.read("a.html");
     let data: Value =
         serde_json::from_str(page.split("id=\"data\">").nth(1).unwrap().split("</script>").next().unwrap()).unwrap();
-    let shown = &data["systems"][0];
-    assert_eq!((list(&shown["findings"]).len(), &shown["clusters"][1]["size"]), (30, &json!(11)));
-    assert_eq!(
-        list(&data["pairs"]).len(),
-        documents.iter().map(|document| list(&document["sources"]).len()).sum::<usize>()
-    );
+    let shown = &data["systems"][0]["findings"];
+    assert_eq!((list(&shown["documents"]).len(), &shown["clusters"][1]["size"]), (30, &json!(11)));
+    let sources = |documents: &[Value]| documents.iter().map(|it| list(&it["sources"]).len()).sum::<usize>();
+    assert_eq!(sources(list(&shown["documents"])), sources(documents));
 }
 
 #[test]
