@@ -74,7 +74,8 @@ def main():
             done = subprocess.run([args.binary, *words], cwd=work, check=False, capture_output=True, text=True)
             return done.returncode, done.stdout + done.stderr
 
-        for corpus in sorted(args.corpora.glob("*.zip")):
+        # `reprints` is a collection to search, and has no pairs to check.
+        for corpus in sorted(path for path in args.corpora.glob("*.zip") if path.stem != "reprints"):
             status, said = outcome("corpus", "check", corpus)
             if corpus.stem == "pan25-sample":
                 check("020515.txt: 37 of 52 borders" in said, "pan25-sample: the pair that is out of line is named")
