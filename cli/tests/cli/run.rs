@@ -129,6 +129,12 @@ fn every_method_is_listed_and_takes_odd_texts() {
         assert!(
             listing.contains(method.name) && method.parameters.iter().all(|parameter| listing.contains(parameter.name))
         );
-        desk.run(&format!("run corpus --method {0} --out {0}", method.name)).expect(0, &[]);
+        let outcome = desk.run(&format!("run corpus --method {0} --out {0}", method.name));
+        // These tests have no sentence model, so `semantic` can only say how to get one.
+        if method.name == "semantic" {
+            outcome.expect(1, &["hf download"]);
+        } else {
+            outcome.expect(0, &[]);
+        }
     }
 }

@@ -63,6 +63,7 @@ impl Desk {
         command.current_dir(self.0.path()).args(line.split_whitespace());
         // No test touches the user's cache, or downloads from anywhere but a server that it names here itself.
         command.env("PLAGBENCH_CACHE", self.path("cache")).env("PLAGBENCH_MIRROR", "no address");
+        command.env("HF_HUB_CACHE", self.path("models")).env("HF_HUB_OFFLINE", "1");
         command
     }
 
