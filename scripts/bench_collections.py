@@ -15,7 +15,6 @@ import argparse
 import csv
 import json
 import random
-import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -23,7 +22,7 @@ from pathlib import Path
 from typing import Any
 
 from bench_search import print_head, print_row
-from timing import BINARY, Cost, machine, measure
+from timing import BINARY, Cost, measure, run_part
 
 # A document is this many runs of three words, drawn at random, so its words and short phrases recur as in real text.
 RUNS_PER_DOCUMENT = 120
@@ -147,20 +146,10 @@ def clusters(args: argparse.Namespace, scratch: Path) -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[argparse.Namespace, Path], None]] = {
-        "growth": growth,
-        "duplicates": duplicates,
-        "clusters": clusters,
-    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("folder", type=Path)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10_000, 100_000], help="the numbers of documents")
     parser.add_argument("--beside", type=Path, help="another plagbench, to time on the same pages")
-    args = parser.parse_args()
-    print(machine(), end="\n\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        parts[args.part](args, Path(scratch))
+    run_part(parser, {"growth": growth, "duplicates": duplicates, "clusters": clusters})
 
 
 if __name__ == "__main__":

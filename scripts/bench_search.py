@@ -16,13 +16,11 @@ import json
 import shutil
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
-from timing import BINARY, ROOT, Cost, machine, measure
+from timing import BINARY, ROOT, Cost, measure, run_part
 
 MEASURES = ["recall_at_10", "recall_at_100", "ndcg_at_10", "reciprocal_rank"]
 
@@ -106,20 +104,10 @@ def touched(args: argparse.Namespace, scratch: Path) -> None:
 
 
 def main() -> None:
-    parts: dict[str, Callable[[argparse.Namespace, Path], None]] = {
-        "ranking": ranking,
-        "cost": whole_cost,
-        "touched": touched,
-    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", choices=parts)
-    parser.add_argument("folder", type=Path)
     parser.add_argument("--language", default="english", help="of BM25's stemmer")
     parser.add_argument("--beside", type=Path, help="another plagbench, to time on the same search")
-    args = parser.parse_args()
-    print(machine(), end="\n\n")
-    with tempfile.TemporaryDirectory() as scratch:
-        parts[args.part](args, Path(scratch))
+    run_part(parser, {"ranking": ranking, "cost": whole_cost, "touched": touched})
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Measures what a process costs, for the benchmarks and the results."""
 
+import argparse
 import os
 import platform
 import re
@@ -7,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -59,3 +61,13 @@ def machine() -> str:
     info = Path("/proc/cpuinfo")
     name = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     return f"{name[1] if name else platform.machine()}, {os.cpu_count()} cores"
+
+
+def run_part(parser: argparse.ArgumentParser, parts: dict[str, Callable[[argparse.Namespace, Path], None]]) -> None:
+    """Runs the part of a benchmark that the command line names, and gives it a scratch folder."""
+    parser.add_argument("part", choices=parts)
+    parser.add_argument("folder", type=Path)
+    args = parser.parse_args()
+    print(machine(), end="\n\n")
+    with tempfile.TemporaryDirectory() as scratch:
+        parts[args.part](args, Path(scratch))
