@@ -4,7 +4,7 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::passage::to_passages;
-use crate::{Method, MethodSpec, Passage, PreparedDocument, Refusal, Stage, Text};
+use crate::{ExplainedStep, Method, MethodSpec, Passage, PreparedDocument, Refusal, Text};
 
 /// A method that is ready to run. [`crate::Setup::load`] makes one.
 pub struct Aligner {
@@ -62,7 +62,7 @@ impl Aligner {
     }
 
     /// The passages of [`Self::align`], and the steps that led to them.
-    pub fn explain(&self, susp: &Prepared, src: &Prepared) -> Result<(Vec<Passage>, Vec<Stage>), Refusal> {
+    pub fn explain(&self, susp: &Prepared, src: &Prepared) -> Result<(Vec<Passage>, Vec<ExplainedStep>), Refusal> {
         let mut stages = Vec::new();
         Ok((self.run(susp, src, Some(&mut stages))?, stages))
     }
@@ -73,11 +73,16 @@ impl Aligner {
     }
 
     /// Prepares and explains two texts that are in no other pair.
-    pub fn explain_texts(&self, susp: &str, src: &str) -> Result<(Vec<Passage>, Vec<Stage>), Refusal> {
+    pub fn explain_texts(&self, susp: &str, src: &str) -> Result<(Vec<Passage>, Vec<ExplainedStep>), Refusal> {
         self.explain(&self.prepare(susp.into())?, &self.prepare(src.into())?)
     }
 
-    fn run(&self, susp: &Prepared, src: &Prepared, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal> {
+    fn run(
+        &self,
+        susp: &Prepared,
+        src: &Prepared,
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<Passage>, Refusal> {
         assert!(susp.key == self.key && src.key == self.key, "a text was prepared with other settings");
         self.method.align_any([susp, src], stages)
     }
@@ -87,7 +92,11 @@ impl Aligner {
 pub(crate) trait AnyMethod: Send + Sync {
     fn key(&self) -> String;
     fn prepare_any(&self, text: Text, key: PreparationKey) -> Result<Prepared, Refusal>;
-    fn align_any(&self, texts: [&Prepared; 2], stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal>;
+    fn align_any(
+        &self,
+        texts: [&Prepared; 2],
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<Passage>, Refusal>;
 }
 
 impl<M: Method> AnyMethod for M {
@@ -101,7 +110,11 @@ impl<M: Method> AnyMethod for M {
         Ok(Prepared { document: Arc::new(PreparedDocument { text, prepared }), size_in_bytes, key })
     }
 
-    fn align_any(&self, texts: [&Prepared; 2], stages: Option<&mut Vec<Stage>>) -> Result<Vec<Passage>, Refusal> {
+    fn align_any(
+        &self,
+        texts: [&Prepared; 2],
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<Passage>, Refusal> {
         let [susp, src]: [&PreparedDocument<M::Prepared>; 2] =
             texts.map(|text| text.document.downcast_ref().expect("equal keys mean the same method"));
         Ok(to_passages(&susp.text, &src.text, self.align(susp, src, stages)?))

@@ -31,9 +31,9 @@ mod topic;
 
 pub use aligner::{Aligner, PreparationKey, Prepared};
 pub use language::differ_in_language;
-pub use method::{Alignment, Detection, MethodSpec, ModelError, Preset, Refusal, Stage};
+pub use method::{Alignment, DetectedAlignment, ExplainedStep, MethodSpec, ModelError, Preset, Refusal};
 pub(crate) use method::{Method, PreparedDocument};
-pub use parameter::{Kind, Parameter, Settings};
+pub use parameter::{Parameter, ParameterKind, Settings};
 pub use passage::Passage;
 pub use plagbench_text::{ByteSpan, CharSpan, Text};
 pub use registry::{DEFAULT_METHOD, METHODS};

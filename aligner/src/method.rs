@@ -12,13 +12,13 @@ pub struct Alignment {
 
 /// An alignment that a method reports as reuse.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Detection {
+pub struct DetectedAlignment {
     pub alignment: Alignment,
     /// How sure the method is, from 0 to 1, if it can tell.
     pub confidence: Option<f64>,
 }
 
-impl From<Alignment> for Detection {
+impl From<Alignment> for DetectedAlignment {
     fn from(alignment: Alignment) -> Self {
         Self { alignment, confidence: None }
     }
@@ -26,7 +26,7 @@ impl From<Alignment> for Detection {
 
 /// One step of a method's work, which explains its result.
 #[derive(Clone, Debug)]
-pub struct Stage {
+pub struct ExplainedStep {
     /// The key in JSON output, and the heading in a terminal.
     pub name: &'static str,
     pub data: serde_json::Value,
@@ -66,8 +66,8 @@ pub(crate) trait Method: Send + Sync + 'static {
         &self,
         susp: &PreparedDocument<Self::Prepared>,
         src: &PreparedDocument<Self::Prepared>,
-        stages: Option<&mut Vec<Stage>>,
-    ) -> Result<Vec<Detection>, Refusal>;
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<DetectedAlignment>, Refusal>;
 }
 
 /// Named values for some of a method's parameters.

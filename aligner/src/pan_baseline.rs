@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 use crate::memory::vec_bytes;
 use crate::text::common_prefix;
 use crate::{
-    Alignment, ByteSpan, Detection, Kind, Method, MethodSpec, Parameter, PreparedDocument, Refusal, Stage, Text,
+    Alignment, ByteSpan, DetectedAlignment, ExplainedStep, Method, MethodSpec, Parameter, ParameterKind,
+    PreparedDocument, Refusal, Text,
 };
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
@@ -17,7 +18,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     about: "PAN's baseline: exact copies, punctuation and white space aside",
     parameters: &[Parameter {
         name: "window",
-        kind: Kind::Count { min: 2, max: 10_000 },
+        kind: ParameterKind::Count { min: 2, max: 10_000 },
         default: "50",
         about: "characters that must agree, in either letter case",
     }],
@@ -40,17 +41,17 @@ struct Letters {
     /// The byte at which each letter starts, and then the end of the text.
     bytes: Vec<u32>,
     /// Built when the text is first on the suspicious side, since a source never needs it.
-    index: OnceLock<Index>,
+    index: OnceLock<WindowIndex>,
 }
 
 /// The windows of a text, by their hashes. A window is known by its first letter.
-struct Index {
+struct WindowIndex {
     first_with_hash: FxHashMap<u32, u32>,
     /// For each window, the next that has the same hash, or 0 if there is none.
     next_with_hash: Vec<u32>,
 }
 
-impl Index {
+impl WindowIndex {
     /// The most that a window takes in the two tables.
     const BYTES_PER_WINDOW: usize = 25;
 
@@ -107,7 +108,7 @@ impl Method for Baseline {
     }
 
     fn size_in_bytes(Letters { exact, lower, bytes, .. }: &Letters) -> usize {
-        vec_bytes(exact) + vec_bytes(lower) + vec_bytes(bytes) + exact.len() * Index::BYTES_PER_WINDOW
+        vec_bytes(exact) + vec_bytes(lower) + vec_bytes(bytes) + exact.len() * WindowIndex::BYTES_PER_WINDOW
     }
 
     fn preparation_key(&self) -> String {
@@ -118,10 +119,10 @@ impl Method for Baseline {
         &self,
         PreparedDocument { prepared: susp, .. }: &PreparedDocument<Letters>,
         PreparedDocument { prepared: src, text: src_text }: &PreparedDocument<Letters>,
-        _: Option<&mut Vec<Stage>>,
-    ) -> Result<Vec<Detection>, Refusal> {
+        _: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<DetectedAlignment>, Refusal> {
         let window = self.window;
-        let index = susp.index.get_or_init(|| Index::new(susp, window));
+        let index = susp.index.get_or_init(|| WindowIndex::new(susp, window));
         let mut found = Vec::new();
         let mut resume = 0;
         for (at, hash) in src.hashes(window).enumerate() {

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 /// The values that a parameter accepts. Ranges include both ends.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum ParameterKind {
     Count {
         min: usize,
         max: usize,
@@ -24,7 +24,7 @@ pub enum Kind {
     },
 }
 
-impl Kind {
+impl ParameterKind {
     pub(crate) fn parse(self, text: &str) -> Option<Value> {
         match self {
             Self::Count { min, max } => text.parse().ok().filter(|n| (min..=max).contains(n)).map(Value::from),
@@ -39,7 +39,7 @@ impl Kind {
     }
 }
 
-impl fmt::Display for Kind {
+impl fmt::Display for ParameterKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Count { min, max } => write!(f, "a whole number from {min} to {max}"),
@@ -55,7 +55,7 @@ impl fmt::Display for Kind {
 #[derive(Clone, Copy, Debug)]
 pub struct Parameter {
     pub name: &'static str,
-    pub kind: Kind,
+    pub kind: ParameterKind,
     /// Written as a user would type it.
     pub default: &'static str,
     pub about: &'static str,

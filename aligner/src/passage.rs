@@ -2,7 +2,7 @@
 
 use serde::ser::SerializeMap;
 
-use crate::{CharSpan, Detection, Text};
+use crate::{CharSpan, DetectedAlignment, Text};
 
 /// A passage of the suspicious text and the passage of the source that it reuses.
 ///
@@ -17,8 +17,8 @@ pub struct Passage {
 
 impl Passage {
     /// Converts a detection, or a bare alignment, from bytes to code points.
-    pub(crate) fn new(susp: &Text, src: &Text, detection: impl Into<Detection>) -> Self {
-        let Detection { alignment, confidence } = detection.into();
+    pub(crate) fn new(susp: &Text, src: &Text, detection: impl Into<DetectedAlignment>) -> Self {
+        let DetectedAlignment { alignment, confidence } = detection.into();
         Self { susp: susp.char_span(alignment.susp), src: src.char_span(alignment.src), confidence }
     }
 }
@@ -41,11 +41,11 @@ impl serde::Serialize for Passage {
 pub(crate) fn to_passages(
     susp: &Text,
     src: &Text,
-    found: impl IntoIterator<Item = impl Into<Detection>>,
+    found: impl IntoIterator<Item = impl Into<DetectedAlignment>>,
 ) -> Vec<Passage> {
-    let mut found: Vec<Detection> = found.into_iter().map(Into::into).collect();
-    found.retain(|Detection { alignment, .. }| !alignment.susp.is_empty() && !alignment.src.is_empty());
-    let confidence = |detection: &Detection| detection.confidence.unwrap_or(0.0);
+    let mut found: Vec<DetectedAlignment> = found.into_iter().map(Into::into).collect();
+    found.retain(|DetectedAlignment { alignment, .. }| !alignment.susp.is_empty() && !alignment.src.is_empty());
+    let confidence = |detection: &DetectedAlignment| detection.confidence.unwrap_or(0.0);
     found.sort_by(|a, b| a.alignment.cmp(&b.alignment).then(confidence(b).total_cmp(&confidence(a))));
     found.dedup_by_key(|detection| detection.alignment);
     found.into_iter().map(|detection| Passage::new(susp, src, detection)).collect()
@@ -58,7 +58,7 @@ mod tests {
 
     #[test]
     fn passages_count_code_points_and_come_sorted_without_repeats_or_empty_sides() {
-        let detection = |[a, b, c, d]: [usize; 4], confidence| Detection {
+        let detection = |[a, b, c, d]: [usize; 4], confidence| DetectedAlignment {
             alignment: Alignment { susp: ByteSpan::new(a, b), src: ByteSpan::new(c, d) },
             confidence,
         };

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::learned::{SEMANTIC, semantic_models};
-use crate::{Aligner, Kind, METHODS, MethodSpec, ModelError, Parameter, Settings};
+use crate::{Aligner, METHODS, MethodSpec, ModelError, Parameter, ParameterKind, Settings};
 
 /// Why a method cannot be set up as asked.
 #[derive(Debug, thiserror::Error)]
@@ -15,7 +15,7 @@ pub enum SetupError {
     #[error("method `{method}` has no parameter `{name}`; its parameters are: {known}")]
     UnknownParameter { method: &'static str, name: String, known: String },
     #[error("parameter `{name}` must be {kind}, not `{value}`")]
-    BadValue { name: &'static str, kind: Kind, value: String },
+    BadValue { name: &'static str, kind: ParameterKind, value: String },
     #[error("method `{method}`: {reason}")]
     Contradiction { method: &'static str, reason: String },
     #[error("method `{method}` cannot use its model: {error}")]
@@ -71,7 +71,7 @@ impl Setup {
     pub fn shareable_settings(&self) -> BTreeMap<String, serde_json::Value> {
         let mut values = self.settings.values().clone();
         for Parameter { name, kind, .. } in self.spec.parameters {
-            if matches!(kind, Kind::Model { is_path } if is_path(self.settings.text(name))) {
+            if matches!(kind, ParameterKind::Model { is_path } if is_path(self.settings.text(name))) {
                 values.remove(*name);
             }
         }

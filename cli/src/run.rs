@@ -7,7 +7,7 @@ use std::{env, io, process};
 
 use plagbench_corpora::{Corpus, Encoding, Selection, Subset};
 
-use crate::job::{self, Conclusion, DetectorSpec, Event, Job, Options, Program, Setting, WorkerProgram};
+use crate::job::{self, Conclusion, CoordinatorEvent, DetectorSpec, Job, Options, Program, Setting, WorkerProgram};
 use crate::{DEFAULT_SEED, Error};
 
 /// What `plagbench run` is told. Change the fields to choose parameters, pairs, the folder or the number of workers.
@@ -72,8 +72,8 @@ pub(crate) fn finish(
     stop: impl Future<Output = ()>,
 ) -> Result<(PathBuf, Conclusion), Error> {
     let mut workers_failure = None;
-    let observe = |event: Event| {
-        if let Event::WorkersFailed(error) = event {
+    let observe = |event: CoordinatorEvent| {
+        if let CoordinatorEvent::WorkersFailed(error) = event {
             workers_failure = Some(error.to_string());
         }
     };

@@ -8,24 +8,24 @@ use plagbench_proto as proto;
 use rustc_hash::FxHashMap;
 
 use crate::recheck::ControlPair;
-use crate::{Error, Plan, Scope};
+use crate::{Error, Plan, SearchScope};
 
-struct Document {
+struct StoredDocument {
     side: Side,
     name: Arc<str>,
     chars: u64,
 }
 
-/// Every document that a plan can need. The ids of a search's documents are their numbers in its [`Scope`].
+/// Every document that a plan can need. The ids of a search's documents are their numbers in its [`SearchScope`].
 pub(crate) struct RunDocuments {
     corpus: Arc<Corpus>,
-    list: Vec<Document>,
+    list: Vec<StoredDocument>,
     susp_ids: FxHashMap<Arc<str>, u32>,
     src_ids: FxHashMap<Arc<str>, u32>,
 }
 
 impl RunDocuments {
-    pub fn new(plan: &Plan, scope: Option<&Scope>, corpus: Arc<Corpus>) -> Result<Self, Error> {
+    pub fn new(plan: &Plan, scope: Option<&SearchScope>, corpus: Arc<Corpus>) -> Result<Self, Error> {
         let mut documents =
             Self { corpus, list: Vec::new(), susp_ids: FxHashMap::default(), src_ids: FxHashMap::default() };
         if let Some((listed, scope)) = plan.subset.documents.as_ref().zip(scope) {
@@ -73,7 +73,7 @@ impl RunDocuments {
 
     /// This may read a file.
     pub fn text(&self, id: u32) -> Result<Arc<str>, Error> {
-        let Document { side, name, .. } = &self.list[id as usize];
+        let StoredDocument { side, name, .. } = &self.list[id as usize];
         Ok(self.corpus.text(*side, name)?)
     }
 
@@ -86,7 +86,7 @@ impl RunDocuments {
         let ids = if side == Side::Susp { &mut self.susp_ids } else { &mut self.src_ids };
         if !ids.contains_key(name) {
             ids.insert(name.clone(), self.list.len() as u32);
-            self.list.push(Document { side, name: name.clone(), chars });
+            self.list.push(StoredDocument { side, name: name.clone(), chars });
         }
     }
 }

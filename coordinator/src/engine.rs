@@ -16,10 +16,10 @@ use crate::journal::Journal;
 use crate::remaining_uses::RemainingUses;
 use crate::scheduler::{Action, Departure, Scheduler, Write};
 use crate::workload::Workload;
-use crate::{Error, Event, LeaseId, Outcome, Peer, Stage, TaskId, WorkerId};
+use crate::{CoordinatorEvent, Error, LeaseId, Outcome, Peer, Stage, TaskId, WorkerId};
 
 /// What a session tells the engine.
-pub(crate) enum Input {
+pub(crate) enum SessionInput {
     Join {
         worker: WorkerId,
         peer: Peer,
@@ -62,8 +62,8 @@ const FAREWELL: Duration = Duration::from_secs(2);
 pub(crate) struct Engine<'a> {
     scheduler: Scheduler,
     documents: Arc<RunDocuments>,
-    inputs: UnboundedReceiver<Input>,
-    events: UnboundedSender<Event>,
+    inputs: UnboundedReceiver<SessionInput>,
+    events: UnboundedSender<CoordinatorEvent>,
     /// This is `None` once it has resolved.
     stop: Option<Pin<&'a mut dyn Future<Output = ()>>>,
     sessions: HashMap<WorkerId, (Peer, UnboundedSender<Order>)>,
@@ -89,8 +89,8 @@ impl<'a> Engine<'a> {
     pub fn new(
         scheduler: Scheduler,
         documents: Arc<RunDocuments>,
-        inputs: UnboundedReceiver<Input>,
-        events: UnboundedSender<Event>,
+        inputs: UnboundedReceiver<SessionInput>,
+        events: UnboundedSender<CoordinatorEvent>,
         tick: Duration,
         stop: Pin<&'a mut dyn Future<Output = ()>>,
     ) -> Self {
@@ -125,7 +125,7 @@ impl<'a> Engine<'a> {
             return Ok(());
         }
         let chars = tasks.iter().map(|task| task.size).sum();
-        self.emit(Event::Began { stage, tasks: tasks.len(), chars, done_before });
+        self.emit(CoordinatorEvent::Began { stage, tasks: tasks.len(), chars, done_before });
         self.scheduler.begin(tasks, batching, may_give_up);
         let mut commits = Commits { journal, stage, backlog: Vec::new(), running: None };
         let mut outcome = Ok(());
@@ -159,11 +159,11 @@ impl<'a> Engine<'a> {
         let farewell = async {
             while !self.sessions.is_empty() {
                 match self.inputs.recv().await {
-                    Some(Input::Join { worker, peer, orders, .. }) => {
+                    Some(SessionInput::Join { worker, peer, orders, .. }) => {
                         self.sessions.insert(worker, (peer, orders));
                         self.order(worker, Order::Finished);
                     }
-                    Some(Input::Leave { worker, .. }) => drop(self.sessions.remove(&worker)),
+                    Some(SessionInput::Leave { worker, .. }) => drop(self.sessions.remove(&worker)),
                     Some(_) => {}
                     None => return,
                 }
@@ -172,17 +172,19 @@ impl<'a> Engine<'a> {
         let _ = tokio::time::timeout(FAREWELL, farewell).await;
     }
 
-    fn on_input(&mut self, input: Input) -> Result<(), Error> {
+    fn on_input(&mut self, input: SessionInput) -> Result<(), Error> {
         match input {
-            Input::Join { worker, peer, slots, held, orders } => {
+            SessionInput::Join { worker, peer, slots, held, orders } => {
                 self.sessions.insert(worker, (peer, orders));
-                self.emit(Event::Joined { peer, slots });
+                self.emit(CoordinatorEvent::Joined { peer, slots });
                 self.scheduler.on_join(self.now, worker, slots, held);
             }
-            Input::Heartbeat { worker } => self.scheduler.on_heartbeat(self.now, worker),
-            Input::Report { worker, lease, results } => self.scheduler.on_report(self.now, worker, lease, results),
-            Input::Leave { worker, reason } => self.scheduler.on_leave(worker, reason),
-            Input::Abort(error) => return Err(error),
+            SessionInput::Heartbeat { worker } => self.scheduler.on_heartbeat(self.now, worker),
+            SessionInput::Report { worker, lease, results } => {
+                self.scheduler.on_report(self.now, worker, lease, results)
+            }
+            SessionInput::Leave { worker, reason } => self.scheduler.on_leave(worker, reason),
+            SessionInput::Abort(error) => return Err(error),
         }
         Ok(())
     }
@@ -207,11 +209,11 @@ impl<'a> Engine<'a> {
                     Work::Pair(pair) => format!("{} {}", self.documents.name(pair.susp), self.documents.name(pair.src)),
                     Work::Retrieval(_) => "a part of the search".to_owned(),
                 };
-                self.emit(Event::Retrying { task, attempt, error });
+                self.emit(CoordinatorEvent::Retrying { task, attempt, error });
             }
             Action::Dismiss { worker, reason } => {
                 if let Some((peer, _)) = self.sessions.remove(&worker) {
-                    self.emit(Event::Left { peer, reason });
+                    self.emit(CoordinatorEvent::Left { peer, reason });
                 }
             }
         }
@@ -222,7 +224,7 @@ impl<'a> Engine<'a> {
         Commit { outcomes, receipts }: Commit,
         on_recorded: &mut impl FnMut(Vec<(TaskId, Outcome)>),
     ) {
-        self.emit(Event::Recorded {
+        self.emit(CoordinatorEvent::Recorded {
             tasks: outcomes.len(),
             chars: outcomes.iter().map(|&(task, _)| self.scheduler.size(task)).sum(),
             has_result: outcomes.iter().any(|(_, outcome)| outcome.error().is_none()),
@@ -238,7 +240,7 @@ impl<'a> Engine<'a> {
         }
     }
 
-    pub fn emit(&self, event: Event) {
+    pub fn emit(&self, event: CoordinatorEvent) {
         let _ = self.events.send(event);
     }
 }

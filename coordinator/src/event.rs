@@ -7,7 +7,7 @@ use crate::Stage;
 use crate::scheduler::Departure;
 
 #[derive(Clone, Debug)]
-pub enum Event {
+pub enum CoordinatorEvent {
     /// A stage begins, with `tasks` still to do. `chars` is their size, which stands for their cost.
     Began {
         stage: Stage,

@@ -5,7 +5,7 @@ use plagbench_corpora::{Case, Corpus, Documents, Subset};
 use serde::{Deserialize, Serialize};
 
 use crate::recheck::{self, ControlPair};
-use crate::{Changes, Error, Scope, TextDigests};
+use crate::{Changes, Error, SearchScope, TextDigests};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -72,7 +72,7 @@ impl Plan {
     }
 
     /// Records which texts a search has, and by what rules it pairs them.
-    pub fn describe_search(&mut self, corpus: &Corpus, scope: &Scope) -> Result<(), Error> {
+    pub fn describe_search(&mut self, corpus: &Corpus, scope: &SearchScope) -> Result<(), Error> {
         self.search = Search {
             top: scope.rules.top.filter(|_| scope.given.is_some()),
             is_ranked: false,

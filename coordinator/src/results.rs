@@ -225,7 +225,7 @@ impl Results {
         }
         let Some((candidates, source)) = self.candidates_of(task) else { return found.to_vec() };
         let cut = |&Detection { passage, confidence }: &Detection| {
-            let range = |span: Span| plagbench_search::Span { start: span.offset as u32, end: span.end() as u32 };
+            let range = |span: Span| plagbench_search::CharRange { start: span.offset as u32, end: span.end() as u32 };
             candidates.findings(source, [passage.susp, passage.src].map(range)).into_iter().map(move |sides| {
                 let [susp, src] = sides.map(|range| Span { offset: range.start.into(), length: range.len().into() });
                 Detection { passage: Annotation { susp, src }, confidence }

@@ -8,20 +8,20 @@ use std::sync::Arc;
 
 use plagbench_corpora::Side;
 use plagbench_proto::{self as proto, task::Work};
-use plagbench_search::{Candidates, Goal, Input, Ranked, Request, Search, Statistics, Step, parts};
+use plagbench_search::{Candidates, Goal, Ranked, SearchPlan, SearchRequest, SearchStep, Statistics, TaskInput, parts};
 
 use crate::documents::RunDocuments;
 use crate::error::AtPath;
 use crate::remaining_uses::RemainingUses;
 use crate::scheduler::{Batching, Task};
 use crate::workload::Workload;
-use crate::{Error, Plan, Scope, Stage, TaskId, run_files};
+use crate::{Error, Plan, SearchScope, Stage, TaskId, run_files};
 
 /// The folder, within a run's, that has a file for each finished task. These are too large for the journal.
 const RESULTS_FOLDER: &str = "search.partial";
 
-pub(crate) struct Retrieval {
-    search: Arc<Search>,
+pub(crate) struct RetrievalStage {
+    search: Arc<SearchPlan>,
     /// The number of each of the plan's suspicious documents.
     wanted: Vec<u32>,
     files: ResultFiles,
@@ -34,11 +34,11 @@ struct ResultFiles {
     division: usize,
 }
 
-impl Retrieval {
+impl RetrievalStage {
     /// `memory_mib` is what one task may take on a worker.
     pub fn new(
         folder: &Path,
-        (plan, scope): (&Plan, &Scope),
+        (plan, scope): (&Plan, &SearchScope),
         documents: &RunDocuments,
         goal: Goal,
         memory_mib: u32,
@@ -51,7 +51,7 @@ impl Retrieval {
         fault.map_or(Ok(()), Err)?;
 
         let (roles, excluded) = (scope.roles.clone(), scope.rules.excluded.clone());
-        let request = Request {
+        let request = SearchRequest {
             roles,
             is_mirrored: scope.is_mirrored,
             excluded,
@@ -62,14 +62,14 @@ impl Retrieval {
         let memory_mib = memory_mib.min(u16::MAX.into());
         let top = if let Goal::Ranking(top) = goal { 1 + top % ((1 << 18) - 1) } else { 0 };
         Ok(Self {
-            search: Arc::new(Search::new(request, statistics, u64::from(memory_mib) << 20)),
+            search: Arc::new(SearchPlan::new(request, statistics, u64::from(memory_mib) << 20)),
             wanted,
             files: ResultFiles { folder: folder.to_owned(), division: top << 16 | memory_mib as usize },
         })
     }
 
     /// The tasks of `step` that have no result yet, if there are any.
-    pub fn workload(&self, step: Step) -> Option<Workload> {
+    pub fn workload(&self, step: SearchStep) -> Option<Workload> {
         let count = self.search.task_count(step);
         let ids = (0..count).map(|number| self.files.task(step, number));
         let open = ids.filter(|&id| !path_of(&self.files.folder, id).exists());
@@ -122,11 +122,11 @@ pub(crate) fn wanted(plan: &Plan, documents: &RunDocuments) -> Vec<u32> {
 impl ResultFiles {
     const NUMBER_BITS: u32 = 25;
 
-    fn task(&self, step: Step, number: usize) -> TaskId {
+    fn task(&self, step: SearchStep, number: usize) -> TaskId {
         TaskId::new(Stage::Retrieval, (self.division << 3 | step as usize) << Self::NUMBER_BITS | number)
     }
 
-    fn read(&self, Input { step, task, part }: Input) -> Result<Vec<u8>, Error> {
+    fn read(&self, TaskInput { step, task, part }: TaskInput) -> Result<Vec<u8>, Error> {
         let path = path_of(&self.folder, self.task(step, task));
         File::open(&path).and_then(|file| parts::read(file, part)).at(&path)
     }

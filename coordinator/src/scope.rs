@@ -5,7 +5,7 @@ use std::collections::HashMap;
 
 use plagbench_corpora::run::Detector;
 use plagbench_corpora::{Corpus, DocumentEntry, Documents, Side, trec};
-use plagbench_search::{Candidates, ExcludedText, Role, count_in_other_languages, ranks};
+use plagbench_search::{Candidates, ExcludedText, TextRole, count_in_other_languages, ranks};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{Error, TextDigests};
@@ -31,9 +31,9 @@ pub struct Rules {
 /// A whole search, also where a shard does only a part of it.
 ///
 /// Its texts are numbered with the sources first. The suspicious documents follow, unless they are the sources.
-pub struct Scope {
+pub struct SearchScope {
     pub(crate) rules: Rules,
-    pub(crate) roles: Vec<Role>,
+    pub(crate) roles: Vec<TextRole>,
     pub(crate) is_mirrored: bool,
     /// The suspicious documents, unless they are the sources.
     pub(crate) suspicious: Vec<DocumentEntry>,
@@ -45,7 +45,7 @@ pub struct Scope {
     pub(crate) note_on_languages: Option<String>,
 }
 
-impl Scope {
+impl SearchScope {
     pub fn new(corpus: &Corpus, documents: &Documents, rules: Rules) -> Result<Self, Error> {
         let suspicious = if documents.is_one_collection { Vec::new() } else { documents.suspicious.clone() };
         let TextDigests { suspicious: own_digests, sources: source_digests } = TextDigests::of(corpus, documents)?;
@@ -66,7 +66,7 @@ impl Scope {
             }
             _ => order_by_length(&texts),
         };
-        let role = |((&(side, entry, digest), order), group): ((&Text, u32), u32)| Role {
+        let role = |((&(side, entry, digest), order), group): ((&ScopedText, u32), u32)| TextRole {
             is_document: side == Side::Susp || documents.is_one_collection,
             is_source: side == Side::Src,
             order,
@@ -113,9 +113,9 @@ impl Scope {
     }
 }
 
-type Text<'a> = (Side, &'a DocumentEntry, u64);
+type ScopedText<'a> = (Side, &'a DocumentEntry, u64);
 
-fn values_of(corpus: &Corpus, texts: &[Text], key: &str) -> Result<Vec<String>, Error> {
+fn values_of(corpus: &Corpus, texts: &[ScopedText], key: &str) -> Result<Vec<String>, Error> {
     let keys = corpus.metadata_keys();
     let unknown = || Error::UnknownKey { key: key.to_owned(), known: keys.to_vec() };
     let column = keys.iter().position(|known| known == key).ok_or_else(unknown)?;
@@ -144,7 +144,7 @@ fn note_on_languages(corpus: &Corpus, documents: &Documents) -> Result<Option<St
 
 /// Sources come before suspicious documents, and longer texts before shorter ones. In one collection, each pair is
 /// then aligned once, with the shorter text as the suspicious one, whatever the two are called.
-fn order_by_length(texts: &[Text]) -> Vec<u32> {
+fn order_by_length(texts: &[ScopedText]) -> Vec<u32> {
     let mut numbers = Vec::from_iter(0..texts.len());
     numbers.sort_by_key(|&number| (texts[number].0 == Side::Susp, Reverse(texts[number].1.chars), texts[number].2));
     let mut orders = vec![0; texts.len()];

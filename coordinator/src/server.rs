@@ -20,9 +20,9 @@ use tonic::{Request, Response, Status, Streaming};
 use crate::documents::RunDocuments;
 use crate::engine::Engine;
 use crate::scheduler::Scheduler;
-use crate::session::{Session, Shared};
+use crate::session::{Session, SessionContext};
 use crate::stages::Stages;
-use crate::{Error, Event, Listener, Options, RunFolder, WorkerId};
+use crate::{CoordinatorEvent, Error, Listener, RunFolder, RunOptions, WorkerId};
 
 /// With so many, a few late heartbeats cost a worker nothing.
 const HEARTBEATS_PER_LEASE: u32 = 5;
@@ -32,8 +32,8 @@ pub async fn serve(
     folder: &mut RunFolder,
     corpus: Arc<Corpus>,
     listener: Listener,
-    options: &Options<'_>,
-    events: UnboundedSender<Event>,
+    options: &RunOptions<'_>,
+    events: UnboundedSender<CoordinatorEvent>,
     stop: impl Future<Output = ()>,
 ) -> Result<(), Error> {
     let heartbeat = options.lease / HEARTBEATS_PER_LEASE;
@@ -47,7 +47,8 @@ pub async fn serve(
     };
     let documents = Arc::new(RunDocuments::new(&folder.results.plan, options.scope, Arc::clone(&corpus))?);
     let (inputs, engine_inputs) = mpsc::unbounded_channel();
-    let shared = Arc::new(Shared { documents: Arc::clone(&documents), inputs, events: events.clone(), welcome });
+    let shared =
+        Arc::new(SessionContext { documents: Arc::clone(&documents), inputs, events: events.clone(), welcome });
     let (scheduler, stop) = (Scheduler::new(folder.journal.count_start()?, options.lease), pin!(stop));
     let engine = Engine::new(scheduler, Arc::clone(&documents), engine_inputs, events, heartbeat, stop);
     let stages = Stages { folder, corpus, documents, engine, options };
@@ -57,14 +58,14 @@ pub async fn serve(
     }
 }
 
-async fn listen(listener: Listener, shared: Arc<Shared>, lease: Duration) -> Result<(), Error> {
+async fn listen(listener: Listener, shared: Arc<SessionContext>, lease: Duration) -> Result<(), Error> {
     let (secret, events) = (listener.join_file().secret.clone(), shared.events.clone());
     // This runs before a call is routed, so that a worker of any other version is told why it is refused.
     let admit = move |request: Request<()>| match check_credentials(&request, &secret) {
         Ok(()) => Ok(request),
         Err(status) => {
             let reason = format!("refused a worker on {}: {}", address_of(&request), status.message());
-            let _ = events.send(Event::Refused { reason });
+            let _ = events.send(CoordinatorEvent::Refused { reason });
             Err(status)
         }
     };
@@ -102,7 +103,7 @@ fn address_of<T>(request: &Request<T>) -> IpAddr {
 }
 
 struct Service {
-    shared: Arc<Shared>,
+    shared: Arc<SessionContext>,
     sessions: AtomicU64,
 }
 

@@ -9,24 +9,24 @@ use tokio::sync::mpsc::{self, Sender, UnboundedReceiver, UnboundedSender};
 use tonic::{Status, Streaming};
 
 use crate::documents::RunDocuments;
-use crate::engine::{Input, Order};
+use crate::engine::{Order, SessionInput};
 use crate::scheduler::Departure;
 use crate::sent_documents::SentDocuments;
-use crate::{Error, Event, LeaseId, Outcome, Peer, TaskId, WorkerId};
+use crate::{CoordinatorEvent, Error, LeaseId, Outcome, Peer, TaskId, WorkerId};
 
 /// Documents are sent in messages of about this size, so that a thousand sessions hold few texts at once.
 const MESSAGE_CHARS: u64 = 128 << 10;
 
 /// What all sessions share.
-pub(crate) struct Shared {
+pub(crate) struct SessionContext {
     pub documents: Arc<RunDocuments>,
-    pub inputs: UnboundedSender<Input>,
-    pub events: UnboundedSender<Event>,
+    pub inputs: UnboundedSender<SessionInput>,
+    pub events: UnboundedSender<CoordinatorEvent>,
     pub welcome: proto::Welcome,
 }
 
 pub(crate) struct Session {
-    pub shared: Arc<Shared>,
+    pub shared: Arc<SessionContext>,
     pub worker: WorkerId,
     pub outbound: Sender<Result<ToWorker, Status>>,
 }
@@ -46,24 +46,24 @@ impl Session {
         let held =
             hello.held.into_iter().map(|held| (LeaseId(held.lease), held.tasks.into_iter().map(TaskId).collect()));
         let (worker, peer) = (self.worker, Peer { address, pid: hello.pid });
-        self.tell(Input::Join { worker, peer, slots: hello.slots as usize, held: held.collect(), orders });
+        self.tell(SessionInput::Join { worker, peer, slots: hello.slots as usize, held: held.collect(), orders });
         let reason = tokio::select! {
             // Listening comes first, so that a goodbye is not taken for a lost connection.
             biased;
             reason = self.listen(address, &mut inbound) => reason,
             _ = self.send_orders(ordered) => Departure::Disconnected,
         };
-        self.tell(Input::Leave { worker, reason });
+        self.tell(SessionInput::Leave { worker, reason });
     }
 
     async fn listen(&self, address: IpAddr, inbound: &mut Streaming<FromWorker>) -> Departure {
         let worker = self.worker;
         loop {
             match next(inbound).await {
-                Some(from_worker::Message::Heartbeat(_)) => self.tell(Input::Heartbeat { worker }),
+                Some(from_worker::Message::Heartbeat(_)) => self.tell(SessionInput::Heartbeat { worker }),
                 Some(from_worker::Message::Report(report)) => {
                     let results = report.tasks.into_iter().filter_map(result).collect();
-                    self.tell(Input::Report { worker, lease: LeaseId(report.lease), results });
+                    self.tell(SessionInput::Report { worker, lease: LeaseId(report.lease), results });
                 }
                 Some(from_worker::Message::Goodbye(goodbye)) => {
                     self.pass_on(address, goodbye);
@@ -113,7 +113,7 @@ impl Session {
         let read = tokio::task::spawn_blocking(move || ids.into_iter().map(|id| documents.message(id)).collect());
         let read: Result<Vec<proto::Document>, Error> = read.await.map_err(|_| Closed)?;
         let documents = read.map_err(|error| {
-            self.tell(Input::Abort(error));
+            self.tell(SessionInput::Abort(error));
             Closed
         })?;
         permit.send(Ok(to_worker::Message::Documents(proto::Documents { documents }).into()));
@@ -130,11 +130,11 @@ impl Session {
             let _ = self
                 .shared
                 .events
-                .send(Event::Refused { reason: format!("a worker on {address} cannot go on: {error}") });
+                .send(CoordinatorEvent::Refused { reason: format!("a worker on {address} cannot go on: {error}") });
         }
     }
 
-    fn tell(&self, input: Input) {
+    fn tell(&self, input: SessionInput) {
         // The engine is gone only when the run is over.
         let _ = self.shared.inputs.send(input);
     }

@@ -6,20 +6,20 @@ use std::time::Duration;
 use plagbench_corpora::Corpus;
 use plagbench_corpora::run::DocumentDetails;
 use plagbench_proto as proto;
-use plagbench_search::{DEFAULT_TOP, Goal, Step};
+use plagbench_search::{DEFAULT_TOP, Goal, SearchStep};
 
 use crate::documents::RunDocuments;
 use crate::engine::Engine;
 use crate::recheck::{self, Recheck};
 use crate::results::Rankings;
-use crate::retrieval::{self, Retrieval};
+use crate::retrieval::{self, RetrievalStage};
 use crate::run_files::{self, DetectionWriter};
 use crate::scheduler::Batching;
 use crate::workload::Workload;
-use crate::{Error, Event, Outcome, Results, RunFolder, Scope, Stage, TaskId, detector_log};
+use crate::{CoordinatorEvent, Error, Outcome, Results, RunFolder, SearchScope, Stage, TaskId, detector_log};
 
 /// How a run is carried out. None of it changes what the run finds.
-pub struct Options<'a> {
+pub struct RunOptions<'a> {
     /// What the workers run. Unlike the plan, it may hold secrets and paths, and so is never stored.
     pub detector: proto::Detector,
     /// The name of the series that this run is one of. Workers stay for the next run of a series.
@@ -30,7 +30,7 @@ pub struct Options<'a> {
     pub timeout: Duration,
     pub batching: Batching,
     /// This is present for a search.
-    pub scope: Option<&'a Scope>,
+    pub scope: Option<&'a SearchScope>,
     /// The memory that one retrieval task may take.
     pub retrieval_mib: u32,
     /// Whether a search only ranks the sources, and aligns nothing.
@@ -55,20 +55,20 @@ pub(crate) struct Stages<'a> {
     pub corpus: Arc<Corpus>,
     pub documents: Arc<RunDocuments>,
     pub engine: Engine<'a>,
-    pub options: &'a Options<'a>,
+    pub options: &'a RunOptions<'a>,
 }
 
 impl Stages<'_> {
     pub async fn run(mut self) -> Result<(), Error> {
         let is_from_other_version = self.folder.is_from_other_version;
         if let Some(difference) = self.folder.renewal.take() {
-            self.engine.emit(Event::Renewed { difference });
+            self.engine.emit(CoordinatorEvent::Renewed { difference });
         }
         self.options
             .scope
             .iter()
             .flat_map(|scope| scope.note_on_languages.clone())
-            .for_each(|note| self.engine.emit(Event::Note(note)));
+            .for_each(|note| self.engine.emit(CoordinatorEvent::Note(note)));
         if !self.folder.results.has_pairs() {
             run_files::write_summary(self.folder.path(), &self.folder.results)?;
         }
@@ -142,7 +142,7 @@ impl Stages<'_> {
         Ok(recheck)
     }
 
-    async fn find_candidates(&mut self, scope: &Scope) -> Result<(), Error> {
+    async fn find_candidates(&mut self, scope: &SearchScope) -> Result<(), Error> {
         let goal = if scope.rules.shows_boilerplate { Goal::Findings } else { Goal::FindingsToScore };
         let candidates = if let Some(given) = &scope.given {
             let wanted = retrieval::wanted(&self.folder.results.plan, &self.documents);
@@ -157,7 +157,7 @@ impl Stages<'_> {
         retrieval::remove_results(self.folder.path())
     }
 
-    async fn rank(&mut self, scope: &Scope) -> Result<(), Error> {
+    async fn rank(&mut self, scope: &SearchScope) -> Result<(), Error> {
         let top = scope.rules.top.unwrap_or(DEFAULT_TOP);
         self.folder.results.rankings.take_if(|stored| stored.top != top);
         if self.folder.results.rankings.is_some() {
@@ -170,10 +170,10 @@ impl Stages<'_> {
     }
 
     /// Does each step of a search. This gives `None` if the run is stopped first.
-    async fn retrieve(&mut self, scope: &Scope, goal: Goal) -> Result<Option<Retrieval>, Error> {
+    async fn retrieve(&mut self, scope: &SearchScope, goal: Goal) -> Result<Option<RetrievalStage>, Error> {
         let (path, plan) = (self.folder.path(), &self.folder.results.plan);
-        let retrieval = Retrieval::new(path, (plan, scope), &self.documents, goal, self.options.retrieval_mib)?;
-        for step in Step::ALL {
+        let retrieval = RetrievalStage::new(path, (plan, scope), &self.documents, goal, self.options.retrieval_mib)?;
+        for step in SearchStep::ALL {
             let Some(workload) = retrieval.workload(step) else { continue };
             let mut failure = None;
             let keep_failure = |recorded: Vec<(_, Outcome)>| {

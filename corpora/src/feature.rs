@@ -29,7 +29,7 @@ impl RawSpan {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Label {
+pub(crate) enum FeatureName {
     /// The name ends with `detected-plagiarism`.
     Detected,
     /// Any other name that ends with `plagiarism`.
@@ -38,8 +38,8 @@ pub(crate) enum Label {
 
 /// A case or a detection.
 #[derive(Debug, PartialEq)]
-pub(crate) struct Feature {
-    pub label: Label,
+pub(crate) struct PanFeature {
+    pub label: FeatureName,
     pub susp: RawSpan,
     pub source_reference: Option<String>,
     /// An intrinsic annotation has no source passage.
@@ -49,9 +49,9 @@ pub(crate) struct Feature {
     pub attributes: Arc<BTreeMap<String, String>>,
 }
 
-impl Feature {
-    pub fn new(label: Label, written: &Attributes) -> Result<Self, String> {
-        let is_detected = label == Label::Detected;
+impl PanFeature {
+    pub fn new(label: FeatureName, written: &Attributes) -> Result<Self, String> {
+        let is_detected = label == FeatureName::Detected;
         Ok(Self {
             label,
             susp: written.susp_span()?.ok_or("a passage has no `this_offset`")?,
@@ -65,7 +65,7 @@ impl Feature {
     }
 
     /// Reads a JSON list of passages, each of which must have both of its sides.
-    pub fn all_of_json(label: Label, list: &Value) -> Result<Vec<Self>, String> {
+    pub fn all_of_json(label: FeatureName, list: &Value) -> Result<Vec<Self>, String> {
         let of_json = |passage: &Value| {
             let object = passage.as_object().ok_or_else(|| {
                 format!(

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::lines::for_each_text_line;
-use crate::tree::File;
+use crate::tree::TreeFile;
 use crate::{Encoding, Error, ErrorKind};
 
 /// The object on one line.
@@ -49,7 +49,7 @@ impl Line {
 
 /// Hands each object of `file` to `take`, and names the file and the line in any error. Blank lines are skipped.
 pub(crate) fn for_each_line(
-    file: &File,
+    file: &TreeFile,
     encoding: Option<Encoding>,
     mut take: impl FnMut(Line) -> Result<(), ErrorKind>,
 ) -> Result<(), Error> {

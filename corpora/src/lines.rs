@@ -7,7 +7,7 @@ use flate2::bufread::MultiGzDecoder;
 use crate::decode::{decode, decode_line};
 use crate::limits::{MAX_EXPANDED_BYTES, MAX_LINE_BYTES};
 use crate::read::read_up_to;
-use crate::tree::File;
+use crate::tree::TreeFile;
 use crate::{Encoding, Error, ErrorKind};
 
 pub(crate) struct Lines<'a> {
@@ -61,7 +61,7 @@ impl<'a> Lines<'a> {
 
 /// Hands the number and text of each line of `file` to `take`, and names the file and the line in any error.
 pub(crate) fn for_each_text_line(
-    file: &File,
+    file: &TreeFile,
     encoding: Option<Encoding>,
     mut take: impl FnMut(usize, &str) -> Result<(), ErrorKind>,
 ) -> Result<(), Error> {

@@ -7,13 +7,13 @@ use std::path::Path;
 
 use crate::file_name::{has_extension, split};
 use crate::lines::for_each_text_line;
-use crate::tree::{File, Tree};
+use crate::tree::{FileTree, TreeFile};
 use crate::{Encoding, Error, ErrorKind};
 
 /// Whether `path` is a pipe, or a file of no kind that holds a corpus or detections, and so may be a run or qrels.
 pub fn is_plain_file(path: &Path) -> bool {
     let is_named_otherwise = ["zip", "xml"].iter().any(|extension| has_extension(&path.to_string_lossy(), extension));
-    path.exists() && !path.is_dir() && !is_named_otherwise && Tree::open(path).is_err()
+    path.exists() && !path.is_dir() && !is_named_otherwise && FileTree::open(path).is_err()
 }
 
 /// The score of each retrieved document, by query.
@@ -24,7 +24,7 @@ impl Run {
     /// Reads lines of `QUERY Q0 DOCUMENT RANK SCORE TAG`, plain or compressed with gzip. The ranks are ignored.
     pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
         let mut run = Self::default();
-        for file in Tree::open_documents(path)?.files.values() {
+        for file in FileTree::open_documents(path)?.files.values() {
             let layout = ["QUERY", "Q0", "DOCUMENT", "RANK", "SCORE", "TAG"];
             for_each_row(file, encoding, "a TREC run", layout, |[query, _, document, rank, score, tag], rest| {
                 // A space in a name would move the rank into the place of the score.
@@ -88,7 +88,7 @@ impl Qrels {
     /// Reads lines of `QUERY ITERATION DOCUMENT RELEVANCE` from a file, or from the one file of a folder or zip that has
     /// `qrels` in its name.
     pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
-        let tree = Tree::open_documents(path)?;
+        let tree = FileTree::open_documents(path)?;
         let is_qrels = |name: &str| is_plain_file(path) || split(name).1.to_lowercase().contains("qrels");
         let files = Vec::from_iter(tree.files.iter().filter(|(name, _)| is_qrels(name)).map(|(_, file)| file));
         let [file] = files[..] else {
@@ -123,7 +123,7 @@ impl Qrels {
 
 /// Hands the fields of each line to `take`, and then those that follow them. Blank lines and comments are skipped.
 fn for_each_row<const N: usize>(
-    file: &File,
+    file: &TreeFile,
     encoding: Option<Encoding>,
     format: &str,
     layout: [&str; N],

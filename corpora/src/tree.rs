@@ -21,7 +21,7 @@ use crate::{Error, ErrorKind};
 const LINKED_EXTENSIONS: [&str; 8] = ["txt", "xml", "docx", "odt", "html", "htm", "tei", "pdf"];
 
 #[derive(Clone)]
-enum Content {
+enum FileContent {
     Disk(PathBuf),
     Zipped(Member),
     Embedded(&'static [u8]),
@@ -32,13 +32,13 @@ enum Content {
 }
 
 #[derive(Clone)]
-pub(crate) struct File {
+pub(crate) struct TreeFile {
     /// What to call it in a message.
     pub path: PathBuf,
-    content: Content,
+    content: FileContent,
 }
 
-impl File {
+impl TreeFile {
     /// Hands the bytes to `parse`, and names the file in any error.
     pub fn read<T>(&self, parse: impl FnOnce(Vec<u8>) -> Result<T, ErrorKind>) -> Result<T, Error> {
         self.read_up_to(MAX_TEXT_BYTES as u64, parse)
@@ -46,11 +46,11 @@ impl File {
 
     pub fn read_up_to<T>(&self, limit: u64, parse: impl FnOnce(Vec<u8>) -> Result<T, ErrorKind>) -> Result<T, Error> {
         let bytes = match &self.content {
-            Content::Disk(path) => read_file(path, limit),
-            Content::Piped(copy) => read_file(copy.path(), limit),
-            Content::Zipped(member) => member.read(limit),
-            Content::Embedded(bytes) => Ok(bytes.to_vec()),
-            Content::Outside => Err(ErrorKind::Link),
+            FileContent::Disk(path) => read_file(path, limit),
+            FileContent::Piped(copy) => read_file(copy.path(), limit),
+            FileContent::Zipped(member) => member.read(limit),
+            FileContent::Embedded(bytes) => Ok(bytes.to_vec()),
+            FileContent::Outside => Err(ErrorKind::Link),
         };
         bytes.and_then(parse).map_err(|kind| kind.at(&self.path))
     }
@@ -58,28 +58,28 @@ impl File {
     /// Like [`Self::read`], for a file that may be too large to hold.
     pub fn stream<T>(&self, parse: impl FnOnce(&mut dyn Read) -> Result<T, ErrorKind>) -> Result<T, Error> {
         let outcome = match &self.content {
-            Content::Disk(path) => std::fs::File::open(path).map_err(absent).and_then(|mut file| parse(&mut file)),
-            Content::Piped(copy) => copy.reopen().map_err(absent).and_then(|mut file| parse(&mut file)),
-            Content::Zipped(member) => member.stream(parse),
-            Content::Embedded(bytes) => parse(&mut &**bytes),
-            Content::Outside => Err(ErrorKind::Link),
+            FileContent::Disk(path) => std::fs::File::open(path).map_err(absent).and_then(|mut file| parse(&mut file)),
+            FileContent::Piped(copy) => copy.reopen().map_err(absent).and_then(|mut file| parse(&mut file)),
+            FileContent::Zipped(member) => member.stream(parse),
+            FileContent::Embedded(bytes) => parse(&mut &**bytes),
+            FileContent::Outside => Err(ErrorKind::Link),
         };
         outcome.map_err(|kind| kind.at(&self.path))
     }
 
     /// The real path, with links resolved, of a file that is not in a zip.
     pub fn on_disk(&self) -> Option<&Path> {
-        if let Content::Disk(path) = &self.content { Some(path) } else { None }
+        if let FileContent::Disk(path) = &self.content { Some(path) } else { None }
     }
 }
 
 /// Files by their path from `root`, with `/` between folders, and without clutter.
-pub(crate) struct Tree {
+pub(crate) struct FileTree {
     pub root: PathBuf,
-    pub files: BTreeMap<String, File>,
+    pub files: BTreeMap<String, TreeFile>,
 }
 
-impl Tree {
+impl FileTree {
     /// Opens a folder, a zip, a JSON Lines file, or a path that goes on inside a zip.
     pub fn open(path: &Path) -> Result<Self, Error> {
         let on_disk = path.ancestors().find(|ancestor| ancestor.exists());
@@ -113,14 +113,14 @@ impl Tree {
     }
 
     /// The file at `path`, which may be a pipe, or lie in a zip.
-    pub fn one_file(path: &Path) -> Result<File, Error> {
+    pub fn one_file(path: &Path) -> Result<TreeFile, Error> {
         let tree = if path.exists() && !path.is_dir() { Self::open_single(path) } else { Self::open(path) }?;
         let file = tree.files.into_values().find(|file| file.path == tree.root);
         file.ok_or_else(|| ErrorKind::unreadable("a folder, where one file is needed").at(path))
     }
 
     /// A tree of one file, which is also its root.
-    pub fn single(name: &str, file: File) -> Self {
+    pub fn single(name: &str, file: TreeFile) -> Self {
         Self { root: file.path.clone(), files: [(name.to_owned(), file)].into() }
     }
 
@@ -138,7 +138,7 @@ impl Tree {
         while let Some(folder) = folders.pop() {
             folders.extend(folder.dirs());
             for file in folder.files() {
-                tree.add(slashed(&file.path().to_string_lossy()), Content::Embedded(file.contents()))
+                tree.add(slashed(&file.path().to_string_lossy()), FileContent::Embedded(file.contents()))
                     .expect("it has few files");
             }
         }
@@ -147,7 +147,7 @@ impl Tree {
 
     /// The files under `folder`, which is empty or ends with `/`.
     pub fn subtree(self, folder: &str) -> Self {
-        let inside = |(name, file): (String, File)| Some((name.strip_prefix(folder)?.to_owned(), file));
+        let inside = |(name, file): (String, TreeFile)| Some((name.strip_prefix(folder)?.to_owned(), file));
         Self { root: self.path_of(folder), files: self.files.into_iter().filter_map(inside).collect() }
     }
 
@@ -163,9 +163,9 @@ impl Tree {
     }
 
     fn open_single(path: &Path) -> Result<Self, Error> {
-        let content = if path.is_file() { path.canonicalize().map(Content::Disk) } else { drain_pipe(path) };
+        let content = if path.is_file() { path.canonicalize().map(FileContent::Disk) } else { drain_pipe(path) };
         let content = content.map_err(|error| absent(error).at(path))?;
-        Ok(Self::single(&short_name(path), File { path: path.to_owned(), content }))
+        Ok(Self::single(&short_name(path), TreeFile { path: path.to_owned(), content }))
     }
 
     fn empty(root: &Path) -> Self {
@@ -198,7 +198,7 @@ impl Tree {
                     slashed(&entry.path().strip_prefix(root).expect("the walk starts at the root").to_string_lossy());
                 let is_of_a_corpus = LINKED_EXTENSIONS.iter().any(|own| has_extension(&name, own)) || is_pairs(&name);
                 let is_inside = target.starts_with(&folders[0]) || (target.starts_with(parent) && is_of_a_corpus);
-                tree.add(name, if is_inside { Content::Disk(target) } else { Content::Outside })?;
+                tree.add(name, if is_inside { FileContent::Disk(target) } else { FileContent::Outside })?;
             }
         }
         Ok(tree)
@@ -219,7 +219,7 @@ impl Tree {
 
     fn mount(&mut self, zips: &[String]) -> Result<(), Error> {
         let held = zips.iter().map(|zip| match &self.files[zip].content {
-            Content::Zipped(member) => member.size,
+            FileContent::Zipped(member) => member.size,
             _ => 0,
         });
         if held.sum::<u64>() > MAX_INNER_ZIP_BYTES {
@@ -228,11 +228,11 @@ impl Tree {
         for zip in zips {
             let file = self.files.remove(zip).expect("it was listed");
             let members = match &file.content {
-                Content::Disk(path) => archive::open_file(path),
-                Content::Piped(copy) => archive::open_file(copy.path()),
-                Content::Zipped(member) => member.read(member.size).and_then(archive::open_bytes),
-                Content::Embedded(bytes) => archive::open_bytes(bytes.to_vec()),
-                Content::Outside => Err(ErrorKind::Link),
+                FileContent::Disk(path) => archive::open_file(path),
+                FileContent::Piped(copy) => archive::open_file(copy.path()),
+                FileContent::Zipped(member) => member.read(member.size).and_then(archive::open_bytes),
+                FileContent::Embedded(bytes) => archive::open_bytes(bytes.to_vec()),
+                FileContent::Outside => Err(ErrorKind::Link),
             };
             self.add_members(&format!("{zip}/"), members.map_err(|kind| kind.at(&file.path))?)?;
         }
@@ -241,12 +241,12 @@ impl Tree {
 
     fn add_members(&mut self, folder: &str, members: archive::Members) -> Result<(), Error> {
         let mut wanted = members.into_iter().filter(|(name, _)| !name.split('/').any(is_clutter));
-        wanted.try_for_each(|(name, member)| self.add(format!("{folder}{name}"), Content::Zipped(member)))
+        wanted.try_for_each(|(name, member)| self.add(format!("{folder}{name}"), FileContent::Zipped(member)))
     }
 
-    fn add(&mut self, name: String, content: Content) -> Result<(), Error> {
+    fn add(&mut self, name: String, content: FileContent) -> Result<(), Error> {
         let path = self.path_of(&name);
-        if let Some(other) = self.files.insert(name, File { path, content }) {
+        if let Some(other) = self.files.insert(name, TreeFile { path, content }) {
             return Err(ErrorKind::unreadable(
                 "two files have this path once their names are read as UTF-8; rename one",
             )
@@ -269,10 +269,10 @@ fn starts_with_a_brace(path: &Path) -> bool {
 }
 
 /// A pipe can be read only once, and a file is read several times.
-fn drain_pipe(path: &Path) -> std::io::Result<Content> {
+fn drain_pipe(path: &Path) -> std::io::Result<FileContent> {
     let mut copy = NamedTempFile::new()?;
     std::io::copy(&mut std::fs::File::open(path)?.take(MAX_EXPANDED_BYTES + 1), &mut copy)?;
-    Ok(Content::Piped(Arc::new(copy)))
+    Ok(FileContent::Piped(Arc::new(copy)))
 }
 
 fn absent(error: std::io::Error) -> ErrorKind {

@@ -7,14 +7,14 @@ use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use crate::decode::{decode, decode_as};
-use crate::feature::{Attributes, Feature, Label, RawSpan};
+use crate::feature::{Attributes, FeatureName, PanFeature, RawSpan};
 use crate::{Encoding, ErrorKind, UnknownEncoding};
 
 #[derive(Debug, Default)]
 pub(crate) struct AnnotationFile {
     pub reference: Option<String>,
     /// Each has the document's attributes beneath its own.
-    pub features: Vec<Feature>,
+    pub features: Vec<PanFeature>,
     /// The passages that PAN 2025 marks as reworded, but not as reused.
     pub altered: Vec<RawSpan>,
     /// The name of the first element that marks a source passage, yet is neither a case nor a detection.
@@ -26,7 +26,7 @@ pub(crate) struct AnnotationFile {
 }
 
 impl AnnotationFile {
-    pub fn has(&self, label: Label) -> bool {
+    pub fn has(&self, label: FeatureName) -> bool {
         self.features.iter().any(|feature| feature.label == label)
     }
 
@@ -37,8 +37,9 @@ impl AnnotationFile {
     fn add(&mut self, element: &BytesStart, attributes: &Attributes) -> Result<(), String> {
         let name = attributes.text("name").unwrap_or_default().to_lowercase();
         if name.ends_with("plagiarism") {
-            let label = if name.ends_with("detected-plagiarism") { Label::Detected } else { Label::Plagiarism };
-            self.features.push(Feature::new(label, attributes)?);
+            let label =
+                if name.ends_with("detected-plagiarism") { FeatureName::Detected } else { FeatureName::Plagiarism };
+            self.features.push(PanFeature::new(label, attributes)?);
             return Ok(());
         }
         if self.reference.is_none() && attributes.text("reference").is_some() {
@@ -84,8 +85,8 @@ pub(crate) fn parse(bytes: &[u8], given: Option<Encoding>) -> Result<Option<Anno
         let at = (reader.buffer_position() as usize).min(text.trim_end().len());
         let line = 1 + text.bytes().take(at).filter(|&byte| byte == b'\n').count();
         match fault {
-            Fault::Syntax(cause) => ErrorKind::MalformedXml { line, cause },
-            Fault::Meaning(cause) => ErrorKind::BadLine { line, cause },
+            XmlFault::Syntax(cause) => ErrorKind::MalformedXml { line, cause },
+            XmlFault::Meaning(cause) => ErrorKind::BadLine { line, cause },
         }
     })
 }
@@ -95,12 +96,12 @@ pub(crate) fn decode_xml(bytes: &[u8], given: Option<Encoding>) -> Result<String
     declared_encoding(bytes)?.map_or_else(|| decode(bytes, given), |declared| decode_as(bytes, declared))
 }
 
-enum Fault {
+enum XmlFault {
     Syntax(String),
     Meaning(String),
 }
 
-impl<E: std::error::Error> From<E> for Fault {
+impl<E: std::error::Error> From<E> for XmlFault {
     fn from(error: E) -> Self {
         Self::Syntax(error.to_string())
     }
@@ -117,8 +118,8 @@ fn declared_encoding(bytes: &[u8]) -> Result<Option<Encoding>, ErrorKind> {
     Ok(Some(encoding).filter(|encoding: &Encoding| !encoding.is_unicode()))
 }
 
-fn read_document(reader: &mut Reader<&[u8]>) -> Result<AnnotationFile, Fault> {
-    let syntax = |cause: &str| Err(Fault::Syntax(cause.to_owned()));
+fn read_document(reader: &mut Reader<&[u8]>) -> Result<AnnotationFile, XmlFault> {
+    let syntax = |cause: &str| Err(XmlFault::Syntax(cause.to_owned()));
     let mut document: Option<AnnotationFile> = None;
     let mut depth = 0;
     loop {
@@ -129,7 +130,7 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<AnnotationFile, Fault> {
                 match &mut document {
                     None => document = Some(AnnotationFile::new(&attributes)),
                     Some(_) if depth == 0 => return syntax("there is a second root element"),
-                    Some(document) => document.add(element, &attributes).map_err(Fault::Meaning)?,
+                    Some(document) => document.add(element, &attributes).map_err(XmlFault::Meaning)?,
                 }
                 depth += usize::from(matches!(event, Event::Start(_)));
             }
@@ -144,7 +145,7 @@ fn read_document(reader: &mut Reader<&[u8]>) -> Result<AnnotationFile, Fault> {
     }
 }
 
-fn attributes_of<'a>(element: &'a BytesStart<'_>) -> Result<Attributes<'a>, Fault> {
+fn attributes_of<'a>(element: &'a BytesStart<'_>) -> Result<Attributes<'a>, XmlFault> {
     let mut all = Vec::new();
     for attribute in element.attributes() {
         let attribute = attribute?;

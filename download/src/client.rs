@@ -10,7 +10,7 @@ use ureq::typestate::WithoutBody;
 use ureq::{Agent, Body, Proxy, RequestBuilder};
 
 use crate::Error;
-use crate::events::{Event, report};
+use crate::events::{DownloadEvent, report};
 
 /// How long a server may be silent.
 pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(60);
@@ -106,7 +106,7 @@ fn send(request: impl Fn() -> RequestBuilder<WithoutBody>, token: Option<&str>) 
         if wait > MAX_WAIT {
             return Err(Error::Busy { status, seconds: wait.as_secs() });
         }
-        report(Event::WaitingForServer(wait));
+        report(DownloadEvent::WaitingForServer(wait));
         std::thread::sleep(wait);
     }
 }

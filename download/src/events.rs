@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// A step of a download.
 #[derive(Clone, Copy, Debug)]
-pub enum Event<'a> {
+pub enum DownloadEvent<'a> {
     /// Another process is downloading the same file.
     WaitingForOther {
         url: &'a str,
@@ -21,13 +21,13 @@ pub enum Event<'a> {
     Ended,
 }
 
-static WATCHER: OnceLock<fn(Event)> = OnceLock::new();
+static WATCHER: OnceLock<fn(DownloadEvent)> = OnceLock::new();
 
 /// Has `watcher` follow all downloads of this process. Only the first call has an effect.
-pub fn watch(watcher: fn(Event)) {
+pub fn watch(watcher: fn(DownloadEvent)) {
     WATCHER.get_or_init(|| watcher);
 }
 
-pub(crate) fn report(event: Event) {
+pub(crate) fn report(event: DownloadEvent) {
     WATCHER.get().inspect(|watcher| watcher(event));
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use ureq::Body;
 
 use crate::cache::{self, DRAFT_SUFFIX, folder_of};
-use crate::events::{Event, report};
+use crate::events::{DownloadEvent, report};
 use crate::{Checksum, Client, Error};
 
 const LOCK_POLL: Duration = Duration::from_millis(50);
@@ -40,9 +40,9 @@ impl RemoteFile<'_> {
         if body.content_length().is_some_and(|length| length > self.max_bytes) {
             return Err(Error::TooLarge(self.max_bytes));
         }
-        report(Event::Started { url: self.url, bytes: body.content_length() });
+        report(DownloadEvent::Started { url: self.url, bytes: body.content_length() });
         let received = self.receive(body, |chunk| draft.write_all(chunk).map_err(&cannot_write));
-        report(Event::Ended);
+        report(DownloadEvent::Ended);
         let (received, found) = (received?, self.checksum.compute(draft.path()).map_err(&cannot_write)?);
         if found != self.checksum.hex() {
             return Err(Error::WrongChecksum { received, found, expected: self.checksum.hex().to_owned() });
@@ -58,7 +58,7 @@ impl RemoteFile<'_> {
                 return Err(Error::TooLarge(self.max_bytes));
             }
             write(&buffer[..length])?;
-            report(Event::Received(length as u64));
+            report(DownloadEvent::Received(length as u64));
         }
         Ok(received)
     }
@@ -78,7 +78,7 @@ impl RemoteFile<'_> {
             }
             let bytes: u64 = drafts(path).filter_map(|draft| Some(draft.metadata().ok()?.len())).sum();
             match known_bytes.replace(bytes) {
-                None => report(Event::WaitingForOther { url: self.url }),
+                None => report(DownloadEvent::WaitingForOther { url: self.url }),
                 Some(known) if known != bytes => last_growth = Instant::now(),
                 Some(_) => {}
             }

@@ -13,5 +13,5 @@ pub mod hub;
 pub use checksum::{Checksum, sha256_of};
 pub use client::{Client, DEFAULT_TIMEOUT};
 pub use error::Error;
-pub use events::{Event, watch};
+pub use events::{DownloadEvent, watch};
 pub use file::RemoteFile;

@@ -20,7 +20,7 @@ const GENERATION_SENTENCES: usize = 100_000;
 pub struct CachedModel {
     model: Model,
     digest: String,
-    cache: Mutex<Cache>,
+    cache: Mutex<EmbeddingCache>,
     folder: Option<PathBuf>,
     token_vectors: OnceLock<Result<TokenVectors, Error>>,
 }
@@ -28,7 +28,7 @@ pub struct CachedModel {
 impl CachedModel {
     /// Loads a copy of the model that keeps its token vectors within `folder`, or else only in memory.
     pub fn load(files: &ModelFiles, folder: Option<PathBuf>) -> Result<Self, Error> {
-        let (digest, cache) = (files.digest().to_owned(), Mutex::new(Cache::new(GENERATION_SENTENCES)));
+        let (digest, cache) = (files.digest().to_owned(), Mutex::new(EmbeddingCache::new(GENERATION_SENTENCES)));
         Ok(Self { model: Model::load(files)?, digest, cache, folder, token_vectors: OnceLock::new() })
     }
 
@@ -68,17 +68,17 @@ impl CachedModel {
             self.embeddings(&slot.batch);
         });
         let embedding =
-            |slot: &Slot| Ok(self.embeddings(&slot.batch).as_ref().map_err(Error::clone)?[slot.index].clone());
+            |slot: &BatchPlace| Ok(self.embeddings(&slot.batch).as_ref().map_err(Error::clone)?[slot.index].clone());
         slots.iter().map(embedding).collect()
     }
 
-    fn embeddings<'a>(&self, batch: &'a Batch) -> &'a Result<Vec<Embedding>, Error> {
+    fn embeddings<'a>(&self, batch: &'a SentenceBatch) -> &'a Result<Vec<Embedding>, Error> {
         batch.embeddings.get_or_init(|| self.model.embed(&batch.sentences))
     }
 }
 
 /// Sentences that are embedded together by the first thread that comes to them.
-struct Batch {
+struct SentenceBatch {
     sentences: Vec<Arc<str>>,
     is_started: AtomicBool,
     embeddings: OnceLock<Result<Vec<Embedding>, Error>>,
@@ -86,24 +86,24 @@ struct Batch {
 
 /// Where a sentence's embedding is, or will be.
 #[derive(Clone)]
-struct Slot {
-    batch: Arc<Batch>,
+struct BatchPlace {
+    batch: Arc<SentenceBatch>,
     index: usize,
 }
 
 /// When the recent generation is full, it replaces the older one.
-struct Cache {
+struct EmbeddingCache {
     generation: usize,
-    recent: HashMap<Arc<str>, Slot>,
-    older: HashMap<Arc<str>, Slot>,
+    recent: HashMap<Arc<str>, BatchPlace>,
+    older: HashMap<Arc<str>, BatchPlace>,
 }
 
-impl Cache {
+impl EmbeddingCache {
     fn new(generation: usize) -> Self {
         Self { generation, recent: HashMap::new(), older: HashMap::new() }
     }
 
-    fn slots(&mut self, sentences: &[&str]) -> Vec<Slot> {
+    fn slots(&mut self, sentences: &[&str]) -> Vec<BatchPlace> {
         if self.recent.len() >= self.generation {
             self.older = std::mem::take(&mut self.recent);
         }
@@ -111,16 +111,17 @@ impl Cache {
         let new = sentences.iter().filter(|&&sentence| self.get(sentence).is_none() && seen.insert(sentence));
         let new: Vec<Arc<str>> = new.map(|&sentence| sentence.into()).collect();
         for sentences in new.chunks(BATCH_SENTENCES) {
-            let batch = Batch { sentences: sentences.to_vec(), is_started: false.into(), embeddings: OnceLock::new() };
+            let batch =
+                SentenceBatch { sentences: sentences.to_vec(), is_started: false.into(), embeddings: OnceLock::new() };
             let batch = Arc::new(batch);
             for (index, sentence) in sentences.iter().enumerate() {
-                self.recent.insert(sentence.clone(), Slot { batch: batch.clone(), index });
+                self.recent.insert(sentence.clone(), BatchPlace { batch: batch.clone(), index });
             }
         }
         sentences.iter().map(|&sentence| self.get(sentence).expect("it has a slot now").clone()).collect()
     }
 
-    fn get(&self, sentence: &str) -> Option<&Slot> {
+    fn get(&self, sentence: &str) -> Option<&BatchPlace> {
         self.recent.get(sentence).or_else(|| self.older.get(sentence))
     }
 }
@@ -131,7 +132,7 @@ mod tests {
 
     #[test]
     fn a_sentence_keeps_its_slot_for_two_generations() {
-        let mut cache = Cache::new(2);
+        let mut cache = EmbeddingCache::new(2);
         let first = cache.slots(&["a", "b", "a"]);
         assert_eq!(first[0].batch.sentences, ["a".into(), "b".into()]);
         assert_eq!(first.iter().map(|slot| slot.index).collect::<Vec<_>>(), [0, 1, 0]);

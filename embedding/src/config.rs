@@ -9,11 +9,11 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::Error;
-use crate::source::Source;
+use crate::source::NamedModel;
 
 /// Everything beside the weights and the tokenizer that decides an embedding.
 #[derive(Clone, Debug, serde::Serialize)]
-pub(crate) struct Config {
+pub(crate) struct ModelConfig {
     pub network: Network,
     /// The most tokens in one pass through the network, the two special ones included.
     pub window: usize,
@@ -70,8 +70,8 @@ struct Transformer {
     do_lower_case: bool,
 }
 
-impl Config {
-    pub fn read(source: &mut Source) -> Result<Self, Error> {
+impl ModelConfig {
+    pub fn read(source: &mut NamedModel) -> Result<Self, Error> {
         let network = network(source)?;
         let folders = module_folders(source)?;
         let pooling = pooling(source, &folders[0])?;
@@ -99,7 +99,7 @@ impl Config {
     }
 }
 
-fn network(source: &mut Source) -> Result<Network, Error> {
+fn network(source: &mut NamedModel) -> Result<Network, Error> {
     let config: Value = read(source, "config.json")?;
     for (what, found, supported) in [
         ("the architecture", config["model_type"].as_str().unwrap_or("unknown"), "bert"),
@@ -119,7 +119,7 @@ fn network(source: &mut Source) -> Result<Network, Error> {
 }
 
 /// The folders of the pooling and of any dense layers. `Normalize` changes nothing, since every embedding is normalised.
-fn module_folders(source: &mut Source) -> Result<Vec<String>, Error> {
+fn module_folders(source: &mut NamedModel) -> Result<Vec<String>, Error> {
     let modules: Vec<Module> = read(source, "modules.json")?;
     let classes: Vec<&str> = modules.iter().filter_map(|module| module.class.rsplit('.').next()).collect();
     let used = classes.strip_suffix(&["Normalize"]).unwrap_or(&classes);
@@ -138,9 +138,9 @@ fn module_folders(source: &mut Source) -> Result<Vec<String>, Error> {
     }
 }
 
-fn dense_shape(source: &mut Source, folder: &str, inputs: usize) -> Result<DenseShape, Error> {
+fn dense_shape(source: &mut NamedModel, folder: &str, inputs: usize) -> Result<DenseShape, Error> {
     #[derive(Deserialize)]
-    struct Dense {
+    struct DenseConfig {
         out_features: NonZeroUsize,
         bias: bool,
         activation_function: String,
@@ -148,7 +148,7 @@ fn dense_shape(source: &mut Source, folder: &str, inputs: usize) -> Result<Dense
         use_residual: bool,
     }
 
-    let dense: Dense = read(source, &format!("{folder}/config.json"))?;
+    let dense: DenseConfig = read(source, &format!("{folder}/config.json"))?;
     if dense.use_residual {
         return Err(unsupported(source, "a dense layer with", "use_residual", "a plain layer"));
     }
@@ -166,7 +166,7 @@ fn dense_shape(source: &mut Source, folder: &str, inputs: usize) -> Result<Dense
     })
 }
 
-fn pooling(source: &mut Source, folder: &str) -> Result<Pooling, Error> {
+fn pooling(source: &mut NamedModel, folder: &str) -> Result<Pooling, Error> {
     let config: Map<String, Value> = read(source, &format!("{folder}/config.json"))?;
     let modes = match config.get("pooling_mode") {
         Some(mode) => mode.as_str().map_or_else(|| mode.to_string(), str::to_owned),
@@ -185,12 +185,12 @@ fn pooling(source: &mut Source, folder: &str) -> Result<Pooling, Error> {
     }
 }
 
-fn read<T: DeserializeOwned>(source: &mut Source, file: &str) -> Result<T, Error> {
+fn read<T: DeserializeOwned>(source: &mut NamedModel, file: &str) -> Result<T, Error> {
     let path = source.get(file)?;
     let bytes = std::fs::read(&path).map_err(|cause| Error::unreadable(&path, cause))?;
     serde_json::from_slice(&bytes).map_err(|cause| Error::unreadable(&path, cause))
 }
 
-fn unsupported(source: &Source, what: &'static str, found: impl ToString, supported: &'static str) -> Error {
+fn unsupported(source: &NamedModel, what: &'static str, found: impl ToString, supported: &'static str) -> Error {
     Error::Unsupported { model: source.model.to_owned(), what, found: found.to_string(), supported }
 }

@@ -6,13 +6,13 @@ use plagbench_download::sha256_of;
 use sha2::{Digest, Sha256};
 
 use crate::Error;
-use crate::config::Config;
-use crate::source::Source;
+use crate::config::ModelConfig;
+use crate::source::NamedModel;
 
 /// The files of a model that is of a supported kind.
 #[derive(Clone, Debug)]
 pub struct ModelFiles {
-    pub(crate) config: Config,
+    pub(crate) config: ModelConfig,
     pub(crate) tokenizer: PathBuf,
     pub(crate) weights: PathBuf,
     /// The weights of each dense layer.
@@ -23,8 +23,8 @@ pub struct ModelFiles {
 impl ModelFiles {
     /// Finds a model by its folder or its Hugging Face name. What the hub's cache lacks is downloaded.
     pub fn find(model: &str) -> Result<Self, Error> {
-        let mut source = Source::new(model)?;
-        let config = Config::read(&mut source)?;
+        let mut source = NamedModel::new(model)?;
+        let config = ModelConfig::read(&mut source)?;
         let (tokenizer, weights) = (source.get("tokenizer.json")?, source.get("model.safetensors")?);
         let dense = config.dense.iter().map(|dense| source.get(&format!("{}/model.safetensors", dense.folder)));
         let dense = dense.collect::<Result<Vec<_>, _>>()?;

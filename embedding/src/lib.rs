@@ -33,7 +33,7 @@ pub use files::ModelFiles;
 pub use model::Model;
 pub use source::{DEFAULT_MODEL, is_path};
 pub use token_vectors::TOKEN_VECTOR_WIDTH;
-pub use vectors::{Columns, Vectors};
+pub use vectors::{PackedVectors, Vectors};
 
 /// A sentence's vector, of length 1.
 pub type Embedding = std::sync::Arc<[f32]>;

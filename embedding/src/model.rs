@@ -1,6 +1,6 @@
 //! From sentences to embeddings: tokens, windows, the network and pooling.
 
-use crate::config::{Config, Pooling};
+use crate::config::{ModelConfig, Pooling};
 use crate::kernels::{add, on_one_thread, set_length};
 use crate::network::{Bert, Dense};
 use crate::tokenizer::Tokenizer;
@@ -12,14 +12,14 @@ const BATCH_TOKENS: usize = 512;
 
 /// A loaded model.
 pub struct Model {
-    config: Config,
+    config: ModelConfig,
     pub(crate) tokenizer: Tokenizer,
     bert: Bert,
     dense: Vec<Dense>,
 }
 
 /// A sentence, or a part of a long one, between the two special tokens.
-struct Window {
+struct TokenWindow {
     sentence: usize,
     tokens: Vec<u32>,
 }
@@ -54,7 +54,7 @@ impl Model {
     pub(crate) fn embed_tokens(&self, sentences: &[impl AsRef<[u32]>]) -> Result<Vec<Embedding>, Error> {
         let mut windows = Vec::new();
         for (sentence, tokens) in sentences.iter().enumerate() {
-            windows.extend(self.windows(tokens.as_ref()).map(|tokens| Window { sentence, tokens }));
+            windows.extend(self.windows(tokens.as_ref()).map(|tokens| TokenWindow { sentence, tokens }));
         }
         let mut sums = vec![vec![0.0; self.width()]; sentences.len()];
         on_one_thread(|| {
@@ -77,7 +77,7 @@ impl Model {
         parts.map(move |part| [&[first], part, &[last]].concat())
     }
 
-    fn add_batch(&self, batch: &[Window], sums: &mut [Vec<f32>]) -> Result<(), Error> {
+    fn add_batch(&self, batch: &[TokenWindow], sums: &mut [Vec<f32>]) -> Result<(), Error> {
         let hidden = self.bert.forward(&batch.iter().map(|window| &window.tokens[..]).collect::<Vec<_>>())?;
         let mut rest = &hidden[..];
         for window in batch {
@@ -109,9 +109,9 @@ impl Model {
 }
 
 /// How many of the first `windows` make a batch.
-fn batch_length(windows: &[Window]) -> usize {
+fn batch_length(windows: &[TokenWindow]) -> usize {
     let mut tokens = 0;
-    let is_full = |window: &Window| {
+    let is_full = |window: &TokenWindow| {
         tokens += window.tokens.len();
         tokens >= BATCH_TOKENS
     };

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use plagbench_download::hub::{Name, Repository, Settings};
+use plagbench_download::hub::{HubSettings, Name, Repository};
 
 use crate::Error;
 
@@ -13,21 +13,21 @@ pub const DEFAULT_MODEL: &str = "sentence-transformers/paraphrase-multilingual-M
 const DEFAULT_MODEL_COMMIT: &str = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42";
 
 /// A model as the user named it.
-pub(crate) struct Source<'a> {
+pub(crate) struct NamedModel<'a> {
     pub model: &'a str,
-    place: Place<'a>,
+    place: ModelLocation<'a>,
 }
 
-enum Place<'a> {
+enum ModelLocation<'a> {
     Folder(&'a Path),
     Hub(Name<'a>, Box<Repository>),
 }
 
-impl<'a> Source<'a> {
+impl<'a> NamedModel<'a> {
     pub fn new(model: &'a str) -> Result<Self, Error> {
         let place = match hub_name(model) {
-            Some(name) => Place::Hub(name, Box::new(Repository::new(name, Settings::from_environment()))),
-            None if Path::new(model).is_dir() => Place::Folder(Path::new(model)),
+            Some(name) => ModelLocation::Hub(name, Box::new(Repository::new(name, HubSettings::from_environment()))),
+            None if Path::new(model).is_dir() => ModelLocation::Folder(Path::new(model)),
             None => return Err(Error::NotFound { model: model.to_owned() }),
         };
         Ok(Self { model, place })
@@ -36,8 +36,8 @@ impl<'a> Source<'a> {
     /// The path of one of the model's files.
     pub fn get(&mut self, file: &str) -> Result<PathBuf, Error> {
         let path = match &mut self.place {
-            Place::Folder(folder) => Some(folder.join(file)).filter(|path| path.is_file()),
-            Place::Hub(name, repository) => {
+            ModelLocation::Folder(folder) => Some(folder.join(file)).filter(|path| path.is_file()),
+            ModelLocation::Hub(name, repository) => {
                 repository.get(file).map_err(|cause| cannot_download(*name, repository.cache(), &cause))?
             }
         };

@@ -67,14 +67,14 @@ impl Vectors {
 }
 
 /// Vectors in 8 bits, packed to be compared with many others.
-pub struct Columns {
+pub struct PackedVectors {
     /// There is none without vectors.
     layer: Option<Linear>,
     width: usize,
     len: usize,
 }
 
-impl Columns {
+impl PackedVectors {
     pub fn new(vectors: &Vectors) -> Self {
         let layer = (!vectors.is_empty()).then(|| Linear::new(&vectors.values, vec![0.0; vectors.len()]));
         Self { layer, width: vectors.width, len: vectors.len() }

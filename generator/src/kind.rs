@@ -6,7 +6,7 @@ use crate::{MarkedText, Vocabulary, characters, wording};
 
 /// The kinds are applied in this order: a writer changes the wording before a scanner misreads it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum ObfuscationKind {
     Abridge,
     Shuffle,
     Scramble,
@@ -17,7 +17,7 @@ pub enum Kind {
     Invisible,
 }
 
-impl Kind {
+impl ObfuscationKind {
     pub const ALL: [Self; 8] = [
         Self::Abridge,
         Self::Shuffle,

@@ -1,7 +1,7 @@
 //! Makes reuse whose truth is exact, in any script, for `plagbench corpus` and for the trainer.
 //!
 //! A [`MarkedText`] keeps its spans on their passages while it is edited. The functions of [`characters`] and
-//! [`wording`] are such edits, and [`Kind`] names them for the command line. An [`Obfuscation`] applies them to a
+//! [`wording`] are such edits, and [`ObfuscationKind`] names them for the command line. An [`Obfuscation`] applies them to a
 //! corpus, and a [`Recipe`] makes a corpus of plain texts.
 //!
 //! ```
@@ -32,11 +32,11 @@ use rand::rngs::ChaCha8Rng;
 use sha2::{Digest, Sha256};
 
 pub use error::Error;
-pub use kind::Kind;
+pub use kind::ObfuscationKind;
 pub use make::{Made, Recipe};
 pub use marked_text::MarkedText;
 pub use obfuscation::{Obfuscation, REWRITE};
-pub use rewriter::{Request, Rewriter, RewriterError};
+pub use rewriter::{RewriteRequest, Rewriter, RewriterError};
 pub use wording::Vocabulary;
 
 /// The random numbers for one `purpose`, such as one kind in one document. They do not depend on what else is made.

@@ -7,7 +7,7 @@ use plagbench_corpora::export::Contents;
 use plagbench_corpora::{Entry, Pair, Span};
 use plagbench_text::{CharSpan, Text};
 
-use crate::{Error, Kind, MarkedText, Request, Rewriter, seeded};
+use crate::{Error, MarkedText, ObfuscationKind, RewriteRequest, Rewriter, seeded};
 
 /// The attribute for the level of a user's rewriter.
 pub const REWRITE: &str = "rewrite";
@@ -17,7 +17,7 @@ pub(crate) const OBFUSCATION: &str = "obfuscation";
 /// The kinds to apply, each with its levels. Every combination of levels is used.
 #[derive(Clone, Debug, Default)]
 pub struct Obfuscation {
-    pub kinds: BTreeMap<Kind, Vec<f64>>,
+    pub kinds: BTreeMap<ObfuscationKind, Vec<f64>>,
     /// A user's program, with levels that mean what it likes. It comes first, and is not asked at the level `0`.
     pub rewriter: Option<(Rewriter, Vec<String>)>,
     pub seed: u64,
@@ -27,7 +27,7 @@ pub struct Obfuscation {
 #[derive(Clone, Default)]
 pub(crate) struct Levels {
     rewrite: Option<String>,
-    kinds: Vec<(Kind, f64)>,
+    kinds: Vec<(ObfuscationKind, f64)>,
 }
 
 /// A suspicious document that is to be made of another.
@@ -118,7 +118,7 @@ impl Obfuscation {
         corpus: &Contents,
         variants: &[Variant],
         mut on_answer: impl FnMut(usize),
-    ) -> Result<BTreeMap<Request, String>, Error> {
+    ) -> Result<BTreeMap<RewriteRequest, String>, Error> {
         let Some((rewriter, _)) = &self.rewriter else { return Ok(BTreeMap::new()) };
         let mut requests = BTreeSet::new();
         for Variant { original, levels, .. } in variants {
@@ -133,9 +133,9 @@ impl Obfuscation {
         Ok(requests.into_iter().zip(texts).collect())
     }
 
-    fn request(&self, levels: &Levels, text: &str, is_marked: bool) -> Option<Request> {
+    fn request(&self, levels: &Levels, text: &str, is_marked: bool) -> Option<RewriteRequest> {
         let level = levels.rewrite.as_ref().filter(|level| is_marked && *level != "0" && !text.trim().is_empty())?;
-        Some(Request { text: text.trim().to_owned(), level: level.clone(), seed: self.seed })
+        Some(RewriteRequest { text: text.trim().to_owned(), level: level.clone(), seed: self.seed })
     }
 }
 

@@ -11,7 +11,7 @@ const MOST_LINE_BYTES: u64 = 256 << 20;
 
 /// One passage to rewrite. Its line also has an `id`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Request {
+pub struct RewriteRequest {
     pub text: String,
     /// What the user gave as the level. Its meaning is the program's.
     pub level: String,
@@ -19,7 +19,7 @@ pub struct Request {
 }
 
 #[derive(Deserialize)]
-struct Answer {
+struct RewriteAnswer {
     id: String,
     text: Option<String>,
     error: Option<serde_json::Value>,
@@ -53,7 +53,7 @@ impl Rewriter {
     /// Starts the program once, and gives its text for each request. `on_answer` is called as the answers come.
     ///
     /// All requests are written without waiting, so the program may work in batches and answer in any order.
-    pub fn rewrite(&self, requests: &[Request], on_answer: impl FnMut()) -> Result<Vec<String>, RewriterError> {
+    pub fn rewrite(&self, requests: &[RewriteRequest], on_answer: impl FnMut()) -> Result<Vec<String>, RewriterError> {
         let started =
             Command::new(&self.program).args(&self.arguments).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = started.map_err(|cause| RewriterError::Start { program: self.program.clone(), cause })?;
@@ -75,8 +75,8 @@ impl Rewriter {
 }
 
 /// The line is ASCII, so that the program reads it rightly whatever its locale.
-fn request_line(place: usize, request: &Request) -> String {
-    let Request { text, level, seed } = request;
+fn request_line(place: usize, request: &RewriteRequest) -> String {
+    let RewriteRequest { text, level, seed } = request;
     let json = serde_json::json!({ "id": (place + 1).to_string(), "text": text, "level": level, "seed": seed });
     let escaped = |unit: u16| if unit < 0x80 { char::from(unit as u8).to_string() } else { format!("\\u{unit:04x}") };
     json.to_string().encode_utf16().map(escaped).collect::<String>() + "\n"
@@ -85,7 +85,7 @@ fn request_line(place: usize, request: &Request) -> String {
 /// The texts that came before the output ended, in the order of the requests.
 fn read_answers(
     mut output: impl BufRead,
-    requests: &[Request],
+    requests: &[RewriteRequest],
     mut on_answer: impl FnMut(),
 ) -> Result<Vec<String>, RewriterError> {
     let mut texts = vec![None; requests.len()];
@@ -99,7 +99,8 @@ fn read_answers(
             continue;
         }
         let no_answer = |cause: String| RewriterError::NoAnswer { line: line.to_owned(), cause };
-        let Answer { id, text, error } = serde_json::from_str(line).map_err(|error| no_answer(error.to_string()))?;
+        let RewriteAnswer { id, text, error } =
+            serde_json::from_str(line).map_err(|error| no_answer(error.to_string()))?;
         let place = id.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
         let place = place.filter(|&place| texts.get(place) == Some(&None));
         let place = place.ok_or_else(|| no_answer("no open request has this id".to_owned()))?;

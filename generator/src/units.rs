@@ -6,19 +6,19 @@ use plagbench_text::{ByteSpan, Document, Words};
 use rand::{Rng, RngExt};
 use unicode_normalization::char::is_combining_mark;
 
-pub(crate) struct Unit<'a> {
+pub(crate) struct PassageUnit<'a> {
     /// The white space before a sentence, or the white space and the punctuation before a word.
     pub gap: &'a str,
     pub text: Cow<'a, str>,
 }
 
-pub(crate) struct Units<'a> {
-    pub list: Vec<Unit<'a>>,
+pub(crate) struct PassageUnits<'a> {
+    pub list: Vec<PassageUnit<'a>>,
     /// What follows the last unit.
     end: &'a str,
 }
 
-impl<'a> Units<'a> {
+impl<'a> PassageUnits<'a> {
     pub fn sentences(passage: &'a str) -> Self {
         Self::new(passage, Document::new(passage).sentence_spans())
     }
@@ -39,7 +39,7 @@ impl<'a> Units<'a> {
         for ByteSpan { start, end } in spans {
             let start = start.max(done);
             if start < end {
-                list.push(Unit { gap: &passage[done..start], text: passage[start..end].into() });
+                list.push(PassageUnit { gap: &passage[done..start], text: passage[start..end].into() });
                 done = end;
             }
         }

@@ -5,7 +5,7 @@
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
 
-use crate::units::{Unit, Units, choose_places, portion};
+use crate::units::{PassageUnit, PassageUnits, choose_places, portion};
 
 /// Shuffled words change places within groups of about this many, so that they stay near their sentence.
 const WORDS_IN_GROUP: usize = 6;
@@ -17,7 +17,7 @@ pub struct Vocabulary(Vec<String>);
 
 impl Vocabulary {
     pub fn new(text: &str) -> Self {
-        let words = Units::words(text).list.into_iter().filter(|word| !word.text.contains(char::is_numeric));
+        let words = PassageUnits::words(text).list.into_iter().filter(|word| !word.text.contains(char::is_numeric));
         Self(
             words
                 .filter(|word| !word.text.contains(char::is_whitespace))
@@ -41,7 +41,7 @@ impl Vocabulary {
 
 /// Replaces this share of the words by others.
 pub fn replace_words(passage: &str, vocabulary: &Vocabulary, share: f64, random: &mut impl Rng) -> String {
-    let mut words = Units::words(passage);
+    let mut words = PassageUnits::words(passage);
     for place in choose_places(words.list.len(), portion(share, words.list.len(), 1, random), random) {
         words.list[place].text = vocabulary.other_than(&words.list[place].text, random).into();
     }
@@ -52,19 +52,19 @@ pub fn replace_words(passage: &str, vocabulary: &Vocabulary, share: f64, random:
 ///
 /// Names and numbers are neither dropped nor replaced, as in a paraphrase.
 pub fn reword(passage: &str, vocabulary: &Vocabulary, share: f64, random: &mut impl Rng) -> String {
-    let mut words = Units::words(passage);
+    let mut words = PassageUnits::words(passage);
     let count = words.list.len();
-    for (place, Unit { gap, text }) in std::mem::take(&mut words.list).into_iter().enumerate() {
+    for (place, PassageUnit { gap, text }) in std::mem::take(&mut words.list).into_iter().enumerate() {
         let is_plain = !text.contains(|c: char| c.is_uppercase() || c.is_numeric());
         if !is_plain || !random.random_bool(share) {
-            words.list.push(Unit { gap, text });
+            words.list.push(PassageUnit { gap, text });
             continue;
         }
         let is_inside_clause = 0 < place && place + 1 < count && !divides_clauses(gap);
-        let other = Unit { gap, text: vocabulary.other_than(&text, random).into() };
+        let other = PassageUnit { gap, text: vocabulary.other_than(&text, random).into() };
         match random.random_range(0..6) {
             0 if is_inside_clause => {}
-            1 | 2 if is_inside_clause => words.list.extend([other, Unit { gap, text }]),
+            1 | 2 if is_inside_clause => words.list.extend([other, PassageUnit { gap, text }]),
             _ => words.list.push(other),
         }
     }
@@ -85,8 +85,9 @@ fn divides_clauses(gap: &str) -> bool {
 ///
 /// The first and the last stay, so the passage of the source is as long as it was.
 pub fn abridge(passage: &str, share: f64, random: &mut impl Rng) -> String {
-    let mut units =
-        Some(Units::sentences(passage)).filter(|all| all.list.len() > 2).unwrap_or_else(|| Units::words(passage));
+    let mut units = Some(PassageUnits::sentences(passage))
+        .filter(|all| all.list.len() > 2)
+        .unwrap_or_else(|| PassageUnits::words(passage));
     let count = units.list.len();
     let dropped = choose_places(count.saturating_sub(2), portion(share, count, 1, random), random);
     let mut places = 0_usize..;
@@ -98,7 +99,7 @@ pub fn abridge(passage: &str, share: f64, random: &mut impl Rng) -> String {
 
 /// Moves this share of the sentences, within groups of about `group` of those that move. One sentence has its words moved.
 pub fn shuffle_sentences(passage: &str, share: f64, group: usize, random: &mut impl Rng) -> String {
-    match Units::sentences(passage) {
+    match PassageUnits::sentences(passage) {
         sentences if sentences.list.len() > 1 => shuffle(sentences, share, group, random),
         _ => shuffle_words(passage, share, random),
     }
@@ -106,10 +107,10 @@ pub fn shuffle_sentences(passage: &str, share: f64, group: usize, random: &mut i
 
 /// Moves this share of the words to a place nearby.
 pub fn shuffle_words(passage: &str, share: f64, random: &mut impl Rng) -> String {
-    shuffle(Units::words(passage), share, WORDS_IN_GROUP, random)
+    shuffle(PassageUnits::words(passage), share, WORDS_IN_GROUP, random)
 }
 
-fn shuffle(mut units: Units, share: f64, group: usize, random: &mut impl Rng) -> String {
+fn shuffle(mut units: PassageUnits, share: f64, group: usize, random: &mut impl Rng) -> String {
     let moved = choose_places(units.list.len(), portion(share, units.list.len(), 2, random), random);
     let groups = (moved.len() / group.max(2)).max(1);
     for number in 0..groups {

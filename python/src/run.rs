@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 
 use crate::benchmark::Selection;
 use crate::error::raise;
-use crate::threads::Background;
+use crate::threads::BackgroundWork;
 
 /// The interpreter, and the script that makes it the `plagbench` command.
 pub type Launcher = (PathBuf, OsString);
@@ -70,7 +70,7 @@ pub fn until_interrupted<T: Send + 'static>(
     work: impl FnOnce(oneshot::Receiver<()>) -> Result<T, plagbench::Error> + Send + 'static,
 ) -> PyResult<T> {
     let (stop, stopped) = oneshot::channel();
-    let mut running = Background::start(move || work(stopped).map_err(raise))?;
+    let mut running = BackgroundWork::start(move || work(stopped).map_err(raise))?;
     running.wait(py).inspect_err(|_| {
         // Waiting leaves no worker behind, and the run folder ready to be resumed.
         drop(stop);

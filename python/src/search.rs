@@ -11,12 +11,12 @@ use crate::run::{Keywords, Launcher, until_interrupted, worker_program};
 
 /// A path, or a name and a JSON list of documents.
 #[derive(FromPyObject)]
-enum Documents {
+enum CollectionArgument {
     InMemory(String, String),
     Path(PathBuf),
 }
 
-impl Documents {
+impl CollectionArgument {
     fn collection(self) -> PyResult<Collection> {
         Ok(match self {
             Self::InMemory(name, json) => {
@@ -31,9 +31,9 @@ impl Documents {
 #[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub struct SearchKeywords {
-    documents: Documents,
-    sources: Option<Documents>,
-    exclude_text: Vec<Documents>,
+    documents: CollectionArgument,
+    sources: Option<CollectionArgument>,
+    exclude_text: Vec<CollectionArgument>,
     skip_same: Option<String>,
     order_by: Option<String>,
     metadata: Option<PathBuf>,
@@ -63,9 +63,9 @@ impl Searched {
 
 #[pyfunction]
 pub fn search(py: Python, own: SearchKeywords, keywords: Keywords, launcher: Launcher) -> PyResult<Searched> {
-    let sources = own.sources.map(Documents::collection).transpose()?;
+    let sources = own.sources.map(CollectionArgument::collection).transpose()?;
     let mut search = Search::new(own.documents.collection()?, sources, worker_program(launcher));
-    search.exclude_text = own.exclude_text.into_iter().map(Documents::collection).collect::<PyResult<_>>()?;
+    search.exclude_text = own.exclude_text.into_iter().map(CollectionArgument::collection).collect::<PyResult<_>>()?;
     search.reading = CollectionOptions {
         encoding: own.encoding.as_deref().map(str::parse).transpose().map_err(raise)?,
         id_columns: own.id_columns,

@@ -27,12 +27,12 @@ fn idle_pools() -> MutexGuard<'static, (u32, Vec<ThreadPool>)> {
 }
 
 /// Work that goes on without the GIL. It has a pool to itself, since rayon's global one would not survive a fork.
-pub struct Background<T> {
+pub struct BackgroundWork<T> {
     result: Receiver<T>,
     pool: Option<ThreadPool>,
 }
 
-impl<T: Send + 'static> Background<T> {
+impl<T: Send + 'static> BackgroundWork<T> {
     pub fn start(work: impl FnOnce() -> T + Send + 'static) -> PyResult<Self> {
         // Without a handler, a panic would abort the interpreter.
         let new_pool = || ThreadPoolBuilder::new().panic_handler(drop).build().map_err(raise);
@@ -63,5 +63,5 @@ pub fn compute<T: Send + 'static, E: std::fmt::Display>(
     py: Python,
     work: impl FnOnce() -> Result<T, E> + Send + 'static,
 ) -> PyResult<T> {
-    Background::start(move || work().map_err(raise))?.wait(py)?
+    BackgroundWork::start(move || work().map_err(raise))?.wait(py)?
 }

@@ -4,8 +4,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::roles::Role;
-use crate::spans::{Span, SpanSet};
+use crate::roles::TextRole;
+use crate::spans::{CharRange, CharRanges};
 
 /// Text is boilerplate if this many different sources hold it, however large the collection.
 const MANY_SOURCES: usize = 10;
@@ -17,7 +17,7 @@ const VARIABLE_CHARS: u32 = 120;
 const NOTABLE_DIVISOR: u32 = 8;
 
 /// How many different sources must hold a text for it to be boilerplate.
-pub(crate) fn fewest_holders(roles: &[Role]) -> usize {
+pub(crate) fn fewest_holders(roles: &[TextRole]) -> usize {
     let sources = roles.iter().filter(|role| role.is_source && !role.is_copy).count();
     (sources / 2 + 1).clamp(FEWEST_SOURCES, MANY_SOURCES)
 }
@@ -25,13 +25,13 @@ pub(crate) fn fewest_holders(roles: &[Role]) -> usize {
 /// The boilerplate of one document. Run folders store it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Boilerplate {
-    pub spans: SpanSet,
+    pub spans: CharRanges,
     /// [`VARIABLE_CHARS`] in this document's script.
     variable_length: u32,
 }
 
 impl Boilerplate {
-    pub fn new(spans: SpanSet, role: Role) -> Self {
+    pub fn new(spans: CharRanges, role: TextRole) -> Self {
         // The scripts that take three bytes for a character say about as much with it as others with three letters.
         let is_dense = 2 * u64::from(role.bytes) > 5 * u64::from(role.chars);
         Self { spans, variable_length: if is_dense { VARIABLE_CHARS / 3 } else { VARIABLE_CHARS } }
@@ -43,14 +43,14 @@ impl Boilerplate {
     }
 
     /// Whether a good part of `span` is boilerplate, and none of the rest is long enough to be a passage.
-    pub fn accounts_for(&self, span: Span) -> bool {
+    pub fn accounts_for(&self, span: CharRange) -> bool {
         self.is_notable_in(span) && self.spans.outside(span).all(|part| part.len() < self.variable_length)
     }
 
     /// What is left of a detection without the boilerplate at its ends, or nothing if boilerplate explains it. A method
     /// may bridge the answers between two given questions, so beside boilerplate the detection must hold some of
     /// `matched`, the text that the search itself matched with the source.
-    pub fn trim(&self, detection: Span, matched: &SpanSet) -> Option<Span> {
+    pub fn trim(&self, detection: CharRange, matched: &CharRanges) -> Option<CharRange> {
         let parts = Vec::from_iter(self.spans.outside(detection));
         let confirmed: u32 = parts.iter().map(|&part| part.len() - matched.length_outside(part)).sum();
         if self.is_notable_in(detection) && confirmed < self.variable_length {
@@ -60,18 +60,18 @@ impl Boilerplate {
         let Some(first) = long_parts.next() else { return Some(detection).filter(|&all| !self.is_notable_in(all)) };
         let last = long_parts.next_back().unwrap_or(first);
         // A stock phrase at the end of a passage belongs to the passage.
-        let is_cut = |start: u32, end: u32| self.length_in(Span { start, end }) >= self.variable_length / 2;
-        Some(Span {
+        let is_cut = |start: u32, end: u32| self.length_in(CharRange { start, end }) >= self.variable_length / 2;
+        Some(CharRange {
             start: if is_cut(detection.start, first.start) { first.start } else { detection.start },
             end: if is_cut(last.end, detection.end) { last.end } else { detection.end },
         })
     }
 
-    fn is_notable_in(&self, span: Span) -> bool {
+    fn is_notable_in(&self, span: CharRange) -> bool {
         self.length_in(span) > span.len() / NOTABLE_DIVISOR
     }
 
-    fn length_in(&self, span: Span) -> u32 {
+    fn length_in(&self, span: CharRange) -> u32 {
         span.len() - self.spans.length_outside(span)
     }
 }

@@ -4,22 +4,22 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
 
 use rustc_hash::FxHashMap;
 
-use crate::ranking::Index;
+use crate::ranking::SourceIndex;
 use crate::tokens::{Token, tokens};
 
 /// The numbers of a block's sources, and its index once some thread has built that.
-pub(crate) type SharedIndex = (Vec<u32>, OnceLock<Index>);
+pub(crate) type SharedIndex = (Vec<u32>, OnceLock<SourceIndex>);
 
 #[derive(Default)]
-pub(crate) struct Cache(Mutex<Contents>);
+pub(crate) struct TaskCache(Mutex<CachedItems>);
 
 #[derive(Default)]
-struct Contents {
+struct CachedItems {
     tokens: FxHashMap<u32, Vec<Token>>,
     latest_index: Weak<SharedIndex>,
 }
 
-impl Cache {
+impl TaskCache {
     /// The tokens of the text with this `number`. With `keep`, a later task will find them here.
     pub fn tokens(&self, number: u32, text: &str, keep: bool) -> Vec<Token> {
         let known = self.contents().tokens.get(&number).cloned();
@@ -40,10 +40,10 @@ impl Cache {
     }
 
     pub fn clear(&self) {
-        *self.contents() = Contents::default();
+        *self.contents() = CachedItems::default();
     }
 
-    fn contents(&self) -> MutexGuard<'_, Contents> {
+    fn contents(&self) -> MutexGuard<'_, CachedItems> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

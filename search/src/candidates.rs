@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::boilerplate::Boilerplate;
-use crate::spans::{Span, SpanSet};
+use crate::spans::{CharRange, CharRanges};
 
 /// A shorter rest of a detection, beside excluded text, is taken for a numbering or a name.
 const SHORTEST_REST: u32 = 30;
@@ -12,13 +12,13 @@ const SHORTEST_REST: u32 = 30;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Candidates {
     /// Sorted by number.
-    pub sources: Vec<Candidate>,
+    pub sources: Vec<CandidatePair>,
     pub(crate) boilerplate: Boilerplate,
-    pub(crate) excluded: SpanSet,
+    pub(crate) excluded: CharRanges,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Candidate {
+pub struct CandidatePair {
     /// The source's number.
     pub source: u32,
     /// Whether the source has the document's words in their order, and so is not aligned.
@@ -26,14 +26,14 @@ pub struct Candidate {
     /// Whether the document holds nearly all of the source. That is reuse, however many other sources hold the text.
     pub(crate) is_whole: bool,
     /// The text of the document that the search matched with the source. It is kept only where something is cut.
-    pub(crate) matched: Option<SpanSet>,
+    pub(crate) matched: Option<CharRanges>,
 }
 
 impl Candidates {
     /// The sources that someone else has proposed.
     pub fn given(sources: impl IntoIterator<Item = u32>) -> Self {
         let mut sources =
-            Vec::from_iter(sources.into_iter().map(|source| Candidate { source, ..Candidate::default() }));
+            Vec::from_iter(sources.into_iter().map(|source| CandidatePair { source, ..CandidatePair::default() }));
         sources.sort_by_key(|candidate| candidate.source);
         Self { sources, ..Self::default() }
     }
@@ -56,7 +56,7 @@ impl Candidates {
         }
     }
 
-    pub fn get(&self, source: u32) -> Option<&Candidate> {
+    pub fn get(&self, source: u32) -> Option<&CandidatePair> {
         self.sources.binary_search_by_key(&source, |candidate| candidate.source).ok().map(|at| &self.sources[at])
     }
 
@@ -66,8 +66,8 @@ impl Candidates {
     }
 
     /// What is left of a detection, in the document and in `source`, without boilerplate and excluded text.
-    pub fn findings(&self, source: u32, [in_document, in_source]: [Span; 2]) -> Vec<[Span; 2]> {
-        let (candidate, nothing) = (self.get(source), SpanSet::default());
+    pub fn findings(&self, source: u32, [in_document, in_source]: [CharRange; 2]) -> Vec<[CharRange; 2]> {
+        let (candidate, nothing) = (self.get(source), CharRanges::default());
         let matched = candidate.and_then(|candidate| candidate.matched.as_ref());
         let kept = match candidate.is_some_and(|candidate| candidate.is_whole) {
             true => Some(in_document),
@@ -77,7 +77,7 @@ impl Candidates {
         // Boilerplate is shared word for word, so it is about as long in the source, if that side has room for it.
         let (before, after) = (kept.start - in_document.start, in_document.end - kept.end);
         let there = match before + after < in_source.len() {
-            true => Span { start: in_source.start + before, end: in_source.end - after },
+            true => CharRange { start: in_source.start + before, end: in_source.end - after },
             false => in_source,
         };
         if self.excluded.length_outside(kept) == kept.len() {
@@ -85,7 +85,7 @@ impl Candidates {
         }
         // A method may bridge an honest answer between two questions, so the search must have matched some of such a
         // rest. Where the detection itself starts or ends in a rest, the method has found reuse there.
-        let is_reuse = |rest: &Span| {
+        let is_reuse = |rest: &CharRange| {
             let is_bridged = kept.start < rest.start && rest.end < kept.end;
             let is_matched = matched.is_none_or(|matched| matched.length_outside(*rest) < rest.len());
             rest.len() >= SHORTEST_REST && (is_matched || !is_bridged)
@@ -101,8 +101,8 @@ mod tests {
 
     #[test]
     fn an_unmatched_rest_is_dropped_only_between_two_excluded_texts() {
-        let span = |start, end| Span { start, end };
-        let unmatched = Candidate { matched: Some(SpanSet::default()), ..Candidate::default() };
+        let span = |start, end| CharRange { start, end };
+        let unmatched = CandidatePair { matched: Some(CharRanges::default()), ..CandidatePair::default() };
         let excluded = [span(0, 100), span(200, 300)].into_iter().collect();
         let candidates = Candidates { sources: vec![unmatched], excluded, ..Candidates::default() };
         assert_eq!(candidates.findings(0, [span(0, 400); 2]), [[span(300, 400); 2]]);

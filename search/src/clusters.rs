@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::spans::Span;
+use crate::spans::CharRange;
 
 /// Borders that are at most so many code points apart are the same border.
 const TOLERANCE: u32 = 40;
@@ -20,24 +20,24 @@ const SAME_PASSAGE_TENTHS: u64 = 4;
 
 /// A span of one document.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Occurrence {
+pub struct DocumentSpan {
     pub document: u32,
-    pub span: Span,
+    pub span: CharRange,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Clusters {
     /// The cluster with the most documents is first, and each is sorted.
-    pub occurrences: Vec<Vec<Occurrence>>,
+    pub occurrences: Vec<Vec<DocumentSpan>>,
     /// For each detection, the place of the cluster that has most of it.
     pub of_detections: Vec<usize>,
 }
 
 /// A detection, or a part of one.
 #[derive(Clone, Copy)]
-struct Piece {
+struct DetectionPart {
     detection: usize,
-    sides: [Occurrence; 2],
+    sides: [DocumentSpan; 2],
     is_cut: bool,
 }
 
@@ -49,8 +49,8 @@ struct Border {
 }
 
 /// The clusters of `detections`, each of which has two sides. Their order makes no difference.
-pub fn cluster(detections: &[[Occurrence; 2]]) -> Clusters {
-    let mut pieces = Vec::from_iter(detections.iter().enumerate().map(|(detection, &sides)| Piece {
+pub fn cluster(detections: &[[DocumentSpan; 2]]) -> Clusters {
+    let mut pieces = Vec::from_iter(detections.iter().enumerate().map(|(detection, &sides)| DetectionPart {
         detection,
         sides,
         is_cut: false,
@@ -60,8 +60,9 @@ pub fn cluster(detections: &[[Occurrence; 2]]) -> Clusters {
         let borders = spans.chunk_by(|a, b| a.document == b.document).map(|own| (own[0].document, borders(own)));
         let borders = BTreeMap::from_iter(borders.filter(|(_, borders)| !borders.is_empty()));
         for side in 0..2 {
-            let cut =
-                |piece: Piece| piece.cut(side, borders.get(&piece.sides[side].document).map_or(&[], Vec::as_slice));
+            let cut = |piece: DetectionPart| {
+                piece.cut(side, borders.get(&piece.sides[side].document).map_or(&[], Vec::as_slice))
+            };
             pieces = pieces.into_iter().flat_map(cut).collect();
         }
     }
@@ -69,9 +70,9 @@ pub fn cluster(detections: &[[Occurrence; 2]]) -> Clusters {
     let mut sides = sorted_sides(&pieces);
     sides.dedup();
     let (occurrences, of_sides) = group_spans(&sides);
-    let occurrence_of = |side: Occurrence| of_sides[sides.binary_search(&side).expect("every side is listed")];
+    let occurrence_of = |side: DocumentSpan| of_sides[sides.binary_search(&side).expect("every side is listed")];
     let mut sets = DisjointSets(Vec::from_iter(0..occurrences.len()));
-    let (cut, whole): (Vec<&Piece>, Vec<&Piece>) = pieces.iter().partition(|piece| piece.is_cut);
+    let (cut, whole): (Vec<&DetectionPart>, Vec<&DetectionPart>) = pieces.iter().partition(|piece| piece.is_cut);
     let mut is_placed = vec![false; occurrences.len()];
     for members in whole.into_iter().map(|piece| piece.sides.map(occurrence_of)) {
         sets.unite(members);
@@ -88,7 +89,7 @@ pub fn cluster(detections: &[[Occurrence; 2]]) -> Clusters {
         }
     }
 
-    let mut members = BTreeMap::<usize, Vec<Occurrence>>::new();
+    let mut members = BTreeMap::<usize, Vec<DocumentSpan>>::new();
     (0..occurrences.len()).for_each(|place| members.entry(sets.find(place)).or_default().push(occurrences[place]));
     let mut clusters = Vec::from_iter(members);
     clusters.iter_mut().for_each(|(_, members)| members.sort_unstable());
@@ -110,25 +111,25 @@ impl Clusters {
     }
 }
 
-fn document_count(sorted: &[Occurrence]) -> usize {
+fn document_count(sorted: &[DocumentSpan]) -> usize {
     sorted.chunk_by(|a, b| a.document == b.document).count()
 }
 
-fn sorted_sides(pieces: &[Piece]) -> Vec<Occurrence> {
+fn sorted_sides(pieces: &[DetectionPart]) -> Vec<DocumentSpan> {
     let mut sides = Vec::from_iter(pieces.iter().flat_map(|piece| piece.sides));
     sides.sort_unstable();
     sides
 }
 
 /// The places inside some of one document's `spans` at which more of them end or start than go on, sorted.
-fn borders(spans: &[Occurrence]) -> Vec<Border> {
-    let sorted = |key: fn(Span) -> (u32, u32), is_chosen: fn(Span) -> bool| {
+fn borders(spans: &[DocumentSpan]) -> Vec<Border> {
+    let sorted = |key: fn(CharRange) -> (u32, u32), is_chosen: fn(CharRange) -> bool| {
         let mut list = Vec::from_iter(spans.iter().map(|it| it.span).filter(|&span| is_chosen(span)).map(key));
         list.sort_unstable();
         list
     };
     let (starts, ends) = (sorted(|it| (it.start, it.len()), |_| true), sorted(|it| (it.end, it.len()), |_| true));
-    let can_be_cut = |span: Span| span.len() > 2 * SHORTEST_PIECE;
+    let can_be_cut = |span: CharRange| span.len() > 2 * SHORTEST_PIECE;
     let entered = sorted(|it| (it.start + SHORTEST_PIECE, 0), can_be_cut);
     let left = sorted(|it| (it.end - SHORTEST_PIECE, 0), can_be_cut);
     let before = |list: &[(u32, u32)], offset: u32| list.partition_point(|&(at, _)| at < offset);
@@ -163,7 +164,7 @@ fn borders(spans: &[Occurrence]) -> Vec<Border> {
     kept.into_iter().map(|(offset, item_chars)| Border { offset, item_chars }).collect()
 }
 
-impl Piece {
+impl DetectionPart {
     /// The parts between the `borders` of the document on one `side`. A short quotation does not cut a long passage.
     fn cut(self, side: usize, borders: &[Border]) -> Vec<Self> {
         let (here, there) = (self.sides[side].span, self.sides[1 - side].span);
@@ -172,7 +173,7 @@ impl Piece {
         let cuts = inside.filter(|border| 4 * u64::from(border.item_chars) >= u64::from(here.len()));
         let mut start = here.start;
         let part = |end: u32| {
-            let (mut part, span) = (self, Span { start: std::mem::replace(&mut start, end), end });
+            let (mut part, span) = (self, CharRange { start: std::mem::replace(&mut start, end), end });
             (part.sides[side].span, part.sides[1 - side].span) = (span, span.project(here, there));
             Self { is_cut: self.is_cut || span != here, ..part }
         };
@@ -181,26 +182,26 @@ impl Piece {
 }
 
 /// The occurrences that the sorted `sides` form, and the place of each side's occurrence.
-fn group_spans(sides: &[Occurrence]) -> (Vec<Occurrence>, Vec<usize>) {
+fn group_spans(sides: &[DocumentSpan]) -> (Vec<DocumentSpan>, Vec<usize>) {
     let mut order = Vec::from_iter(0..sides.len());
     order.sort_by_key(|&place| (sides[place].document, Reverse(sides[place].span.len())));
-    let (mut occurrences, mut of_sides) = (Vec::<Occurrence>::new(), vec![0; sides.len()]);
+    let (mut occurrences, mut of_sides) = (Vec::<DocumentSpan>::new(), vec![0; sides.len()]);
     for places in order.chunk_by(|&a, &b| sides[a].document == sides[b].document) {
         // The longest span of each occurrence stands for it, so that an occurrence cannot creep along the text.
-        let mut longest = BTreeMap::<Span, usize>::new();
+        let mut longest = BTreeMap::<CharRange, usize>::new();
         for &place in places {
             let span = sides[place].span;
             let earliest = span.start.saturating_sub(3 * span.len());
-            let near =
-                longest.range(Span { start: earliest, end: 0 }..Span { start: span.end.max(earliest + 1), end: 0 });
-            let fit = |longer: &Span| 1000 * u64::from(longer.overlap(span)) / u64::from(longer.len().max(1));
+            let near = longest
+                .range(CharRange { start: earliest, end: 0 }..CharRange { start: span.end.max(earliest + 1), end: 0 });
+            let fit = |longer: &CharRange| 1000 * u64::from(longer.overlap(span)) / u64::from(longer.len().max(1));
             let best = near.max_by_key(|(longer, _)| fit(longer)).filter(|(longer, _)| {
                 fit(longer) >= 100 * SAME_PASSAGE_TENTHS && 3 * longer.overlap(span) >= 2 * span.len()
             });
             of_sides[place] = best.map_or(occurrences.len(), |(_, &occurrence)| occurrence);
             match occurrences.get_mut(of_sides[place]) {
-                Some(Occurrence { span: whole, .. }) => {
-                    *whole = Span { start: whole.start.min(span.start), end: whole.end.max(span.end) };
+                Some(DocumentSpan { span: whole, .. }) => {
+                    *whole = CharRange { start: whole.start.min(span.start), end: whole.end.max(span.end) };
                 }
                 None => {
                     longest.insert(span, occurrences.len());

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::spans::{Span, SpanSet};
+use crate::spans::{CharRange, CharRanges};
 use crate::tokens::{Token, fingerprint, tokens};
 
 /// A document is matched with the given texts by runs of this many words.
@@ -35,27 +35,27 @@ impl ExcludedText {
     }
 
     /// Takes the given text out of `tokens`, and gives the places where it stood.
-    pub(crate) fn remove_from(&self, tokens: &mut Vec<Token>) -> SpanSet {
-        let mut spans = SpanSet::default();
+    pub(crate) fn remove_from(&self, tokens: &mut Vec<Token>) -> CharRanges {
+        let mut spans = CharRanges::default();
         if self.is_empty() {
             return spans;
         }
         // These spans count words.
-        let words = |first: usize, count: usize| Span { start: first as u32, end: (first + count) as u32 };
-        let mut matched = SpanSet::default();
+        let words = |first: usize, count: usize| CharRange { start: first as u32, end: (first + count) as u32 };
+        let mut matched = CharRanges::default();
         for (first, _) in tokens.windows(RUN_WORDS).enumerate().filter(|(_, run)| self.runs.contains(&fingerprint(run)))
         {
             matched.push(words(first, RUN_WORDS + MOST_SLIPPED_WORDS));
         }
-        let mut given = SpanSet::default();
-        let matched = matched.iter().map(|span| Span { end: span.end - MOST_SLIPPED_WORDS as u32, ..span });
+        let mut given = CharRanges::default();
+        let matched = matched.iter().map(|span| CharRange { end: span.end - MOST_SLIPPED_WORDS as u32, ..span });
         matched.filter(|span| span.len() as usize >= FEWEST_WORDS).for_each(|span| given.push(span));
         for count in BTreeSet::from_iter(self.short_lines.iter().map(|&(count, _)| count)) {
             let is_line = |(_, run): &(usize, &[Token])| self.short_lines.contains(&(count, fingerprint(run)));
             tokens.windows(count).enumerate().filter(is_line).for_each(|(first, _)| given.insert(words(first, count)));
         }
-        for Span { start, end } in given.iter() {
-            spans.push(Span { start: tokens[start as usize].span.start, end: tokens[end as usize - 1].span.end });
+        for CharRange { start, end } in given.iter() {
+            spans.push(CharRange { start: tokens[start as usize].span.start, end: tokens[end as usize - 1].span.end });
         }
         let mut places = 0..;
         tokens.retain(|_| places.next().is_some_and(|place| given.length_outside(words(place, 1)) > 0));

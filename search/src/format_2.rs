@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use crate::boilerplate::Boilerplate;
-use crate::spans::SpanSet;
-use crate::{Candidate, Candidates, DecodeError, Ranked};
+use crate::spans::CharRanges;
+use crate::{CandidatePair, Candidates, DecodeError, Ranked};
 
 #[derive(Deserialize)]
 struct StoredRanking {
     sources: Vec<StoredSource>,
     boilerplate: Boilerplate,
-    matched: BTreeMap<u32, SpanSet>,
+    matched: BTreeMap<u32, CharRanges>,
 }
 
 #[derive(Deserialize)]
@@ -29,11 +29,11 @@ pub fn read(bytes: &[u8]) -> Result<(Vec<Candidates>, Vec<Vec<Ranked>>), DecodeE
         let ranked = Vec::from_iter(sources.iter().map(|it| Ranked { source: it.source, score: it.score }));
         let candidate = |StoredSource { source, is_duplicate, .. }| {
             // Duplicates were aligned like any other pair.
-            Candidate { source, is_duplicate: false, is_whole: is_duplicate, matched: matched.remove(&source) }
+            CandidatePair { source, is_duplicate: false, is_whole: is_duplicate, matched: matched.remove(&source) }
         };
         let mut sources = Vec::from_iter(sources.into_iter().filter(|it| it.is_candidate).map(candidate));
         sources.sort_by_key(|candidate| candidate.source);
-        (Candidates { sources, boilerplate, excluded: SpanSet::default() }, ranked)
+        (Candidates { sources, boilerplate, excluded: CharRanges::default() }, ranked)
     };
     Ok(postcard::from_bytes::<Vec<StoredRanking>>(bytes)?.into_iter().map(convert).unzip())
 }

@@ -5,26 +5,27 @@ use std::io::Cursor;
 use std::sync::Arc;
 
 use crate::{
-    Candidates, DecodeError, Encoder, Input, Ranked, Request, Runner, Search, Statistics, Step, TaskError, parts,
+    Candidates, DecodeError, Encoder, Ranked, SearchPlan, SearchRequest, SearchStep, Statistics, TaskError, TaskInput,
+    TaskRunner, parts,
 };
 
 /// A search with the results of all its tasks.
 pub struct InMemory {
-    search: Arc<Search>,
-    results: BTreeMap<(Step, usize), Vec<u8>>,
+    search: Arc<SearchPlan>,
+    results: BTreeMap<(SearchStep, usize), Vec<u8>>,
 }
 
 const INTACT: &str = "results that stay in memory are not damaged";
 
 impl InMemory {
     /// `texts` has a text for each role of `request`, and `memory_bytes` is what one task may take.
-    pub fn run(request: Request, texts: &[impl AsRef<str>], memory_bytes: u64) -> Self {
+    pub fn run(request: SearchRequest, texts: &[impl AsRef<str>], memory_bytes: u64) -> Self {
         Self::run_with(request, texts, memory_bytes, None).expect("a search by words cannot fail")
     }
 
     /// Like [`Self::run`], with the `encoder` that a search by meaning needs.
     pub fn run_with(
-        request: Request,
+        request: SearchRequest,
         texts: &[impl AsRef<str>],
         memory_bytes: u64,
         encoder: Option<&dyn Encoder>,
@@ -32,9 +33,9 @@ impl InMemory {
         let encoder = || encoder.ok_or_else(|| "a search by meaning needs a model".to_owned());
         let sample = Statistics::sample(&request.roles);
         let statistics = Statistics::new(sample.len(), sample.iter().map(|&number| &texts[number as usize]));
-        let search = Arc::new(Search::new(request, statistics, memory_bytes));
-        let (mut done, mut runner) = (Self { search, results: BTreeMap::new() }, Runner::default());
-        for step in Step::ALL {
+        let search = Arc::new(SearchPlan::new(request, statistics, memory_bytes));
+        let (mut done, mut runner) = (Self { search, results: BTreeMap::new() }, TaskRunner::default());
+        for step in SearchStep::ALL {
             for (number, task) in (0..done.search.task_count(step)).map(done.search.tasks(step)).enumerate() {
                 let own = Vec::from_iter(task.texts.iter().map(|&number| (number, &texts[number as usize])));
                 let inputs = task.inputs.into_iter().map(|input| done.read(input).expect(INTACT)).collect();
@@ -52,7 +53,7 @@ impl InMemory {
         self.search.rankings(|input| self.read(input)).expect(INTACT)
     }
 
-    fn read(&self, Input { step, task, part }: Input) -> Result<Vec<u8>, DecodeError> {
+    fn read(&self, TaskInput { step, task, part }: TaskInput) -> Result<Vec<u8>, DecodeError> {
         Ok(parts::read(Cursor::new(&self.results[&(step, task)]), part).expect(INTACT))
     }
 }

@@ -1,6 +1,6 @@
 //! Which documents share text, and how does a passage travel among them? No files, no async.
 //!
-//! A [`Search`] is cut into [`Task`]s, which any [`Runner`] can carry out. Its [`Candidates`] are the pairs that are
+//! A [`SearchPlan`] is cut into [`SearchTask`]s, which any [`TaskRunner`] can carry out. Its [`Candidates`] are the pairs that are
 //! worth aligning, and do not depend on how the work was cut. [`cluster`] then groups the aligned passages.
 //!
 //! ```
@@ -39,19 +39,19 @@ mod statistics;
 mod task;
 mod tokens;
 
-pub use candidates::{Candidate, Candidates};
-pub use clusters::{Clusters, Occurrence, cluster};
+pub use candidates::{CandidatePair, Candidates};
+pub use clusters::{Clusters, DocumentSpan, cluster};
 pub use excluded::ExcludedText;
 pub use in_memory::InMemory;
 pub use languages::count_in_other_languages;
 pub use meaning::Encoder;
 pub use order::ranks;
 pub use ranking::{DEFAULT_TOP, Ranked};
-pub use roles::Role;
-pub use search::{Goal, Input, Request, Search, Step, Task};
-pub use spans::Span;
+pub use roles::TextRole;
+pub use search::{Goal, SearchPlan, SearchRequest, SearchStep, SearchTask, TaskInput};
+pub use spans::CharRange;
 pub use statistics::Statistics;
-pub use task::{Runner, TaskError};
+pub use task::{TaskError, TaskRunner};
 
 /// Rises whenever a release proposes other pairs, so that a stored search is not taken for today's.
 pub const REVISION: u32 = 1;

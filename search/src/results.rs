@@ -3,12 +3,12 @@
 use std::collections::BTreeMap;
 
 use crate::boilerplate::Boilerplate;
-use crate::candidates::{Candidate, Candidates};
+use crate::candidates::{CandidatePair, Candidates};
 use crate::meaning::{self, Neighbourhood};
 use crate::ranking::{Assessment, Partial, Ranked, Verdict};
-use crate::search::{Goal, Input, Search, Step};
-use crate::seeds::chains::Shared;
-use crate::spans::SpanSet;
+use crate::search::{Goal, SearchPlan, SearchStep, TaskInput};
+use crate::seeds::chains::SharedSeeds;
+use crate::spans::CharRanges;
 use crate::{DecodeError, parts};
 
 /// So many of a document's best weak sources in the ranking are aligned, where a pair has at most [`CHEAP_PAIR_CHARS`].
@@ -20,17 +20,17 @@ const FEW_COPIES: usize = 2;
 /// A score by meaning counts this many times as much as one by words, which makes their strong sources about equal.
 const MEANING_SCALE: f64 = 3000.0;
 
-impl Search {
+impl SearchPlan {
     /// The candidates of each wanted document that has any, once `read` has the result of every task.
     pub fn candidates<E: From<DecodeError>>(
         &self,
-        read: impl Fn(Input) -> Result<Vec<u8>, E>,
+        read: impl Fn(TaskInput) -> Result<Vec<u8>, E>,
     ) -> Result<BTreeMap<u32, Candidates>, E> {
         let mut all = self.by_seeds(&read)?;
         self.for_each_ranking(&read, |document, sources| self.add_ranked(document, sources, &mut all))?;
         self.for_each_by_meaning(&read, |document, sources| self.add_by_meaning(document, sources, &mut all))?;
-        for input in self.results(Step::Extract, self.part_count) {
-            parts::for_each(&read(input)?, |(number, spans): (u32, SpanSet)| {
+        for input in self.results(SearchStep::Extract, self.part_count) {
+            parts::for_each(&read(input)?, |(number, spans): (u32, CharRanges)| {
                 all.entry(number).and_modify(|candidates| candidates.excluded = spans);
             })?;
         }
@@ -42,7 +42,7 @@ impl Search {
     /// The ranked sources of each wanted document, the best first, once `read` has the result of every task.
     pub fn rankings<E: From<DecodeError>>(
         &self,
-        read: impl Fn(Input) -> Result<Vec<u8>, E>,
+        read: impl Fn(TaskInput) -> Result<Vec<u8>, E>,
     ) -> Result<BTreeMap<u32, Vec<Ranked>>, E> {
         let mut rankings = BTreeMap::<u32, Vec<Ranked>>::new();
         self.for_each_ranking(&read, |document, sources| {
@@ -67,21 +67,21 @@ impl Search {
 
     fn by_seeds<E: From<DecodeError>>(
         &self,
-        read: &impl Fn(Input) -> Result<Vec<u8>, E>,
+        read: &impl Fn(TaskInput) -> Result<Vec<u8>, E>,
     ) -> Result<BTreeMap<u32, Candidates>, E> {
-        let mut all = BTreeMap::<u32, Shared>::new();
-        for input in self.results(Step::Weigh, 0) {
-            parts::for_each(&read(input)?, |Shared { document, boilerplate, sources }| {
-                let empty = || Shared { document, boilerplate: SpanSet::default(), sources: Vec::new() };
+        let mut all = BTreeMap::<u32, SharedSeeds>::new();
+        for input in self.results(SearchStep::Weigh, 0) {
+            parts::for_each(&read(input)?, |SharedSeeds { document, boilerplate, sources }| {
+                let empty = || SharedSeeds { document, boilerplate: CharRanges::default(), sources: Vec::new() };
                 let shared = all.entry(document).or_insert_with(empty);
                 shared.boilerplate.add(&boilerplate);
                 shared.sources.extend(sources);
             })?;
         }
-        let candidates = |(document, mut shared): (u32, Shared)| {
+        let candidates = |(document, mut shared): (u32, SharedSeeds)| {
             let role = self.pairing.roles[document as usize];
             shared.keep_best(self.thresholds, self.allowance.weak_sources(role));
-            let sources = shared.sources.into_iter().map(|it| Candidate {
+            let sources = shared.sources.into_iter().map(|it| CandidatePair {
                 source: it.source,
                 // A score is the detector's own, so it is given the duplicates too.
                 is_duplicate: it.is_duplicate && self.goal == Goal::Findings,
@@ -89,7 +89,7 @@ impl Search {
                 matched: Some(it.matched),
             });
             let boilerplate = Boilerplate::new(shared.boilerplate, role);
-            (document, Candidates { sources: sources.collect(), boilerplate, excluded: SpanSet::default() })
+            (document, Candidates { sources: sources.collect(), boilerplate, excluded: CharRanges::default() })
         };
         Ok(all.into_iter().map(candidates).collect())
     }
@@ -115,9 +115,13 @@ impl Search {
                     (true, _) => Some(matched.clone()),
                     // The matched text is known only on the other side.
                     (false, Verdict::Strong) => None,
-                    (false, _) => Some(SpanSet::default()),
+                    (false, _) => Some(CharRanges::default()),
                 };
-                all.entry(aligned).or_default().sources.push(Candidate { source, matched, ..Candidate::default() });
+                all.entry(aligned).or_default().sources.push(CandidatePair {
+                    source,
+                    matched,
+                    ..CandidatePair::default()
+                });
             }
         }
     }
@@ -127,17 +131,17 @@ impl Search {
         let count = meaning::score::candidate_count(&sources, affordable);
         for (aligned, source) in sources[..count].iter().filter_map(|&(source, _)| self.pairing.pair(document, source))
         {
-            all.entry(aligned).or_default().sources.push(Candidate { source, ..Candidate::default() });
+            all.entry(aligned).or_default().sources.push(CandidatePair { source, ..CandidatePair::default() });
         }
     }
 
     /// Hands each document to `take`, with the sources that are near it in meaning and their scores, the best first.
     fn for_each_by_meaning<E: From<DecodeError>>(
         &self,
-        read: &impl Fn(Input) -> Result<Vec<u8>, E>,
+        read: &impl Fn(TaskInput) -> Result<Vec<u8>, E>,
         mut take: impl FnMut(u32, Vec<(u32, f32)>),
     ) -> Result<(), E> {
-        for cells in Vec::from_iter(self.results(Step::Compare, 0)).chunks(self.cell_count) {
+        for cells in Vec::from_iter(self.results(SearchStep::Compare, 0)).chunks(self.cell_count) {
             let mut documents = BTreeMap::<u32, BTreeMap<u32, Vec<_>>>::new();
             for &input in cells {
                 parts::for_each(&read(input)?, |(document, position, neighbours): Neighbourhood| {
@@ -152,13 +156,13 @@ impl Search {
     /// Hands each ranked document to `take`, with the copies and the assessment of each source, the best first.
     fn for_each_ranking<E: From<DecodeError>>(
         &self,
-        read: &impl Fn(Input) -> Result<Vec<u8>, E>,
+        read: &impl Fn(TaskInput) -> Result<Vec<u8>, E>,
         mut take: impl FnMut(u32, &[(&[u32], Assessment)]),
     ) -> Result<(), E> {
         let blocks = self.document_blocks.len();
         for block in 0..blocks {
             let mut total = Partial::default();
-            for input in self.results(Step::Rank, 0).skip(block).step_by(blocks) {
+            for input in self.results(SearchStep::Rank, 0).skip(block).step_by(blocks) {
                 parts::for_each(&read(input)?, |partial| total.merge(partial))?;
             }
             let mut copies = BTreeMap::<_, Vec<u32>>::new();

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// What a search knows of one text before it reads it. Texts are numbered by their places in the list of roles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Role {
+pub struct TextRole {
     /// Whether its sources are looked for.
     pub is_document: bool,
     pub is_source: bool,
@@ -18,7 +18,7 @@ pub struct Role {
     pub bytes: u32,
 }
 
-impl Role {
+impl TextRole {
     /// The role of the text with this `number` where any source may be a source of any document.
     pub fn of_two_collections(number: u32, text: &str, is_document: bool) -> Self {
         let (chars, bytes) = (text.chars().count() as u32, text.len() as u32);

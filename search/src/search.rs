@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use crate::excluded::ExcludedText;
 use crate::meaning::{CELL_BYTES, CELLS_PER_WINDOW};
-use crate::ranking::{Index, MEMORY_PER_BYTE};
-use crate::roles::Role;
+use crate::ranking::{MEMORY_PER_BYTE, SourceIndex};
+use crate::roles::TextRole;
 use crate::seeds::Thresholds;
 use crate::statistics::Statistics;
 use crate::task::{Allowance, Instructions, Pairing};
@@ -24,7 +24,7 @@ const SMALL_BLOCK_DIVISOR: u64 = 16;
 /// Vectors take many times the memory of their text.
 const EMBEDDED_BLOCK_DIVISOR: u64 = 64;
 /// An empty text counts as this long, so that a block cannot hold more texts than an index.
-const LEAST_BYTES: u64 = (Index::MAX_BYTES / Index::MAX_DOCUMENTS) as u64;
+const LEAST_BYTES: u64 = (SourceIndex::MAX_BYTES / SourceIndex::MAX_DOCUMENTS) as u64;
 
 /// What a search is to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,9 +38,9 @@ pub enum Goal {
 }
 
 /// All that decides a search's result, besides the texts.
-pub struct Request {
+pub struct SearchRequest {
     /// There is one for each text, of which there are fewer than 2^24.
-    pub roles: Vec<Role>,
+    pub roles: Vec<TextRole>,
     /// Whether each pair stands for its reverse too, as in one collection that has no dates.
     pub is_mirrored: bool,
     pub excluded: ExcludedText,
@@ -51,9 +51,9 @@ pub struct Request {
     pub wanted: Vec<u32>,
 }
 
-impl Request {
+impl SearchRequest {
     /// Asks for the findings of all documents.
-    pub fn new(roles: Vec<Role>) -> Self {
+    pub fn new(roles: Vec<TextRole>) -> Self {
         let wanted = (0..).zip(&roles).filter(|(_, role)| role.is_document).map(|(number, _)| number).collect();
         Self {
             roles,
@@ -68,7 +68,7 @@ impl Request {
 
 /// The steps of a search. Each needs the results of those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Step {
+pub enum SearchStep {
     Extract,
     Join,
     Weigh,
@@ -77,27 +77,27 @@ pub enum Step {
     Compare,
 }
 
-impl Step {
+impl SearchStep {
     pub const ALL: [Self; 6] = [Self::Extract, Self::Join, Self::Weigh, Self::Rank, Self::Embed, Self::Compare];
 }
 
 /// What a [`crate::Runner`] needs for one task.
-pub struct Task {
+pub struct SearchTask {
     pub instructions: Arc<[u8]>,
     /// The numbers of its texts.
     pub texts: Vec<u32>,
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<TaskInput>,
 }
 
 /// One part of the result of an earlier task.
 #[derive(Clone, Copy, Debug)]
-pub struct Input {
-    pub step: Step,
+pub struct TaskInput {
+    pub step: SearchStep,
     pub task: usize,
     pub part: usize,
 }
 
-pub struct Search {
+pub struct SearchPlan {
     pub(crate) pairing: Pairing,
     statistics: Statistics,
     excluded: ExcludedText,
@@ -120,17 +120,17 @@ pub struct Search {
     pub(crate) cell_count: usize,
 }
 
-impl Search {
+impl SearchPlan {
     /// `statistics` are those of the sources, and `memory_bytes` is what one task may take.
-    pub fn new(request: Request, statistics: Statistics, memory_bytes: u64) -> Self {
-        let Request { roles, is_mirrored, excluded, goal, by_meaning, wanted } = request;
+    pub fn new(request: SearchRequest, statistics: Statistics, memory_bytes: u64) -> Self {
+        let SearchRequest { roles, is_mirrored, excluded, goal, by_meaning, wanted } = request;
         // A task holds the index of the sources and their texts, and a smaller block of documents.
-        let block_bytes = (memory_bytes / (MEMORY_PER_BYTE as u64 + 2)).clamp(2, Index::MAX_BYTES as u64);
-        let numbers = |is_chosen: fn(&Role) -> bool| {
+        let block_bytes = (memory_bytes / (MEMORY_PER_BYTE as u64 + 2)).clamp(2, SourceIndex::MAX_BYTES as u64);
+        let numbers = |is_chosen: fn(&TextRole) -> bool| {
             Vec::from_iter((0..).zip(&roles).filter(|(_, role)| is_chosen(role)).map(|(number, _)| number))
         };
         let (documents, sources) = (numbers(|role| role.is_document), numbers(|role| role.is_source));
-        let sum = |numbers: &[u32], size: fn(Role) -> u32| -> u64 {
+        let sum = |numbers: &[u32], size: fn(TextRole) -> u32| -> u64 {
             numbers.iter().map(|&number| u64::from(size(roles[number as usize]))).sum()
         };
         let bytes = |numbers: &[u32]| sum(numbers, |role| role.bytes);
@@ -172,35 +172,38 @@ impl Search {
         }
     }
 
-    pub fn task_count(&self, step: Step) -> usize {
+    pub fn task_count(&self, step: SearchStep) -> usize {
         match step {
-            Step::Extract => self.text_blocks.len(),
-            Step::Join | Step::Weigh => self.part_count,
-            Step::Rank => self.source_blocks.len() * self.document_blocks.len(),
-            Step::Embed => self.embedded_blocks.len(),
-            Step::Compare => self.compared_blocks.len() * self.cell_count,
+            SearchStep::Extract => self.text_blocks.len(),
+            SearchStep::Join | SearchStep::Weigh => self.part_count,
+            SearchStep::Rank => self.source_blocks.len() * self.document_blocks.len(),
+            SearchStep::Embed => self.embedded_blocks.len(),
+            SearchStep::Compare => self.compared_blocks.len() * self.cell_count,
         }
     }
 
     /// A function that makes each task of `step` from its number.
-    pub fn tasks(self: &Arc<Self>, step: Step) -> impl Fn(usize) -> Task + Send + use<> {
+    pub fn tasks(self: &Arc<Self>, step: SearchStep) -> impl Fn(usize) -> SearchTask + Send + use<> {
         let search = Arc::clone(self);
-        let shared: Option<Arc<[u8]>> = (step != Step::Rank).then(|| self.instructions(step, 0));
+        let shared: Option<Arc<[u8]>> = (step != SearchStep::Rank).then(|| self.instructions(step, 0));
         move |number| {
             let parts_of = |step| Vec::from_iter(search.results(step, number));
             let (texts, sources, inputs) = match step {
-                Step::Extract => (&search.text_blocks[number][..], &[][..], Vec::new()),
-                Step::Join => (&[][..], &[][..], parts_of(Step::Extract)),
-                Step::Weigh => (&[][..], &[][..], parts_of(Step::Join)),
-                Step::Embed => (&search.embedded_blocks[number][..], &[][..], Vec::new()),
-                Step::Compare => {
+                SearchStep::Extract => (&search.text_blocks[number][..], &[][..], Vec::new()),
+                SearchStep::Join => (&[][..], &[][..], parts_of(SearchStep::Extract)),
+                SearchStep::Weigh => (&[][..], &[][..], parts_of(SearchStep::Join)),
+                SearchStep::Embed => (&search.embedded_blocks[number][..], &[][..], Vec::new()),
+                SearchStep::Compare => {
                     let (blocks, cell) =
                         (&search.compared_blocks[number / search.cell_count], number % search.cell_count);
-                    let documents =
-                        blocks.iter().map(|&task| Input { step: Step::Embed, task, part: search.cell_count + cell });
-                    (&[][..], &[][..], search.results(Step::Embed, cell).chain(documents).collect())
+                    let documents = blocks.iter().map(|&task| TaskInput {
+                        step: SearchStep::Embed,
+                        task,
+                        part: search.cell_count + cell,
+                    });
+                    (&[][..], &[][..], search.results(SearchStep::Embed, cell).chain(documents).collect())
                 }
-                Step::Rank => {
+                SearchStep::Rank => {
                     let blocks = search.document_blocks.len();
                     (
                         &search.document_blocks[number % blocks][..],
@@ -210,7 +213,7 @@ impl Search {
                 }
             };
             let instructions = shared.clone().unwrap_or_else(|| search.instructions(step, sources.len()));
-            Task { instructions, texts: [texts, sources].concat(), inputs }
+            SearchTask { instructions, texts: [texts, sources].concat(), inputs }
         }
     }
 
@@ -218,28 +221,28 @@ impl Search {
         if let Goal::Ranking(top) = self.goal { top } else { SIMILAR_SOURCES }
     }
 
-    fn instructions(&self, step: Step, sources: usize) -> Arc<[u8]> {
+    fn instructions(&self, step: SearchStep, sources: usize) -> Arc<[u8]> {
         let Self { thresholds, allowance, part_count, .. } = *self;
         let (statistics, excluded, roles) = (self.statistics.clone(), self.excluded.clone(), &self.pairing.roles);
         let instructions = match step {
-            Step::Extract => {
+            SearchStep::Extract => {
                 let keeps_tokens = part_count <= 2 && !self.document_blocks.is_empty();
                 Instructions::Extract { statistics, excluded, thresholds, part_count, keeps_tokens }
             }
-            Step::Join => {
+            SearchStep::Join => {
                 let boilerplate_holders =
                     (self.goal == Goal::FindingsToScore).then(|| boilerplate::fewest_holders(roles));
                 Instructions::Join { roles: roles.clone(), boilerplate_holders, part_count }
             }
-            Step::Weigh => Instructions::Weigh { roles: roles.clone(), thresholds, allowance },
-            Step::Rank => {
+            SearchStep::Weigh => Instructions::Weigh { roles: roles.clone(), thresholds, allowance },
+            SearchStep::Rank => {
                 Instructions::Rank { statistics, excluded, pairing: self.pairing.clone(), sources, top: self.top() }
             }
-            Step::Embed => {
+            SearchStep::Embed => {
                 let documents = self.embedded_documents.clone();
                 Instructions::Embed { roles: roles.clone(), documents, excluded, cell_count: self.cell_count }
             }
-            Step::Compare => {
+            SearchStep::Compare => {
                 Instructions::Compare { pairing: self.pairing.clone(), source_inputs: self.embedded_blocks.len() }
             }
         };
@@ -247,13 +250,13 @@ impl Search {
     }
 
     /// One part of the result of each task of `step`.
-    pub(crate) fn results(&self, step: Step, part: usize) -> impl Iterator<Item = Input> + use<> {
-        (0..self.task_count(step)).map(move |task| Input { step, task, part })
+    pub(crate) fn results(&self, step: SearchStep, part: usize) -> impl Iterator<Item = TaskInput> + use<> {
+        (0..self.task_count(step)).map(move |task| TaskInput { step, task, part })
     }
 }
 
 /// Consecutive blocks of at most `most_bytes`, except that a longer text is a block of its own.
-fn divide(numbers: &[u32], roles: &[Role], most_bytes: u64) -> Vec<Vec<u32>> {
+fn divide(numbers: &[u32], roles: &[TextRole], most_bytes: u64) -> Vec<Vec<u32>> {
     let (mut blocks, mut filled): (Vec<Vec<u32>>, u64) = (Vec::new(), 0);
     for &number in numbers {
         let bytes = u64::from(roles[number as usize].bytes).max(LEAST_BYTES);

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 /// A half-open range of code points, unless it is said to be of something else.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct Span {
+pub struct CharRange {
     pub start: u32,
     pub end: u32,
 }
 
-impl Span {
+impl CharRange {
     pub fn len(self) -> u32 {
         self.end - self.start
     }
@@ -31,22 +31,22 @@ impl Span {
 
 /// Sorted spans with gaps between them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct SpanSet(Vec<Span>);
+pub(crate) struct CharRanges(Vec<CharRange>);
 
-impl SpanSet {
+impl CharRanges {
     /// Adds a span that starts no earlier than the last one.
-    pub fn push(&mut self, span: Span) {
+    pub fn push(&mut self, span: CharRange) {
         match self.0.last_mut() {
             Some(last) if span.start <= last.end => last.end = last.end.max(span.end),
             _ => self.0.push(span),
         }
     }
 
-    pub fn insert(&mut self, mut span: Span) {
+    pub fn insert(&mut self, mut span: CharRange) {
         let first = self.0.partition_point(|member| member.end < span.start);
         let last = self.0.partition_point(|member| member.start <= span.end);
         for member in self.0.drain(first..last) {
-            span = Span { start: span.start.min(member.start), end: span.end.max(member.end) };
+            span = CharRange { start: span.start.min(member.start), end: span.end.max(member.end) };
         }
         self.0.insert(first, span);
     }
@@ -55,7 +55,7 @@ impl SpanSet {
         *self = self.iter().chain(other.iter()).collect();
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = Span> {
+    pub fn iter(&self) -> impl Iterator<Item = CharRange> {
         self.0.iter().copied()
     }
 
@@ -64,24 +64,24 @@ impl SpanSet {
     }
 
     /// The parts of `span` that are not in the set.
-    pub fn outside(&self, span: Span) -> impl Iterator<Item = Span> {
+    pub fn outside(&self, span: CharRange) -> impl Iterator<Item = CharRange> {
         let first = self.0.partition_point(|member| member.end <= span.start);
         let members = self.0[first..].iter().copied().take_while(move |member| member.start < span.end);
         let mut reached = span.start;
-        members.chain([Span { start: span.end, end: span.end }]).filter_map(move |member| {
+        members.chain([CharRange { start: span.end, end: span.end }]).filter_map(move |member| {
             let start = std::mem::replace(&mut reached, member.end);
-            (start < member.start).then_some(Span { start, end: member.start })
+            (start < member.start).then_some(CharRange { start, end: member.start })
         })
     }
 
     /// How many code points of `span` are not in the set.
-    pub fn length_outside(&self, span: Span) -> u32 {
-        self.outside(span).map(Span::len).sum()
+    pub fn length_outside(&self, span: CharRange) -> u32 {
+        self.outside(span).map(CharRange::len).sum()
     }
 }
 
-impl FromIterator<Span> for SpanSet {
-    fn from_iter<I: IntoIterator<Item = Span>>(spans: I) -> Self {
+impl FromIterator<CharRange> for CharRanges {
+    fn from_iter<I: IntoIterator<Item = CharRange>>(spans: I) -> Self {
         let (mut spans, mut set) = (Vec::from_iter(spans), Self::default());
         spans.sort_unstable();
         spans.into_iter().for_each(|span| set.push(span));

@@ -3,8 +3,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::roles::Role;
-use crate::tokens::{Key, Token, fingerprint, pairs, tokens};
+use crate::roles::TextRole;
+use crate::tokens::{TermHash, Token, fingerprint, pairs, tokens};
 
 const SAMPLE_DOCUMENTS: usize = 1000;
 const SAMPLE_BYTES: usize = 4 << 20;
@@ -21,12 +21,12 @@ const MIN_COUNT: u32 = 3;
 pub struct Statistics {
     words: u32,
     /// Sorted by key.
-    counts: Vec<(Key, u32)>,
+    counts: Vec<(TermHash, u32)>,
 }
 
 impl Statistics {
     /// The numbers, in ascending order, of the sources whose texts [`Statistics::new`] needs.
-    pub fn sample(roles: &[Role]) -> Vec<u32> {
+    pub fn sample(roles: &[TextRole]) -> Vec<u32> {
         let sources = Vec::from_iter((0..).zip(roles).filter(|(_, role)| role.is_source && !role.is_copy));
         let size = sources.len().min(SAMPLE_DOCUMENTS);
         (0..size).map(|place| sources[place * sources.len() / size].0).collect()
@@ -65,16 +65,16 @@ fn middle(text: &str, bytes: usize) -> &str {
 /// The statistics in a form for looking up.
 pub(crate) struct Frequencies {
     words: u32,
-    counts: FxHashMap<Key, u32>,
+    counts: FxHashMap<TermHash, u32>,
 }
 
 impl Frequencies {
-    fn add(&mut self, key: Key) {
+    fn add(&mut self, key: TermHash) {
         *self.counts.entry(key).or_default() += 1;
     }
 
     /// The number of words from one occurrence of a feature to the next, on average.
-    pub fn interval(&self, key: Key) -> u32 {
+    pub fn interval(&self, key: TermHash) -> u32 {
         self.interval_of(self.counts.get(&key).copied().unwrap_or(1))
     }
 

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::cache::{Cache, SharedIndex};
+use crate::cache::{SharedIndex, TaskCache};
 use crate::excluded::ExcludedText;
 use crate::meaning::{self, Encoder};
-use crate::ranking::Index;
-use crate::roles::Role;
+use crate::ranking::SourceIndex;
+use crate::roles::TextRole;
 use crate::seeds::{self, Thresholds};
 use crate::statistics::Statistics;
 use crate::{DecodeError, parts};
@@ -26,12 +26,12 @@ pub(crate) enum Instructions {
         keeps_tokens: bool,
     },
     Join {
-        roles: Vec<Role>,
+        roles: Vec<TextRole>,
         boilerplate_holders: Option<usize>,
         part_count: usize,
     },
     Weigh {
-        roles: Vec<Role>,
+        roles: Vec<TextRole>,
         thresholds: Thresholds,
         allowance: Allowance,
     },
@@ -45,7 +45,7 @@ pub(crate) enum Instructions {
     },
     /// Only the sorted `documents` are wanted as such.
     Embed {
-        roles: Vec<Role>,
+        roles: Vec<TextRole>,
         documents: Vec<u32>,
         excluded: ExcludedText,
         cell_count: usize,
@@ -65,7 +65,7 @@ pub(crate) struct Allowance {
 }
 
 impl Allowance {
-    pub fn weak_sources(self, document: Role) -> usize {
+    pub fn weak_sources(self, document: TextRole) -> usize {
         (self.chars / (u64::from(document.chars) + self.mean_source_chars).max(1)) as usize
     }
 }
@@ -73,7 +73,7 @@ impl Allowance {
 /// Which texts may be paired.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Pairing {
-    pub roles: Vec<Role>,
+    pub roles: Vec<TextRole>,
     pub is_mirrored: bool,
 }
 
@@ -99,13 +99,13 @@ pub enum TaskError {
 
 /// Carries out the tasks of one search. Each thread of a worker has a clone, and these share their work.
 #[derive(Clone, Default)]
-pub struct Runner {
-    cache: Arc<Cache>,
+pub struct TaskRunner {
+    cache: Arc<TaskCache>,
     /// The latest index is kept, since consecutive tasks mostly have the same block.
     index: Option<Arc<SharedIndex>>,
 }
 
-impl Runner {
+impl TaskRunner {
     /// Frees the memory, once the search is over.
     pub fn clear(&mut self) {
         self.index = None;
@@ -144,7 +144,7 @@ impl Runner {
                 let numbers = Vec::from_iter(numbered(sources.clone()).map(|(number, _)| number));
                 let latest = latest.filter(|latest| latest.0 == numbers);
                 let (_, index) = &**self.index.insert(latest.unwrap_or_else(|| cache.index(numbers)));
-                let index = index.get_or_init(|| Index::new(statistics.frequencies(), tokens(sources, false)));
+                let index = index.get_or_init(|| SourceIndex::new(statistics.frequencies(), tokens(sources, false)));
                 let may_pair = |document, source| pairing.pair(document, source).is_some();
                 vec![parts::encode(&index.scan(tokens(documents, false), &excluded, may_pair, top))]
             }

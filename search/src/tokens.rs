@@ -2,7 +2,7 @@
 
 use plagbench_text::{Words, stem};
 
-use crate::spans::Span;
+use crate::spans::CharRange;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Token {
@@ -13,7 +13,7 @@ pub(crate) struct Token {
     pub stem: u32,
     pub is_ideograph: bool,
     pub letters: u32,
-    pub span: Span,
+    pub span: CharRange,
 }
 
 pub(crate) fn tokens(text: &str) -> Vec<Token> {
@@ -41,7 +41,7 @@ pub(crate) fn tokens(text: &str) -> Vec<Token> {
             stem: high_half(if is_ideograph { combine(stem, before) } else { stem }),
             is_ideograph,
             letters: spelling.len() as u32,
-            span: Span { start: code_point(word.start), end: code_point(word.end) },
+            span: CharRange { start: code_point(word.start), end: code_point(word.end) },
         }
     };
     words.iter().zip(words.spellings()).map(token).collect()
@@ -56,9 +56,9 @@ fn add_letters(hash: u64, letters: &[u8]) -> u64 {
 }
 
 /// Identifies a text by its words, so that two files that differ only in case, spacing or punctuation are duplicates.
-pub(crate) type Fingerprint = u64;
+pub(crate) type WordsDigest = u64;
 
-pub(crate) fn fingerprint(tokens: &[Token]) -> Fingerprint {
+pub(crate) fn fingerprint(tokens: &[Token]) -> WordsDigest {
     tokens.iter().fold(0, |hash, token| combine(hash, token.form))
 }
 
@@ -67,11 +67,11 @@ pub(crate) fn letters(tokens: &[Token]) -> u64 {
 }
 
 /// The hash of a word's stem, or of a pair of stems.
-pub(crate) type Key = u32;
+pub(crate) type TermHash = u32;
 
 /// The key and position of each pair of words that are at most two apart. A pair has no order, so it survives local
 /// shuffling.
-pub(crate) fn pairs(tokens: &[Token]) -> impl Iterator<Item = (Key, u32)> {
+pub(crate) fn pairs(tokens: &[Token]) -> impl Iterator<Item = (TermHash, u32)> {
     tokens.iter().enumerate().flat_map(move |(position, token)| {
         tokens[position.saturating_sub(2)..position].iter().map(move |earlier| {
             let (low, high) = (earlier.stem.min(token.stem), earlier.stem.max(token.stem));

@@ -37,7 +37,7 @@ pub fn assign(corpora: &mut [Vec<Example>], fold_count: u8) -> Result<(), Error>
         number
     };
     let numbers: Vec<usize> = corpora.iter().flatten().map(number).collect();
-    let fingerprints: Vec<_> = sources.par_iter().map(Fingerprint::of).collect::<Result<_, _>>()?;
+    let fingerprints: Vec<_> = sources.par_iter().map(Shingles::of).collect::<Result<_, _>>()?;
     let (families, groups) = (groups(&fingerprints, |text| &text.whole), groups(&fingerprints, |text| &text.reused));
     // For each group, the share of each corpus's examples that it holds.
     let mut sizes: BTreeMap<usize, Vec<f64>> = BTreeMap::new();
@@ -75,14 +75,14 @@ struct SourceText {
 }
 
 /// A sample of the shingles of a source, and of those of its reused passages.
-struct Fingerprint {
+struct Shingles {
     /// The method takes texts with one digest for the same text, so they must be in one fold however short they are.
     digest: u64,
     whole: BTreeSet<u64>,
     reused: BTreeSet<u64>,
 }
 
-impl Fingerprint {
+impl Shingles {
     fn of(source: &SourceText) -> Result<Self, Error> {
         let shingles = |words: &Words| {
             let hashes = words.letters().array_windows::<SHINGLE>().map(|shingle| FxBuildHasher.hash_one(shingle));
@@ -95,7 +95,7 @@ impl Fingerprint {
 }
 
 /// For each text, the first text of its group. A text joins those that hold enough of the shingles that `part` gives.
-fn groups(texts: &[Fingerprint], part: fn(&Fingerprint) -> &BTreeSet<u64>) -> Vec<usize> {
+fn groups(texts: &[Shingles], part: fn(&Shingles) -> &BTreeSet<u64>) -> Vec<usize> {
     let mut holders: FxHashMap<u64, Vec<usize>> = FxHashMap::default();
     for (at, text) in texts.iter().enumerate() {
         text.whole.iter().for_each(|&shingle| holders.entry(shingle).or_default().push(at));
@@ -131,7 +131,7 @@ mod tests {
         let texts = [prose(1) + &prose(2), prose(2), prose(1).to_uppercase(), "So\r\nshort".into(), "so short".into()];
         let mut sources = texts.map(|text| SourceText { text: text.into(), passages: Vec::new() });
         sources[0].passages.push(prose(1));
-        let fingerprints = sources.map(|source| Fingerprint::of(&source).unwrap());
+        let fingerprints = sources.map(|source| Shingles::of(&source).unwrap());
         assert_eq!(groups(&fingerprints, |text| &text.reused), [0, 1, 0, 3, 3]);
         assert_eq!(groups(&fingerprints, |text| &text.whole), [0, 0, 0, 3, 3]);
     }

@@ -2,7 +2,7 @@
 //!
 //! PAN's measures give every case the same weight, so the many rows of a long case are thinned out.
 
-use plagbench_aligner::learned::{End, FeatureTable, Side};
+use plagbench_aligner::learned::{End, FeatureTable, TextSide};
 use plagbench_aligner::{Alignment, ByteSpan};
 
 /// A place that is this many bytes further from the true border than the best place has 1/e of its label.
@@ -95,7 +95,7 @@ fn holds(case: &Alignment, part: Alignment) -> bool {
 
 /// Shares out 1 among the places nearest to the true border, and gives the probability that the table is trained on.
 /// There are no labels where the passage is in no case.
-pub fn border(cases: &[Alignment], table: &FeatureTable, (side, end): (Side, End)) -> Option<(Vec<f32>, f32)> {
+pub fn border(cases: &[Alignment], table: &FeatureTable, (side, end): (TextSide, End)) -> Option<(Vec<f32>, f32)> {
     let innermost = table.subjects[0];
     let case = cases.iter().filter(|case| common(case, &innermost) > 0).max_by_key(|case| common(case, &innermost))?;
     let side = |alignment: &Alignment| side.own_first([alignment.susp, alignment.src])[0];

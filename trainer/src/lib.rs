@@ -33,7 +33,7 @@ pub struct TrainingRecipe {
 }
 
 /// What happens in a training, for whoever reports on it.
-pub enum Event<'a> {
+pub enum TrainingEvent<'a> {
     /// A pair is not trained on, because its truth does not fit its texts.
     LeftOut(&'a Pair),
     /// The pairs and their variants are ready.
@@ -43,17 +43,17 @@ pub enum Event<'a> {
 }
 
 /// The model is the same with any number of threads.
-pub fn train(recipe: &TrainingRecipe, mut observe: impl FnMut(Event)) -> Result<ModelFile, Error> {
+pub fn train(recipe: &TrainingRecipe, mut observe: impl FnMut(TrainingEvent)) -> Result<ModelFile, Error> {
     let mut training =
         Training::new(recipe.folds, &recipe.hidden_features, recipe.seed, recipe.sentence_model.is_some())?;
     let dataset = Dataset::load(&recipe.corpora, recipe.encoding, recipe.folds)?;
-    dataset.left_out().iter().for_each(|pair| observe(Event::LeftOut(pair)));
+    dataset.left_out().iter().for_each(|pair| observe(TrainingEvent::LeftOut(pair)));
     let model = recipe.sentence_model.as_deref().map(SentenceModel::load).transpose().map_err(Error::SentenceModel)?;
     let samples = dataset.samples(recipe.has_variants, recipe.seed, model.as_ref())?;
-    observe(Event::Prepared { samples: samples.len() });
+    observe(TrainingEvent::Prepared { samples: samples.len() });
     for stage in ModelStage::ALL {
         training.fit_next_stage(&samples)?;
-        observe(Event::Fitted(stage));
+        observe(TrainingEvent::Fitted(stage));
     }
     Ok(training.into_model(&samples, recipe.sentence_model.clone()))
 }

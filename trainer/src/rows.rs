@@ -15,7 +15,7 @@ const SHARED_RUN: f32 = 11.0;
 
 /// Labelled rows of one stage.
 #[derive(Default)]
-pub struct Rows {
+pub struct LabelledRows {
     /// The features, row after row.
     pub values: Vec<f32>,
     pub labels: Vec<f32>,
@@ -25,7 +25,7 @@ pub struct Rows {
     pub table_sizes: Vec<usize>,
 }
 
-impl Rows {
+impl LabelledRows {
     fn push(&mut self, row: &[f32], label: f32, weight: f32, fold: u8) {
         self.values.extend(row);
         self.labels.push(label);
@@ -52,7 +52,7 @@ impl Rows {
 
 /// The rows of one sample.
 pub struct Recorded {
-    pub rows: Rows,
+    pub rows: LabelledRows,
     /// The cases that the subject of some row overlaps.
     pub touched_cases: usize,
 }
@@ -73,7 +73,8 @@ impl Recording {
     /// `forests` are those of the earlier stages, and must not have seen the sample.
     pub fn rows(&self, sample: &Sample, forests: &Forests, random: ChaCha8Rng) -> Result<Recorded, Refusal> {
         let is_touched = vec![false; sample.cases.len()];
-        let mut recorder = Recorder { recording: self, sample, forests, random, rows: Rows::default(), is_touched };
+        let mut recorder =
+            Recorder { recording: self, sample, forests, random, rows: LabelledRows::default(), is_touched };
         if !sample.cases.is_empty() || self.stage == ModelStage::Match || self.stage >= ModelStage::Verdict {
             learned::align(&sample.susp, &sample.src, Criteria { threshold: 0.5, min_words: 1 }, &mut recorder)?;
         }
@@ -86,7 +87,7 @@ struct Recorder<'a> {
     sample: &'a Sample,
     forests: &'a Forests,
     random: ChaCha8Rng,
-    rows: Rows,
+    rows: LabelledRows,
     is_touched: Vec<bool>,
 }
 

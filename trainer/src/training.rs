@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use crate::boosting::{Booster, Size};
 use crate::dataset::Sample;
 use crate::error::Error;
-use crate::rows::{Recorded, Recording, Rows};
+use crate::rows::{LabelledRows, Recorded, Recording};
 
 /// What a miss costs beside a false alarm. The variants make reuse seem more frequent than it is, and this makes up for it.
 const MISS_COST: f32 = 0.85;
@@ -56,7 +56,7 @@ impl Training {
             recording.rows(sample, &earlier[usize::from(sample.fold)], self.random(stage, at))
         };
         let recorded: Vec<Recorded> = samples.par_iter().enumerate().map(rows_of).collect::<Result<_, _>>()?;
-        let (costs, mut rows) = (miss_costs(samples, &recorded), Rows::default());
+        let (costs, mut rows) = (miss_costs(samples, &recorded), LabelledRows::default());
         for (sample, mut recorded) in samples.iter().zip(recorded) {
             if matches!(stage, ModelStage::Match | ModelStage::Verdict | ModelStage::SecondLook) {
                 recorded

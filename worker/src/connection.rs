@@ -13,7 +13,7 @@ use tonic::codegen::tokio_stream::wrappers::UnboundedReceiverStream;
 use tonic::transport::{Certificate, ClientTlsConfig, Endpoint};
 use tonic::{Code, Request, Streaming};
 
-use crate::{Error, Event};
+use crate::{Error, WorkerEvent};
 
 const CONNECT_TIME: Duration = Duration::from_secs(3);
 const WELCOME_TIME: Duration = Duration::from_secs(20);
@@ -72,7 +72,7 @@ impl Join {
         &self,
         run: Option<&str>,
         patience: Duration,
-        report: &impl Fn(Event),
+        report: &impl Fn(WorkerEvent),
     ) -> Result<Option<(Connection, Welcome)>, Error> {
         let started = Instant::now();
         let at_start = self.read()?;
@@ -105,7 +105,7 @@ impl Join {
                 return Err(Error::NoCoordinator { waited, reason });
             }
             if waited >= LONGEST_PAUSE && told.as_ref() != Some(&reason) {
-                report(Event::Waiting { reason: reason.clone() });
+                report(WorkerEvent::Waiting { reason: reason.clone() });
                 told = Some(reason);
             }
             tokio::time::sleep(pause).await;

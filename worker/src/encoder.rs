@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use plagbench_embedding::{CachedModel, Columns, Vectors};
+use plagbench_embedding::{CachedModel, PackedVectors, Vectors};
 
 /// So many rows of cosines are computed at a time.
 const ROWS: usize = 128;
@@ -18,7 +18,7 @@ impl plagbench_search::Encoder for TokenEncoder {
 
     fn cosines(&self, rows: &[Vec<f32>], columns: &[Vec<f32>], take: &mut dyn FnMut(usize, &[f32])) {
         let width = columns.first().map_or(0, Vec::len);
-        let columns = Columns::new(&Vectors::new(width, columns));
+        let columns = PackedVectors::new(&Vectors::new(width, columns));
         for (first, rows) in (0..).step_by(ROWS).zip(rows.chunks(ROWS)) {
             let cosines = columns.cosines(&Vectors::new(width, rows), 0..rows.len());
             (first..).zip(cosines.chunks(columns.len())).for_each(|(row, cosines)| take(row, cosines));

@@ -1,7 +1,7 @@
 //! What happens to a worker, for whoever reports on it.
 
 #[derive(Clone, Debug)]
-pub enum Event {
+pub enum WorkerEvent {
     Waiting { reason: String },
     Joined,
     Disconnected,

@@ -5,13 +5,13 @@ use std::sync::Arc;
 
 use plagbench_corpora::run::Failure;
 use plagbench_proto::{self as proto, task::Work};
-use plagbench_search::Runner;
+use plagbench_search::TaskRunner;
 
-use crate::method::Method;
-use crate::pair::{Document, PairTask};
+use crate::method::LoadedMethod;
+use crate::pair::{NamedText, PairTask};
 
 /// A lease holds pairs, or one retrieval task.
-pub(crate) enum Lease {
+pub(crate) enum LeasedWork {
     Pairs(Vec<PairTask>),
     Retrieval(RetrievalTask),
 }
@@ -22,9 +22,9 @@ pub(crate) struct RetrievalTask {
     inputs: Vec<Vec<u8>>,
 }
 
-impl Lease {
+impl LeasedWork {
     /// This is `None` where the coordinator has not sent one of the documents.
-    pub fn new(tasks: Vec<proto::Task>, documents: &HashMap<u32, Arc<Document>>) -> Option<Self> {
+    pub fn new(tasks: Vec<proto::Task>, documents: &HashMap<u32, Arc<NamedText>>) -> Option<Self> {
         let document = |id: u32| documents.get(&id).cloned();
         let mut pairs = Vec::new();
         for task in tasks {
@@ -48,7 +48,7 @@ impl Lease {
 
 impl RetrievalTask {
     /// `method` is the run's detector, unless that is an outside one.
-    pub fn run(self, runner: &mut Runner, method: Option<&Method>) -> Result<Vec<u8>, Failure> {
+    pub fn run(self, runner: &mut TaskRunner, method: Option<&LoadedMethod>) -> Result<Vec<u8>, Failure> {
         let encoder = || method.ok_or("only a built-in method searches by meaning")?.encoder();
         runner.run(&self.instructions, &self.texts, self.inputs, encoder).map_err(Failure::conclusive)
     }

@@ -16,9 +16,9 @@ mod stream;
 
 pub use connection::Join;
 pub use error::Error;
-pub use event::Event;
+pub use event::WorkerEvent;
 pub use method::detection;
 pub use outside::{Identity, Template, TemplateError, WITHHELD_VARIABLE, is_code};
-pub use pair::Setting;
-pub use session::{Config, work};
+pub use pair::OutsideSetting;
+pub use session::{WorkerConfig, work};
 pub use slots::cores;

@@ -16,7 +16,7 @@ use crate::pair::PairTask;
 use crate::prepared_cache::PreparedCache;
 
 /// A method with each of the run's settings, which all threads of a worker share.
-pub(crate) struct Method {
+pub(crate) struct LoadedMethod {
     /// Each setup has the digest of the coordinator's model.
     setups: Vec<(Setup, Option<String>)>,
     /// The model is loaded for the first pair, so that a worker that only searches by words needs none.
@@ -25,7 +25,7 @@ pub(crate) struct Method {
     prepared: PreparedCache,
 }
 
-impl Method {
+impl LoadedMethod {
     pub fn new(name: &str, settings: &[proto::Setting]) -> Result<Self, Error> {
         let setup = |setting: &proto::Setting| {
             let parameters = Vec::from_iter(setting.parameters.clone());

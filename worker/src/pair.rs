@@ -8,14 +8,14 @@ use plagbench_corpora::run::Failure;
 use plagbench_proto as proto;
 
 #[derive(Debug)]
-pub(crate) struct Document {
+pub(crate) struct NamedText {
     /// A number that stands for this text throughout the run.
     pub id: u32,
     pub name: Arc<str>,
     pub text: Arc<str>,
 }
 
-impl From<proto::Document> for Document {
+impl From<proto::Document> for NamedText {
     fn from(proto::Document { id, name, text }: proto::Document) -> Self {
         Self { id, name: name.into(), text: text.into() }
     }
@@ -23,15 +23,15 @@ impl From<proto::Document> for Document {
 
 #[derive(Clone, Debug)]
 pub(crate) struct PairTask {
-    /// The place of its [`Setting`] among the run's.
+    /// The place of its [`OutsideSetting`] among the run's.
     pub setting: usize,
-    pub susp: Arc<Document>,
-    pub src: Arc<Document>,
+    pub susp: Arc<NamedText>,
+    pub src: Arc<NamedText>,
 }
 
 /// The parameters and the seed of an outside detector.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct OutsideSetting {
     pub parameters: BTreeMap<String, String>,
     pub seed: u64,
 }

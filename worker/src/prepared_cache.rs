@@ -5,50 +5,50 @@ use std::sync::{Arc, Mutex, MutexGuard, OnceLock, Weak};
 use lru::LruCache;
 use plagbench_aligner::{Aligner, PreparationKey, Prepared, Refusal};
 
-use crate::pair::Document;
+use crate::pair::NamedText;
 
 /// Beyond the texts that are being aligned, a worker keeps this much.
 const KEPT_BYTES: usize = 256 << 20;
 
 /// The first thread to need a text prepares it, and others wait for that.
-type Slot = Arc<OnceLock<Result<Prepared, Refusal>>>;
+type PreparedOnce = Arc<OnceLock<Result<Prepared, Refusal>>>;
 
 #[derive(Default)]
-struct Entry {
-    slot: Slot,
+struct CachedText {
+    slot: PreparedOnce,
     /// This is 0 until the slot is filled.
     bytes: usize,
     /// This is gone once the worker has forgotten the document, and no lease holds it.
-    document: Weak<Document>,
+    document: Weak<NamedText>,
 }
 
-struct Contents {
-    entries: LruCache<(PreparationKey, u32), Entry>,
+struct CachedTexts {
+    entries: LruCache<(PreparationKey, u32), CachedText>,
     bytes: usize,
     /// How much was added since the entries of forgotten documents were last dropped.
     added_bytes: usize,
 }
 
-pub(crate) struct PreparedCache(Mutex<Contents>);
+pub(crate) struct PreparedCache(Mutex<CachedTexts>);
 
 impl PreparedCache {
     pub fn new() -> Self {
-        Self(Mutex::new(Contents { entries: LruCache::unbounded(), bytes: 0, added_bytes: 0 }))
+        Self(Mutex::new(CachedTexts { entries: LruCache::unbounded(), bytes: 0, added_bytes: 0 }))
     }
 
-    pub fn get(&self, aligner: &Aligner, document: &Arc<Document>) -> Result<Prepared, Refusal> {
+    pub fn get(&self, aligner: &Aligner, document: &Arc<NamedText>) -> Result<Prepared, Refusal> {
         let key = (aligner.preparation_key().clone(), document.id);
         let slot = {
             let entries = &mut self.contents().entries;
-            let entry = entries.get_or_insert_mut(key.clone(), Entry::default);
+            let entry = entries.get_or_insert_mut(key.clone(), CachedText::default);
             // A document that was sent again has the same id, and a new address.
             entry.document = Arc::downgrade(document);
             Arc::clone(&entry.slot)
         };
         let prepared = slot.get_or_init(|| aligner.prepare(Arc::clone(&document.text))).clone()?;
 
-        let Contents { entries, bytes, added_bytes } = &mut *self.contents();
-        if let Some(Entry { bytes: counted @ 0, .. }) = entries.get_mut(&key) {
+        let CachedTexts { entries, bytes, added_bytes } = &mut *self.contents();
+        if let Some(CachedText { bytes: counted @ 0, .. }) = entries.get_mut(&key) {
             *counted = prepared.size_in_bytes();
             *bytes += *counted;
             *added_bytes += *counted;
@@ -66,7 +66,7 @@ impl PreparedCache {
         Ok(prepared)
     }
 
-    fn contents(&self) -> MutexGuard<'_, Contents> {
+    fn contents(&self) -> MutexGuard<'_, CachedTexts> {
         self.0.lock().expect("no holder panics")
     }
 }
@@ -80,7 +80,7 @@ mod tests {
     #[test]
     fn prepared_texts_of_forgotten_documents_make_room_for_new_ones() {
         let aligner = Setup::new("pan-baseline", None, &[], 1).unwrap().load().unwrap();
-        let document = |id| Arc::new(Document { id, name: "a.txt".into(), text: "Barn owls hunt by ear.".into() });
+        let document = |id| Arc::new(NamedText { id, name: "a.txt".into(), text: "Barn owls hunt by ear.".into() });
         let (cache, kept) = (PreparedCache::new(), document(0));
         // This is an earlier copy of the kept document, as before a reconnection.
         cache.get(&aligner, &document(0)).unwrap();

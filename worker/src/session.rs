@@ -11,16 +11,16 @@ use tokio::task::JoinSet;
 use tokio::time::MissedTickBehavior;
 
 use crate::connection::{Connection, engagement};
-use crate::lease::Lease;
-use crate::pair::Document;
+use crate::lease::LeasedWork;
+use crate::pair::NamedText;
 use crate::slots::{Finished, Slots};
-use crate::{Error, Event, Join};
+use crate::{Error, Join, WorkerEvent};
 
 /// A coordinator that has dismissed its workers needs a moment to close. One that calls back at once would delay that.
 const PAUSE_BETWEEN_RUNS: Duration = Duration::from_millis(100);
 const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(1);
 
-pub struct Config {
+pub struct WorkerConfig {
     pub join: Join,
     /// How many leases to work on at once. Without it, a method uses every core, and an outside detector runs once.
     pub threads: Option<usize>,
@@ -29,7 +29,11 @@ pub struct Config {
 }
 
 /// Works until the run, or the series of runs, is over, or `stop` resolves.
-pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Output = ()>) -> Result<(), Error> {
+pub async fn work(
+    config: WorkerConfig,
+    report: impl Fn(WorkerEvent),
+    stop: impl Future<Output = ()>,
+) -> Result<(), Error> {
     let mut stop = pin!(stop);
     let mut joined: Option<Worker> = None;
     loop {
@@ -42,7 +46,7 @@ pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Outp
         let same_run = joined.take().filter(|worker| worker.run == welcome.run);
         let end = match same_run.map_or_else(|| Worker::new(&welcome, &config), Ok) {
             Ok(worker) => {
-                report(Event::Joined);
+                report(WorkerEvent::Joined);
                 let worker = joined.insert(worker);
                 tokio::select! {
                     // A scheduler signals the detectors too, and their deaths must not be blamed on the pairs.
@@ -71,7 +75,7 @@ pub async fn work(config: Config, report: impl Fn(Event), stop: impl Future<Outp
             };
             tokio::time::sleep(pause).await;
         } else {
-            report(Event::Disconnected);
+            report(WorkerEvent::Disconnected);
         }
     }
 }
@@ -91,7 +95,7 @@ struct Worker {
 }
 
 impl Worker {
-    fn new(welcome: &Welcome, config: &Config) -> Result<Self, Error> {
+    fn new(welcome: &Welcome, config: &WorkerConfig) -> Result<Self, Error> {
         let slots = Arc::new(Slots::new(welcome.detector.as_ref().ok_or(Error::Protocol)?, config.threads)?);
         let (run, engagement) = (welcome.run.clone(), engagement(welcome).to_owned());
         Ok(Self { run, engagement, slots, leases: BTreeMap::new(), running: JoinSet::new() })
@@ -145,12 +149,12 @@ impl Worker {
     fn start(
         &mut self,
         grant: Grant,
-        documents: &mut HashMap<u32, Arc<Document>>,
+        documents: &mut HashMap<u32, Arc<NamedText>>,
         timeout: Duration,
     ) -> Result<(), Error> {
         let Grant { lease: id, tasks, forget } = grant;
         self.leases.insert(id, HeldLease { tasks: tasks.iter().map(|task| task.id).collect(), report: None });
-        let lease = Lease::new(tasks, documents).ok_or(Error::Protocol)?;
+        let lease = LeasedWork::new(tasks, documents).ok_or(Error::Protocol)?;
         forget.iter().for_each(|document| drop(documents.remove(document)));
         let slots = Arc::clone(&self.slots);
         self.running.spawn(async move { (id, slots.run(lease, timeout).await) });

@@ -11,9 +11,9 @@ use plagbench_proto::{self as proto, detector::Program};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use tokio::sync::{Semaphore, oneshot};
 
-use crate::lease::Lease;
-use crate::method::Method;
-use crate::pair::{PairTask, Setting, overdue};
+use crate::lease::LeasedWork;
+use crate::method::LoadedMethod;
+use crate::pair::{OutsideSetting, PairTask, overdue};
 use crate::{Error, Template, command, stream};
 
 /// What became of one lease.
@@ -24,17 +24,17 @@ pub(crate) struct Finished {
     pub thread_is_lost: bool,
 }
 
-enum Detector {
-    Method(Arc<Method>),
-    Command(command::Runner),
-    Stream(Box<stream::Runner>),
+enum SlotDetector {
+    Method(Arc<LoadedMethod>),
+    Command(command::CommandRunner),
+    Stream(Box<stream::StreamRunner>),
 }
 
 struct Slot {
     /// Heavy work stays off the thread that talks to the coordinator. In a pool of one, a library's parallel loops stay here too.
     thread: ThreadPool,
-    detector: Detector,
-    search: plagbench_search::Runner,
+    detector: SlotDetector,
+    search: plagbench_search::TaskRunner,
 }
 
 pub(crate) struct Slots {
@@ -47,27 +47,30 @@ pub(crate) struct Slots {
 impl Slots {
     /// Unless `count` is given, a method has a slot for each core, and an outside detector has one.
     pub fn new(detector: &proto::Detector, count: Option<usize>) -> Result<Self, Error> {
-        let setting = |setting: &proto::Setting| Setting { parameters: setting.parameters.clone(), seed: setting.seed };
-        let settings: Vec<Setting> = detector.settings.iter().map(setting).collect();
+        let setting =
+            |setting: &proto::Setting| OutsideSetting { parameters: setting.parameters.clone(), seed: setting.seed };
+        let settings: Vec<OutsideSetting> = detector.settings.iter().map(setting).collect();
         let copies = 0..count.unwrap_or(1);
-        let detectors: Vec<Detector> = match detector.program.as_ref().ok_or(Error::Protocol)? {
+        let detectors: Vec<SlotDetector> = match detector.program.as_ref().ok_or(Error::Protocol)? {
             Program::Method(name) => {
-                let method = Arc::new(Method::new(name, &detector.settings)?);
-                (0..count.unwrap_or_else(cores)).map(|_| Detector::Method(Arc::clone(&method))).collect()
+                let method = Arc::new(LoadedMethod::new(name, &detector.settings)?);
+                (0..count.unwrap_or_else(cores)).map(|_| SlotDetector::Method(Arc::clone(&method))).collect()
             }
             Program::Command(line) => {
                 let template = Template::command(line)?;
                 check_files(&template, &settings, &detector.files)?;
-                copies.map(|_| Detector::Command(command::Runner::new(template.clone(), settings.clone()))).collect()
+                copies
+                    .map(|_| SlotDetector::Command(command::CommandRunner::new(template.clone(), settings.clone())))
+                    .collect()
             }
             Program::Stream(line) => {
                 let template = Template::stream(line)?;
                 check_files(&template, &settings, &detector.files)?;
-                let runner = || Box::new(stream::Runner::new(template.clone(), settings.clone()));
-                copies.map(|_| Detector::Stream(runner())).collect()
+                let runner = || Box::new(stream::StreamRunner::new(template.clone(), settings.clone()));
+                copies.map(|_| SlotDetector::Stream(runner())).collect()
             }
         };
-        let search = plagbench_search::Runner::default();
+        let search = plagbench_search::TaskRunner::default();
         let slot = |detector| {
             ThreadPoolBuilder::new().num_threads(1).build().map(|thread| Slot {
                 thread,
@@ -84,7 +87,7 @@ impl Slots {
     }
 
     /// Waits for a free slot, and works on `lease` there. An error is this worker's fault, and no pair's.
-    pub async fn run(&self, lease: Lease, timeout: Duration) -> Result<Finished, Error> {
+    pub async fn run(&self, lease: LeasedWork, timeout: Duration) -> Result<Finished, Error> {
         const NO_PANIC: &str = "no holder panics";
         let turn = self.turns.acquire().await.expect("the semaphore is never closed");
         let mut slot = self.free.lock().expect(NO_PANIC).pop().expect("there is a slot for each turn");
@@ -100,14 +103,14 @@ impl Slots {
 }
 
 impl Slot {
-    async fn run(&mut self, lease: Lease, timeout: Duration) -> Result<Finished, Error> {
-        if matches!(lease, Lease::Pairs(_)) {
+    async fn run(&mut self, lease: LeasedWork, timeout: Duration) -> Result<Finished, Error> {
+        if matches!(lease, LeasedWork::Pairs(_)) {
             self.search.clear();
         }
         let outcomes = match (lease, &mut self.detector) {
             // The time limit is for detectors. A retrieval task's size is bounded by its blocks.
-            (Lease::Retrieval(task), detector) => {
-                let method = if let Detector::Method(method) = detector { Some(Arc::clone(method)) } else { None };
+            (LeasedWork::Retrieval(task), detector) => {
+                let method = if let SlotDetector::Method(method) = detector { Some(Arc::clone(method)) } else { None };
                 let retrieved;
                 let mut search = std::mem::take(&mut self.search);
                 (retrieved, self.search) =
@@ -115,13 +118,13 @@ impl Slot {
                         .await;
                 vec![retrieved.map_or_else(|failure| Err(failure).into(), Outcome::Retrieved)]
             }
-            (Lease::Pairs(pairs), Detector::Method(method)) => {
+            (LeasedWork::Pairs(pairs), SlotDetector::Method(method)) => {
                 return align(&self.thread, method, pairs, timeout).await;
             }
-            (Lease::Pairs(pairs), Detector::Stream(runner)) => {
+            (LeasedWork::Pairs(pairs), SlotDetector::Stream(runner)) => {
                 runner.run(&pairs, timeout).await?.into_iter().map(Outcome::from).collect()
             }
-            (Lease::Pairs(pairs), Detector::Command(runner)) => {
+            (LeasedWork::Pairs(pairs), SlotDetector::Command(runner)) => {
                 runner.run(&pairs, timeout).await?.into_iter().map(Outcome::from).collect()
             }
         };
@@ -130,7 +133,11 @@ impl Slot {
 }
 
 /// Refuses a copy of one of the detector's files that is not the coordinator's.
-fn check_files(template: &Template, settings: &[Setting], expected: &BTreeMap<String, String>) -> Result<(), Error> {
+fn check_files(
+    template: &Template,
+    settings: &[OutsideSetting],
+    expected: &BTreeMap<String, String>,
+) -> Result<(), Error> {
     let mut identities =
         Vec::from_iter(settings.iter().filter(|_| !expected.is_empty()).map(|setting| template.identity(setting)));
     identities.dedup();
@@ -142,7 +149,7 @@ fn check_files(template: &Template, settings: &[Setting], expected: &BTreeMap<St
 
 async fn align(
     thread: &ThreadPool,
-    method: &Arc<Method>,
+    method: &Arc<LoadedMethod>,
     pairs: Vec<PairTask>,
     timeout: Duration,
 ) -> Result<Finished, Error> {

@@ -3,7 +3,7 @@
 use super::model::Forests;
 use super::pipeline::LEAST_PROBABILITY;
 use super::scorer::{FeatureTable, ModelStage, Scorer, probability};
-use crate::{Alignment, ByteSpan, Passage, Stage, Text};
+use crate::{Alignment, ByteSpan, ExplainedStep, Passage, Text};
 
 /// The number of characters that are quoted of each passage.
 const EXCERPT: usize = 50;
@@ -17,7 +17,7 @@ pub(super) struct RecordingScorer<'a> {
 }
 
 #[derive(serde::Serialize)]
-struct Answer {
+struct ScoredRow {
     #[serde(flatten)]
     passage: Passage,
     probability: f32,
@@ -42,7 +42,7 @@ impl<'a> RecordingScorer<'a> {
         Self { forests, matches: Vec::new(), candidates: Vec::new(), second_looks: Vec::new() }
     }
 
-    pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> Vec<Stage> {
+    pub fn stages(&self, susp: &Text, src: &Text, threshold: f32) -> Vec<ExplainedStep> {
         let matches =
             format!("matches of words or sentences have a probability of reuse of {LEAST_PROBABILITY} or more");
         let candidates = format!("passages grew from those matches; all but long copies need a verdict of {threshold}");
@@ -58,7 +58,7 @@ impl<'a> RecordingScorer<'a> {
     }
 }
 
-fn stage(name: &'static str, about: &str, answers: &[(Alignment, f32)], susp: &Text, src: &Text) -> Stage {
+fn stage(name: &'static str, about: &str, answers: &[(Alignment, f32)], susp: &Text, src: &Text) -> ExplainedStep {
     let mut lines = vec![format!("{} {about}", answers.len())];
     let mut data = Vec::new();
     for &(subject, probability) in answers {
@@ -68,9 +68,9 @@ fn stage(name: &'static str, about: &str, answers: &[(Alignment, f32)], susp: &T
             "{probability:.2}  {}+{} {from}  <-  {}+{} {to}",
             passage.susp.offset, passage.susp.length, passage.src.offset, passage.src.length
         ));
-        data.push(Answer { passage, probability });
+        data.push(ScoredRow { passage, probability });
     }
-    Stage { name, data: serde_json::json!(data), lines }
+    ExplainedStep { name, data: serde_json::json!(data), lines }
 }
 
 fn excerpt(text: &str, span: ByteSpan) -> String {

@@ -9,7 +9,7 @@ use super::matches::{Background, Elsewhere, Matches};
 use super::pair::{Overlap, WeightedPair, WeightedText};
 use super::prepared::{SPLICE_REACH, Style};
 use super::ranges::{between, overlap, ratio, share, step, widen};
-use super::scorer::{FeatureTable, ModelStage, Scorer, Side};
+use super::scorer::{FeatureTable, ModelStage, Scorer, TextSide};
 
 /// Two groups are joined from these log odds.
 const JOINED: f32 = 0.0;
@@ -175,7 +175,7 @@ fn describe(matches: &Matches, first: &Evidence, second: &Evidence, passed: f32)
     let susp_gap = gap(susp, [&a.susp, &b.susp], in_src);
     let src_gap = gap(src, [&a.src, &b.src], |stem| holds(pair.susp_places(stem), &susp_side));
     let (src_step, support) = (step(first.src_ends[1] + 1, second.src_ends[0]), matches.support(whole));
-    let margin = |side: Side, words: &Range<usize>| {
+    let margin = |side: TextSide, words: &Range<usize>| {
         let [_, counterpart] = side.own_first([&whole.susp, &whole.src]);
         matches.sentence_lists().map(|lists| lists.resemblance(side, words, counterpart).margin).sum::<f32>()
     };
@@ -184,10 +184,13 @@ fn describe(matches: &Matches, first: &Evidence, second: &Evidence, passed: f32)
         a.susp.start.max(a.susp.end.saturating_sub(100))..a.susp.end,
         b.susp.start..b.susp.end.min(b.susp.start + 100),
     ];
-    let mut group_margins = inner_ends.map(|words| margin(Side::Susp, &words));
+    let mut group_margins = inner_ends.map(|words| margin(TextSide::Susp, &words));
     group_margins.sort_by(f32::total_cmp);
     JoinFeatures {
-        gap_margins: [margin(Side::Susp, &between(&a.susp, &b.susp)), margin(Side::Src, &between(&a.src, &b.src))],
+        gap_margins: [
+            margin(TextSide::Susp, &between(&a.susp, &b.susp)),
+            margin(TextSide::Src, &between(&a.src, &b.src)),
+        ],
         group_margins,
         weaker: pieces[0],
         stronger: pieces[1],

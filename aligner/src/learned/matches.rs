@@ -10,7 +10,7 @@ use super::meaning::{Meaning, Similarities, with_proposals};
 use super::nearest::{NearestLists, Resemblance};
 use super::pair::{Overlap, WeightedPair};
 use super::prepared::WordShapes;
-use super::ranges::{Sums, between, ratio, share, widen};
+use super::ranges::{PrefixSums, between, ratio, share, widen};
 use super::scorer::{ModelStage, Scorer, probability, score_each};
 use crate::text::Region;
 
@@ -32,7 +32,7 @@ pub(super) struct Matches<'a> {
     pub all: Vec<Match>,
     pub background: Background,
     /// For each match, its score, its probable size, and 1 if it is weak.
-    sums: Sums<3>,
+    sums: PrefixSums<3>,
 }
 
 features! {
@@ -254,7 +254,7 @@ fn pieces(chain: &[Link]) -> Vec<&[Link]> {
     cuts.array_windows().map(|&[start, end]| &chain[start..end]).collect()
 }
 
-fn sums(matches: &[Match]) -> Sums<3> {
+fn sums(matches: &[Match]) -> PrefixSums<3> {
     let sums = matches.iter().map(|found| &found.evidence.sums);
     sums.map(|sums| [sums.score, sums.probable_size, f32::from(sums.score < CHANCE_SCORE)]).collect()
 }

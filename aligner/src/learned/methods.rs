@@ -8,12 +8,13 @@ use plagbench_embedding::{DEFAULT_MODEL, ModelFiles};
 use sha2::{Digest, Sha256};
 
 use super::explain::RecordingScorer;
-use super::model::{self, Model, ModelFile, ModelFileError};
+use super::model::{self, ForestModel, ModelFile, ModelFileError};
 use super::pipeline::{Criteria, align};
 use super::prepared::PreparedText;
 use super::sentence_model::SentenceModel;
 use crate::{
-    Detection, Kind, Method, MethodSpec, ModelError, Parameter, PreparedDocument, Refusal, Settings, Stage, Text,
+    DetectedAlignment, ExplainedStep, Method, MethodSpec, ModelError, Parameter, ParameterKind, PreparedDocument,
+    Refusal, Settings, Text,
 };
 
 /// The value of `learned`'s `model` that names no file.
@@ -21,14 +22,14 @@ const BUILT_IN: &str = "built-in";
 
 const THRESHOLD: Parameter = Parameter {
     name: "threshold",
-    kind: Kind::Real { min: 0.0, max: 1.0 },
+    kind: ParameterKind::Real { min: 0.0, max: 1.0 },
     default: "0.5",
     about: "the confidence that a passage needs; lower gives more detections",
 };
 
 const MIN_WORDS: Parameter = Parameter {
     name: "min_words",
-    kind: Kind::Count { min: 0, max: 1_000_000 },
+    kind: ParameterKind::Count { min: 0, max: 1_000_000 },
     default: "0",
     about: "the fewest suspicious words of a passage, for tasks whose cases are all long",
 };
@@ -41,7 +42,7 @@ pub(crate) const LEARNED: MethodSpec = MethodSpec {
         MIN_WORDS,
         Parameter {
             name: "model",
-            kind: Kind::Model { is_path: |model| model != BUILT_IN },
+            kind: ParameterKind::Model { is_path: |model| model != BUILT_IN },
             default: BUILT_IN,
             about: "a model file that `plagbench train` wrote",
         },
@@ -52,7 +53,7 @@ pub(crate) const LEARNED: MethodSpec = MethodSpec {
     check: |_| Ok(()),
     model_digest: Some(|settings| Ok(hex::encode(Sha256::digest(learned_model(settings)?)))),
     load: |settings, _seed| {
-        let model = Model::parse(&learned_model(settings)?)?;
+        let model = ForestModel::parse(&learned_model(settings)?)?;
         Ok(Box::new(Pipeline { model, sentence_model: None, criteria: criteria(settings), key: String::new() }))
     },
 };
@@ -65,7 +66,9 @@ pub(crate) const SEMANTIC: MethodSpec = MethodSpec {
         MIN_WORDS,
         Parameter {
             name: "model",
-            kind: Kind::Model { is_path: |model| Path::new(model).is_file() || plagbench_embedding::is_path(model) },
+            kind: ParameterKind::Model {
+                is_path: |model| Path::new(model).is_file() || plagbench_embedding::is_path(model),
+            },
             default: DEFAULT_MODEL,
             about: "a sentence-transformers model's Hugging Face name or folder, or a file that `plagbench train` wrote",
         },
@@ -82,7 +85,7 @@ pub(crate) const SEMANTIC: MethodSpec = MethodSpec {
     }),
     load: |settings, _seed| {
         let (forests, name) = semantic_models(settings)?;
-        let (model, sentence_model) = (Model::parse(&forests)?, Some(SentenceModel::load(&name)?));
+        let (model, sentence_model) = (ForestModel::parse(&forests)?, Some(SentenceModel::load(&name)?));
         Ok(Box::new(Pipeline { model, sentence_model, criteria: criteria(settings), key: name }))
     },
 };
@@ -113,7 +116,7 @@ pub(crate) fn semantic_models(settings: &Settings) -> Result<(Cow<'static, [u8]>
 }
 
 struct Pipeline {
-    model: Model,
+    model: ForestModel,
     sentence_model: Option<Arc<SentenceModel>>,
     criteria: Criteria,
     key: String,
@@ -138,8 +141,8 @@ impl Method for Pipeline {
         &self,
         susp: &PreparedDocument<PreparedText>,
         src: &PreparedDocument<PreparedText>,
-        stages: Option<&mut Vec<Stage>>,
-    ) -> Result<Vec<Detection>, Refusal> {
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<DetectedAlignment>, Refusal> {
         let (susp, src) = (&susp.prepared, &src.prepared);
         let mut forests = self.model.forests_for(src);
         let Some(stages) = stages else { return align(susp, src, self.criteria, &mut forests) };

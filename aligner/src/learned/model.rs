@@ -99,12 +99,12 @@ impl Scorer for &Forests {
 }
 
 /// A model that is ready to score.
-pub struct Model {
+pub struct ForestModel {
     folds: BTreeMap<u64, u8>,
     forests: Vec<Forests>,
 }
 
-impl Model {
+impl ForestModel {
     pub fn parse(bytes: &[u8]) -> Result<Self, ModelFileError> {
         let ModelFile { features, folds, forests, .. } = ModelFile::parse(bytes)?;
         let expected = feature_names();

@@ -9,7 +9,7 @@ use plagbench_text::Segments;
 use super::features::features;
 use super::pair::{WeightedPair, WeightedText};
 use super::ranges::overlap;
-use super::scorer::Side;
+use super::scorer::TextSide;
 use crate::text::Region;
 
 /// The number of nearest segments that are kept.
@@ -104,7 +104,7 @@ impl<'a> NearestLists<'a> {
     }
 
     /// A segment's best match among `others`, which are segments of the other text.
-    pub fn best_among(&self, side: Side, segment: usize, others: &Range<usize>) -> Resemblance {
+    pub fn best_among(&self, side: TextSide, segment: usize, others: &Range<usize>) -> Resemblance {
         let [own, other] = side.own_first(self.nearest.each_ref());
         let first = |is_inside: bool| {
             own[segment].0.into_iter().find(|&(_, near)| others.contains(&(near as usize)) == is_inside)
@@ -115,7 +115,7 @@ impl<'a> NearestLists<'a> {
     }
 
     /// The mean of [`Self::best_among`] over some words of one text, against some words of the other.
-    pub fn resemblance(&self, side: Side, words: &Range<usize>, counterpart: &Range<usize>) -> Resemblance {
+    pub fn resemblance(&self, side: TextSide, words: &Range<usize>, counterpart: &Range<usize>) -> Resemblance {
         let [own, other] = side.own_first(self.segments);
         let (others, mut mean) = (other.covering(counterpart), Resemblance::default());
         for segment in if words.is_empty() { 0..0 } else { own.covering(words) } {
@@ -130,6 +130,6 @@ impl<'a> NearestLists<'a> {
 
     /// The resemblance of each side of a region to the other.
     pub fn resemblances(&self, Region { susp, src }: &Region) -> [Resemblance; 2] {
-        [self.resemblance(Side::Susp, susp, src), self.resemblance(Side::Src, src, susp)]
+        [self.resemblance(TextSide::Susp, susp, src), self.resemblance(TextSide::Src, src, susp)]
     }
 }

@@ -4,7 +4,7 @@ use std::ops::{Deref, Range};
 
 use super::features::features;
 use super::prepared::PreparedText;
-use super::ranges::{Sums, share};
+use super::ranges::{PrefixSums, share};
 use super::terms::NO_TERM;
 use crate::Alignment;
 use crate::text::Region;
@@ -62,7 +62,7 @@ pub(super) struct WeightedText<'a> {
     prepared: &'a PreparedText,
     pub terms: Vec<Terms>,
     /// The weight of each word, and that weight if the source holds its stem, and if it holds its bigram.
-    sums: Sums<3>,
+    sums: PrefixSums<3>,
 }
 
 impl<'a> WeightedPair<'a> {

@@ -14,7 +14,7 @@ use super::scorer::{ModelStage, Scorer};
 use super::select::{ChosenPassages, Judged};
 use super::verdict::{SecondLookFeatures, VerdictFeatures, verdicts};
 use crate::text::refine_to_characters;
-use crate::{Detection, Refusal};
+use crate::{DetectedAlignment, Refusal};
 
 /// A less probable match is in no passage, and each passage needs one that is more probable still.
 pub(super) const LEAST_PROBABILITY: f32 = 0.05;
@@ -37,7 +37,7 @@ pub fn align(
     src: &PreparedText,
     criteria: Criteria,
     scorer: &mut dyn Scorer,
-) -> Result<Vec<Detection>, Refusal> {
+) -> Result<Vec<DetectedAlignment>, Refusal> {
     if susp.words.is_empty() || src.words.is_empty() {
         return Ok(Vec::new());
     }
@@ -92,7 +92,10 @@ pub fn features_of(stage: ModelStage) -> Vec<Feature> {
     }
 }
 
-fn detections(WeightedPair { susp, src, .. }: &WeightedPair, passages: impl Iterator<Item = Judged>) -> Vec<Detection> {
+fn detections(
+    WeightedPair { susp, src, .. }: &WeightedPair,
+    passages: impl Iterator<Item = Judged>,
+) -> Vec<DetectedAlignment> {
     let mut taken = 0;
     let detection = |Judged { region, confidence }| {
         let mut alignment = refine_to_characters([&susp.text, &src.text], [&susp.words, &src.words], &region);
@@ -101,7 +104,7 @@ fn detections(WeightedPair { susp, src, .. }: &WeightedPair, passages: impl Iter
         taken = alignment.susp.end.max(taken);
         alignment.susp.end = taken;
         // Further digits would only make the output longer.
-        Detection { alignment, confidence: Some((f64::from(confidence) * 1e4).round() / 1e4) }
+        DetectedAlignment { alignment, confidence: Some((f64::from(confidence) * 1e4).round() / 1e4) }
     };
     passages.map(detection).collect()
 }

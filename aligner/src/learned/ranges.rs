@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 /// Running totals of `N` quantities side by side, which give the sum over any range in constant time.
-pub(super) struct Sums<const N: usize>(Vec<[f64; N]>);
+pub(super) struct PrefixSums<const N: usize>(Vec<[f64; N]>);
 
-impl<const N: usize> FromIterator<[f32; N]> for Sums<N> {
+impl<const N: usize> FromIterator<[f32; N]> for PrefixSums<N> {
     fn from_iter<I: IntoIterator<Item = [f32; N]>>(items: I) -> Self {
         let mut total = [0.0; N];
         let running = items.into_iter().map(|item| {
@@ -16,7 +16,7 @@ impl<const N: usize> FromIterator<[f32; N]> for Sums<N> {
     }
 }
 
-impl<const N: usize> Sums<N> {
+impl<const N: usize> PrefixSums<N> {
     /// What lies past the last item counts as nothing.
     #[inline]
     pub fn over(&self, range: Range<usize>) -> [f32; N] {

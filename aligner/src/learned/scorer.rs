@@ -36,12 +36,12 @@ impl ModelStage {
 
 /// One of the two texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Side {
+pub enum TextSide {
     Susp,
     Src,
 }
 
-impl Side {
+impl TextSide {
     /// Reorders what belongs to the suspicious text and to the source, so that this side's comes first.
     pub fn own_first<T>(self, [susp, src]: [T; 2]) -> [T; 2] {
         if self == Self::Susp { [susp, src] } else { [src, susp] }
@@ -60,7 +60,7 @@ pub enum End {
 pub struct FeatureTable {
     pub stage: ModelStage,
     /// This is set where the rows are rival places for one end of a passage. The innermost place comes first.
-    pub border: Option<(Side, End)>,
+    pub border: Option<(TextSide, End)>,
     /// What each row is about. A row about two things, as in a join, has two subjects in succession.
     pub subjects: Vec<Alignment>,
     values: Vec<f32>,
@@ -79,7 +79,7 @@ pub trait Scorer {
 }
 
 impl FeatureTable {
-    pub(super) fn new(stage: ModelStage, border: Option<(Side, End)>) -> Self {
+    pub(super) fn new(stage: ModelStage, border: Option<(TextSide, End)>) -> Self {
         Self { stage, border, subjects: Vec::new(), values: Vec::new(), rows: 0 }
     }
 

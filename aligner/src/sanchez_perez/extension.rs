@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::seeds::Seeds;
-use super::vectors::Vectors;
+use super::vectors::UnitVectors;
 use super::{SanchezPerez, Version};
 use crate::Refusal;
 
@@ -14,13 +14,13 @@ const MAX_BLOCKS: usize = 5_000_000;
 
 /// A range of units on each side.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Block {
+pub(super) struct UnitRanges {
     pub susp: Range<usize>,
     pub src: Range<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Step {
+enum ExtensionStep {
     /// The split on the suspicious side with which every gap starts.
     First,
     Source,
@@ -32,29 +32,33 @@ enum Step {
 /// The accepted candidates, in depth-first order.
 pub(super) fn extend(
     method: &SanchezPerez,
-    vectors: &Vectors,
+    vectors: &UnitVectors,
     seeds: &Seeds,
     gap: usize,
-) -> Result<Vec<Block>, Refusal> {
+) -> Result<Vec<UnitRanges>, Refusal> {
     let mut accepted = Vec::new();
     let mut sums = vec![[0.0; 2]; vectors.stem_count()];
-    let mut pending = vec![(Block { susp: 0..vectors.susp.len(), src: 0..vectors.src.len() }, gap, Step::First)];
+    let mut pending =
+        vec![(UnitRanges { susp: 0..vectors.susp.len(), src: 0..vectors.src.len() }, gap, ExtensionStep::First)];
     while let Some((mut block, gap, step)) = pending.pop() {
-        if step != Step::Test {
-            let pieces =
-                if step == Step::Source { split_src(&block, seeds, gap) } else { split_susp(&block, seeds, gap) };
+        if step != ExtensionStep::Test {
+            let pieces = if step == ExtensionStep::Source {
+                split_src(&block, seeds, gap)
+            } else {
+                split_susp(&block, seeds, gap)
+            };
             let next = match (step, method.version, pieces.len()) {
-                (Step::First, ..) => Step::Source,
-                (_, Version::V2014, _) | (.., 1) => Step::Test,
-                (Step::Source, ..) => Step::Suspicious,
-                _ => Step::Source,
+                (ExtensionStep::First, ..) => ExtensionStep::Source,
+                (_, Version::V2014, _) | (.., 1) => ExtensionStep::Test,
+                (ExtensionStep::Source, ..) => ExtensionStep::Suspicious,
+                _ => ExtensionStep::Source,
             };
             pending.extend(pieces.into_iter().rev().map(|piece| (piece, gap, next)));
         } else if tighten(&mut block, seeds) >= method.min_seeds {
             if vectors.passage_cosine(block.susp.clone(), block.src.clone(), &mut sums) > method.passage_cosine {
                 accepted.push(block);
             } else if gap > method.lowest_gap {
-                pending.push((block, gap - 1, Step::First));
+                pending.push((block, gap - 1, ExtensionStep::First));
             }
         }
         if accepted.len() + pending.len() > MAX_BLOCKS {
@@ -64,12 +68,12 @@ pub(super) fn extend(
     Ok(accepted)
 }
 
-fn split_susp(block: &Block, seeds: &Seeds, gap: usize) -> Vec<Block> {
+fn split_susp(block: &UnitRanges, seeds: &Seeds, gap: usize) -> Vec<UnitRanges> {
     let seeded = block.susp.clone().filter(|&susp| !seeds.within(susp, &block.src).is_empty());
-    runs(seeded, gap).into_iter().map(|susp| Block { susp, src: block.src.clone() }).collect()
+    runs(seeded, gap).into_iter().map(|susp| UnitRanges { susp, src: block.src.clone() }).collect()
 }
 
-fn split_src(block: &Block, seeds: &Seeds, gap: usize) -> Vec<Block> {
+fn split_src(block: &UnitRanges, seeds: &Seeds, gap: usize) -> Vec<UnitRanges> {
     let mut lists: Vec<&[u32]> = block.susp.clone().map(|susp| seeds.within(susp, &block.src)).collect();
     // Repeats of a unit share their list.
     lists.sort_unstable_by_key(|list| (list.as_ptr(), list.len()));
@@ -77,7 +81,7 @@ fn split_src(block: &Block, seeds: &Seeds, gap: usize) -> Vec<Block> {
     let mut is_seeded = vec![false; block.src.len()];
     lists.into_iter().flatten().for_each(|&src| is_seeded[src as usize - block.src.start] = true);
     let seeded = block.src.clone().filter(|src| is_seeded[src - block.src.start]);
-    runs(seeded, gap).into_iter().map(|src| Block { susp: block.susp.clone(), src }).collect()
+    runs(seeded, gap).into_iter().map(|src| UnitRanges { susp: block.susp.clone(), src }).collect()
 }
 
 /// Cuts rising indices wherever more than `gap` lie between two neighbours.
@@ -93,9 +97,9 @@ fn runs(indices: impl Iterator<Item = usize>, gap: usize) -> Vec<Range<usize>> {
 }
 
 /// Shrinks the block to its seeds, and counts them.
-fn tighten(block: &mut Block, seeds: &Seeds) -> usize {
-    let Block { susp, src } = block.clone();
-    *block = Block { susp: susp.end..susp.start, src: src.end..src.start };
+fn tighten(block: &mut UnitRanges, seeds: &Seeds) -> usize {
+    let UnitRanges { susp, src } = block.clone();
+    *block = UnitRanges { susp: susp.end..susp.start, src: src.end..src.start };
     let mut count = 0;
     for unit in susp {
         let list = seeds.within(unit, &src);

@@ -16,14 +16,14 @@ mod verbatim;
 
 pub(crate) use spec::{SPEC_2014, SPEC_2015};
 
-use extension::Block;
+use extension::UnitRanges;
 use seeds::Seeds;
 use serde_json::json;
 use units::Units;
-use vectors::Vectors;
+use vectors::UnitVectors;
 
 use crate::passage::to_passages;
-use crate::{Alignment, ByteSpan, Detection, Method, Passage, PreparedDocument, Refusal, Stage, Text};
+use crate::{Alignment, ByteSpan, DetectedAlignment, ExplainedStep, Method, Passage, PreparedDocument, Refusal, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Version {
@@ -66,9 +66,9 @@ impl Method for SanchezPerez {
         &self,
         susp: &PreparedDocument<Units>,
         src: &PreparedDocument<Units>,
-        stages: Option<&mut Vec<Stage>>,
-    ) -> Result<Vec<Detection>, Refusal> {
-        let vectors = Vectors::new(&susp.prepared, &src.prepared);
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<DetectedAlignment>, Refusal> {
+        let vectors = UnitVectors::new(&susp.prepared, &src.prepared);
         let seeds = Seeds::find(&vectors, self.seed_cosine, self.seed_dice)?;
         let passages = |gap| -> Result<Vec<Alignment>, Refusal> {
             let blocks = overlaps::resolve(extension::extend(self, &vectors, &seeds, gap)?, &vectors, self.version);
@@ -77,7 +77,7 @@ impl Method for SanchezPerez {
         let (normal, summary) = (passages(self.gap)?, passages(self.summary_gap)?);
         if let Some(stages) = stages {
             let (susp_units, src_units, seeds) = (vectors.susp.len(), vectors.src.len(), seeds.count());
-            stages.push(Stage {
+            stages.push(ExplainedStep {
                 name: "seeds",
                 data: json!({"susp_sentences": susp_units, "source_sentences": src_units, "seeds": seeds}),
                 lines: vec![format!("{seeds} among {susp_units} suspicious and {src_units} source sentences")],
@@ -85,7 +85,7 @@ impl Method for SanchezPerez {
             stages.push(explain("passages", &normal, &susp.text, &src.text));
             stages.push(explain("summary_passages", &summary, &susp.text, &src.text));
         }
-        Ok(self.choose(normal, summary, &susp.text, &src.text).into_iter().map(Detection::from).collect())
+        Ok(self.choose(normal, summary, &susp.text, &src.text).into_iter().map(DetectedAlignment::from).collect())
     }
 }
 
@@ -123,17 +123,17 @@ impl SanchezPerez {
     }
 }
 
-fn to_alignment(block: &Block, susp: &Units, src: &Units) -> Alignment {
+fn to_alignment(block: &UnitRanges, susp: &Units, src: &Units) -> Alignment {
     let span = |spans: &[ByteSpan]| ByteSpan::new(spans[0].start, spans[spans.len() - 1].end);
     Alignment { susp: span(&susp.spans[block.susp.clone()]), src: span(&src.spans[block.src.clone()]) }
 }
 
-fn explain(name: &'static str, alignments: &[Alignment], susp: &Text, src: &Text) -> Stage {
+fn explain(name: &'static str, alignments: &[Alignment], susp: &Text, src: &Text) -> ExplainedStep {
     let passages = to_passages(susp, src, alignments.iter().copied());
     let line = |Passage { susp, src, .. }: &Passage| {
         format!("suspicious {}+{}, source {}+{}", susp.offset, susp.length, src.offset, src.length)
     };
-    Stage { name, data: json!(passages), lines: passages.iter().map(line).collect() }
+    ExplainedStep { name, data: json!(passages), lines: passages.iter().map(line).collect() }
 }
 
 #[cfg(test)]

@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use super::Version;
-use super::extension::Block;
-use super::vectors::Vectors;
+use super::extension::UnitRanges;
+use super::vectors::UnitVectors;
 
 /// Two candidates above this quality are both copies, and length decides.
 const NEAR_PERFECT: f64 = 0.99;
 
-pub(super) fn resolve(mut candidates: Vec<Block>, vectors: &Vectors, version: Version) -> Vec<Block> {
+pub(super) fn resolve(mut candidates: Vec<UnitRanges>, vectors: &UnitVectors, version: Version) -> Vec<UnitRanges> {
     candidates.sort_by_key(|candidate| candidate.susp.start);
     let mut kept = Vec::new();
     let mut rest = &candidates[..];
@@ -27,7 +27,12 @@ pub(super) fn resolve(mut candidates: Vec<Block>, vectors: &Vectors, version: Ve
 }
 
 /// The candidate that stays, of `current` and the `others` that overlap it.
-fn winner<'a>(current: &'a Block, others: &'a [Block], vectors: &Vectors, version: Version) -> &'a Block {
+fn winner<'a>(
+    current: &'a UnitRanges,
+    others: &'a [UnitRanges],
+    vectors: &UnitVectors,
+    version: Version,
+) -> &'a UnitRanges {
     let current_cosines = best_cosines(current, vectors);
     let (mut winner, mut best_quality) = (current, 0.0);
     for other in others {
@@ -46,7 +51,7 @@ fn winner<'a>(current: &'a Block, others: &'a [Block], vectors: &Vectors, versio
 }
 
 /// For each suspicious unit of the block, its best cosine with a source unit of the block.
-fn best_cosines(block: &Block, vectors: &Vectors) -> Vec<f64> {
+fn best_cosines(block: &UnitRanges, vectors: &UnitVectors) -> Vec<f64> {
     let mut row = Vec::new();
     let best = |susp| {
         vectors.compare(susp, block.src.clone(), &mut row);

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::vectors::Vectors;
+use super::vectors::UnitVectors;
 use crate::Refusal;
 
 /// Every suspicious unit is compared with every source unit, and this many comparisons take about a minute.
@@ -18,7 +18,7 @@ pub(super) struct Seeds {
 }
 
 impl Seeds {
-    pub fn find(vectors: &Vectors, cosine: f64, dice: f64) -> Result<Self, Refusal> {
+    pub fn find(vectors: &UnitVectors, cosine: f64, dice: f64) -> Result<Self, Refusal> {
         let first_equal = || vectors.susp.first_equal.iter().map(|&first| first as usize).enumerate();
         let (distinct, sources) = (first_equal().filter(|(susp, first)| susp == first).count(), vectors.src.len());
         if distinct.saturating_mul(sources) > MAX_COMPARISONS {

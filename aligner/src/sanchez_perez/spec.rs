@@ -2,7 +2,7 @@
 
 use super::{SanchezPerez, Version};
 use crate::aligner::AnyMethod;
-use crate::{Kind, MethodSpec, Parameter, Settings};
+use crate::{MethodSpec, Parameter, ParameterKind, Settings};
 
 const MAX_TEXT_MIB: usize = 16;
 
@@ -34,12 +34,17 @@ pub(crate) const SPEC_2015: MethodSpec = MethodSpec {
 
 /// Only the 2015 version has the last of these parameters.
 const fn parameters(version: Version) -> [Parameter; 11] {
-    const SHARE: Kind = Kind::Real { min: 0.0, max: 1.0 };
-    const GAP: Kind = Kind::Count { min: 0, max: 1000 };
-    const COUNT: Kind = Kind::Count { min: 1, max: 1000 };
-    const LENGTH: Kind = Kind::Count { min: 0, max: 100_000_000 };
-    const RATIO: Kind = Kind::Real { min: 0.0, max: 1e6 };
-    const fn parameter(name: &'static str, kind: Kind, default: &'static str, about: &'static str) -> Parameter {
+    const SHARE: ParameterKind = ParameterKind::Real { min: 0.0, max: 1.0 };
+    const GAP: ParameterKind = ParameterKind::Count { min: 0, max: 1000 };
+    const COUNT: ParameterKind = ParameterKind::Count { min: 1, max: 1000 };
+    const LENGTH: ParameterKind = ParameterKind::Count { min: 0, max: 100_000_000 };
+    const RATIO: ParameterKind = ParameterKind::Real { min: 0.0, max: 1e6 };
+    const fn parameter(
+        name: &'static str,
+        kind: ParameterKind,
+        default: &'static str,
+        about: &'static str,
+    ) -> Parameter {
         Parameter { name, kind, default, about }
     }
     let (seed_cosine, passage_cosine, lowest_gap) = match version {

@@ -14,25 +14,25 @@ const CACHE_BYTES: usize = 64 << 20;
 const BYTES_PER_WORD: usize = 64;
 
 /// A 64-bit hash that stands for a stem, so that texts prepared on different threads can be compared.
-pub(super) type Stem = u64;
+pub(super) type StemHash = u64;
 
 /// A token of up to 15 bytes, held in the table itself, because following a pointer costs a cache miss.
 type ShortWord = [u64; 2];
 
 #[derive(Default)]
-struct Cache {
-    short_words: FxHashMap<ShortWord, Stem>,
-    long_words: FxHashMap<Box<str>, Stem>,
+struct StemCache {
+    short_words: FxHashMap<ShortWord, StemHash>,
+    long_words: FxHashMap<Box<str>, StemHash>,
     bytes: usize,
 }
 
 thread_local! {
     /// One for each version.
-    static CACHES: [RefCell<Cache>; 2] = Default::default();
+    static CACHES: [RefCell<StemCache>; 2] = Default::default();
 }
 
 /// The stem of each token of `text`.
-pub(super) fn stems(text: &str, tokens: &[Range<usize>], version: Version) -> Vec<Stem> {
+pub(super) fn stems(text: &str, tokens: &[Range<usize>], version: Version) -> Vec<StemHash> {
     let stemmer = Stemmer::create(match version {
         Version::V2014 => Algorithm::Porter,
         Version::V2015 => Algorithm::English,
@@ -40,7 +40,7 @@ pub(super) fn stems(text: &str, tokens: &[Range<usize>], version: Version) -> Ve
     CACHES.with(|caches| {
         let cache = &mut *caches[version as usize].borrow_mut();
         if cache.bytes > CACHE_BYTES {
-            *cache = Cache::default();
+            *cache = StemCache::default();
         }
         let stem = |token: &Range<usize>| {
             let short = short_word(text, token);
@@ -54,9 +54,9 @@ pub(super) fn stems(text: &str, tokens: &[Range<usize>], version: Version) -> Ve
     })
 }
 
-impl Cache {
+impl StemCache {
     #[cold]
-    fn insert(&mut self, token: &str, short: Option<ShortWord>, stemmer: &Stemmer) -> Stem {
+    fn insert(&mut self, token: &str, short: Option<ShortWord>, stemmer: &Stemmer) -> StemHash {
         let word = token.to_lowercase();
         // NLTK's Porter stemmer, unlike Snowball's, leaves `as` and `is` alone.
         let stem = if word.len() <= 2 { word.as_str().into() } else { stemmer.stem(&word) };

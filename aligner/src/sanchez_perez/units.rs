@@ -7,21 +7,21 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::punkt::sentences;
-use super::stems::{Stem, stems};
+use super::stems::{StemHash, stems};
 use super::{Version, treebank};
 use crate::ByteSpan;
 use crate::memory::{map_bytes, vec_bytes};
 
 /// A stem, by its number in the text, and how often it occurs in a unit.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Term {
+pub(super) struct CountedStem {
     pub stem: u32,
     pub count: u32,
 }
 
 /// A unit that holds some stem, and how often it does.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Posting {
+pub(super) struct UnitPosting {
     pub unit: u32,
     pub count: u32,
 }
@@ -29,16 +29,16 @@ pub(super) struct Posting {
 /// The units of one text. Its stems are numbered from 0, in order of first use.
 pub(super) struct Units {
     pub spans: Vec<ByteSpan>,
-    pub numbers: FxHashMap<Stem, u32>,
+    pub numbers: FxHashMap<StemHash, u32>,
     /// For each stem, how many units hold it. The 2014 version counts sentences before they are joined.
     pub frequencies: Vec<u32>,
     /// For each unit, the first unit that has the same terms.
     pub first_equal: Vec<u32>,
     /// The terms of all units, end to end, and where each unit's start.
-    terms: Vec<Term>,
+    terms: Vec<CountedStem>,
     term_starts: Vec<u32>,
     /// The postings of all stems, end to end, and where each stem's start.
-    postings: Vec<Posting>,
+    postings: Vec<UnitPosting>,
     posting_starts: Vec<u32>,
 }
 
@@ -77,7 +77,7 @@ impl Units {
     }
 
     /// The terms of these units. A unit has each of its stems once.
-    pub fn terms(&self, units: Range<usize>) -> &[Term] {
+    pub fn terms(&self, units: Range<usize>) -> &[CountedStem] {
         &self.terms[self.term_starts[units.start] as usize..self.term_starts[units.end] as usize]
     }
 
@@ -86,7 +86,7 @@ impl Units {
     }
 
     /// The units that hold the stem, in order. A number past the text's own stems has none.
-    pub fn postings(&self, stem: usize) -> &[Posting] {
+    pub fn postings(&self, stem: usize) -> &[UnitPosting] {
         self.posting_starts.get(stem..stem + 2).map_or(&[], |ends| &self.postings[ends[0] as usize..ends[1] as usize])
     }
 
@@ -136,15 +136,15 @@ fn join_short(text: &str, mut sentences: &[Sentence], min_tokens: usize) -> Vec<
 }
 
 /// The terms of each sentence in order of first use, end to end, and where each sentence's start.
-fn count_terms(sentences: &[Sentence], tokens: &[u32], stems: usize) -> (Vec<Term>, Vec<u32>) {
-    let (mut terms, mut starts) = (vec![Term { stem: 0, count: 0 }; tokens.len()], vec![0]);
+fn count_terms(sentences: &[Sentence], tokens: &[u32], stems: usize) -> (Vec<CountedStem>, Vec<u32>) {
+    let (mut terms, mut starts) = (vec![CountedStem { stem: 0, count: 0 }; tokens.len()], vec![0]);
     let (mut counts, mut end) = (vec![0; stems], 0);
     for sentence in sentences {
         let tokens = &tokens[sentence.tokens.clone()];
         tokens.iter().for_each(|&stem| counts[stem as usize] += 1);
         for &stem in tokens {
             // A repeated stem is overwritten, not skipped, because a branch on it would often be mispredicted.
-            terms[end] = Term { stem, count: std::mem::take(&mut counts[stem as usize]) };
+            terms[end] = CountedStem { stem, count: std::mem::take(&mut counts[stem as usize]) };
             end += usize::from(terms[end].count > 0);
         }
         starts.push(end as u32);
@@ -154,23 +154,27 @@ fn count_terms(sentences: &[Sentence], tokens: &[u32], stems: usize) -> (Vec<Ter
 }
 
 /// How many of the terms have each stem.
-fn frequencies(terms: &[Term], stems: usize) -> Vec<u32> {
+fn frequencies(terms: &[CountedStem], stems: usize) -> Vec<u32> {
     let mut frequencies = vec![0; stems];
     terms.iter().for_each(|term| frequencies[term.stem as usize] += 1);
     frequencies
 }
 
 /// Sorts the terms by stem, which gives the postings and where each stem's start.
-fn invert<'a>(by_unit: impl Iterator<Item = &'a [Term]>, all: &[Term], stems: usize) -> (Vec<Posting>, Vec<u32>) {
+fn invert<'a>(
+    by_unit: impl Iterator<Item = &'a [CountedStem]>,
+    all: &[CountedStem],
+    stems: usize,
+) -> (Vec<UnitPosting>, Vec<u32>) {
     let mut starts = vec![0];
     starts.extend(frequencies(all, stems).iter().scan(0, |total, count| {
         *total += count;
         Some(*total)
     }));
-    let (mut postings, mut next) = (vec![Posting::default(); all.len()], starts.clone());
+    let (mut postings, mut next) = (vec![UnitPosting::default(); all.len()], starts.clone());
     for (terms, unit) in by_unit.zip(0..) {
-        for &Term { stem, count } in terms {
-            postings[next[stem as usize] as usize] = Posting { unit, count };
+        for &CountedStem { stem, count } in terms {
+            postings[next[stem as usize] as usize] = UnitPosting { unit, count };
             next[stem as usize] += 1;
         }
     }

@@ -2,17 +2,17 @@
 
 use std::ops::Range;
 
-use super::units::{Term, Units};
+use super::units::{CountedStem, Units};
 
 /// What a suspicious unit and a source unit have in common.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Overlap {
+pub(super) struct UnitOverlap {
     dot: f64,
     shared_stems: u32,
 }
 
 /// The pair numbers its stems as the source does, and puts those that only the suspicious text has after them.
-pub(super) struct Vectors<'a> {
+pub(super) struct UnitVectors<'a> {
     pub susp: &'a Units,
     pub src: &'a Units,
     /// The pair's number for each stem of the suspicious text.
@@ -22,7 +22,7 @@ pub(super) struct Vectors<'a> {
     src_norms: Vec<f64>,
 }
 
-impl<'a> Vectors<'a> {
+impl<'a> UnitVectors<'a> {
     pub fn new(susp: &'a Units, src: &'a Units) -> Self {
         let mut frequencies = [&src.frequencies[..], &susp.frequencies].concat();
         let mut renumbered: Vec<u32> = (src.frequencies.len() as u32..frequencies.len() as u32).collect();
@@ -51,7 +51,7 @@ impl<'a> Vectors<'a> {
 
     /// The stem and the weight of each term of these source units.
     fn src_weights(&self, units: Range<usize>) -> impl Iterator<Item = (usize, f64)> {
-        self.src.terms(units).iter().map(|&Term { stem, count }| self.weigh(stem, count))
+        self.src.terms(units).iter().map(|&CountedStem { stem, count }| self.weigh(stem, count))
     }
 
     fn weigh(&self, stem: u32, count: u32) -> (usize, f64) {
@@ -63,9 +63,9 @@ impl<'a> Vectors<'a> {
     }
 
     /// Fills `row` with the overlap of one suspicious unit with each unit of `src`.
-    pub fn compare(&self, susp: usize, src: Range<usize>, row: &mut Vec<Overlap>) {
+    pub fn compare(&self, susp: usize, src: Range<usize>, row: &mut Vec<UnitOverlap>) {
         row.clear();
-        row.resize(src.len(), Overlap::default());
+        row.resize(src.len(), UnitOverlap::default());
         for (stem, weight) in self.susp_weights(susp..susp + 1) {
             let (all, idf) = (self.src.postings(stem), self.idf[stem]);
             let first = if src.start == 0 { 0 } else { all.partition_point(|one| (one.unit as usize) < src.start) };
@@ -77,11 +77,11 @@ impl<'a> Vectors<'a> {
         }
     }
 
-    pub fn cosine(&self, susp: usize, src: usize, overlap: Overlap) -> f64 {
+    pub fn cosine(&self, susp: usize, src: usize, overlap: UnitOverlap) -> f64 {
         cosine(overlap.dot, self.susp_norms[susp] * self.src_norms[src])
     }
 
-    pub fn dice(&self, susp: usize, src: usize, overlap: Overlap) -> f64 {
+    pub fn dice(&self, susp: usize, src: usize, overlap: UnitOverlap) -> f64 {
         f64::from(2 * overlap.shared_stems) / f64::from(self.susp.distinct_stems(susp) + self.src.distinct_stems(src))
     }
 

@@ -14,13 +14,13 @@ const LONGEST_KEY: usize = 8;
 
 /// One side of a passage, as words.
 #[derive(Default)]
-struct Words {
+struct PassageWords {
     numbers: Vec<u32>,
     /// In the whole text. The first and last word of a sentence reach to its ends.
     spans: Vec<ByteSpan>,
 }
 
-impl Words {
+impl PassageWords {
     fn new<'a>(text: &'a str, passage: ByteSpan, numbers: &mut FxHashMap<Cow<'a, str>, u32>) -> Self {
         let mut words = Self::default();
         for ByteSpan { start, end } in sentences(&text[passage.range()]) {
@@ -76,7 +76,7 @@ fn lower_case(word: &str) -> Cow<'_, str> {
 
 /// The longest run from one source word.
 #[derive(Clone, Copy, Default)]
-struct Run {
+struct WordRun {
     words: usize,
     susp_first: usize,
     is_tied: bool,
@@ -86,8 +86,8 @@ struct Run {
 pub(super) fn runs(susp_text: &str, src_text: &str, passage: Alignment, length: usize) -> Vec<Alignment> {
     // Prose has a new word about every 16 bytes.
     let mut numbers = FxHashMap::with_capacity_and_hasher(passage.susp.len() / 16, FxBuildHasher);
-    let susp = Words::new(susp_text, passage.susp, &mut numbers);
-    let src = Words::new(src_text, passage.src, &mut numbers);
+    let susp = PassageWords::new(susp_text, passage.susp, &mut numbers);
+    let src = PassageWords::new(src_text, passage.src, &mut numbers);
     let mut found = Vec::new();
     let mut covered = 0;
     for (src_first, run) in longest_runs(&susp, &src, &susp.fewest_to_exceed(susp_text, length)).iter().enumerate() {
@@ -105,9 +105,10 @@ pub(super) fn runs(susp_text: &str, src_text: &str, passage: Alignment, length: 
     found
 }
 
-fn longest_runs(susp: &Words, src: &Words, fewest: &[usize]) -> Vec<Run> {
+fn longest_runs(susp: &PassageWords, src: &PassageWords, fewest: &[usize]) -> Vec<WordRun> {
     let key_length = fewest.iter().copied().fold(LONGEST_KEY, usize::min);
-    let hash = |words: &Words, first: usize| FxBuildHasher.hash_one(&words.numbers[first..first + key_length]) as u32;
+    let hash =
+        |words: &PassageWords, first: usize| FxBuildHasher.hash_one(&words.numbers[first..first + key_length]) as u32;
     // Each source word that may start a run, sorted by the hash of the words from there on and by the word before.
     let firsts = 0..(src.numbers.len() + 1).saturating_sub(key_length);
     let mut starts: Vec<(u32, u32, u32)> =
@@ -115,7 +116,7 @@ fn longest_runs(susp: &Words, src: &Words, fewest: &[usize]) -> Vec<Run> {
     starts.sort_unstable_by_key(|&(hash, before, _)| u64::from(hash) << 32 | u64::from(before));
     let by_hash: FxHashMap<u32, _> = starts.chunk_by(|a, b| a.0 == b.0).map(|equal| (equal[0].0, equal)).collect();
 
-    let mut longest = vec![Run::default(); src.numbers.len()];
+    let mut longest = vec![WordRun::default(); src.numbers.len()];
     for (susp_first, &fewest) in fewest.iter().enumerate() {
         let Some(starts) = by_hash.get(&hash(susp, susp_first)) else { continue };
         // A match after equal words is the tail of a longer one. In a repetitive text, nearly all are.
@@ -126,7 +127,7 @@ fn longest_runs(susp: &Words, src: &Words, fewest: &[usize]) -> Vec<Run> {
             let words = crate::text::common_prefix(&susp.numbers[susp_first..], &src.numbers[src_first..]);
             let best = &mut longest[src_first];
             if words >= fewest && words >= best.words {
-                *best = Run { words, susp_first, is_tied: words == best.words };
+                *best = WordRun { words, susp_first, is_tied: words == best.words };
             }
         }
     }

@@ -12,14 +12,14 @@ const NO_TOPIC: u8 = MAX_TOPICS as u8;
 
 /// The clusters of all runs, stored as each window's topic in each run.
 #[derive(Debug)]
-pub(crate) struct Clusters {
+pub(crate) struct TopicClusters {
     runs: usize,
     first_src: usize,
     /// By window, then run.
     topics: Vec<u8>,
 }
 
-impl Clusters {
+impl TopicClusters {
     /// Takes the sampler's output. A tie between topics goes to the lowest.
     pub fn new(documents: &BagsOfWords, first_src: usize, assignments: &[Vec<u8>]) -> Self {
         let most_frequent = |topics: &[u8]| {
@@ -83,16 +83,16 @@ pub(super) mod tests {
     use super::*;
 
     /// Makes each list of windows the only cluster of a run.
-    pub fn from_lists(first_src: usize, windows: usize, lists: &[&[usize]]) -> Clusters {
+    pub fn from_lists(first_src: usize, windows: usize, lists: &[&[usize]]) -> TopicClusters {
         let topics = |window| lists.iter().map(move |list| if list.contains(&window) { 0 } else { NO_TOPIC });
-        Clusters { runs: lists.len(), first_src, topics: (0..windows).flat_map(topics).collect() }
+        TopicClusters { runs: lists.len(), first_src, topics: (0..windows).flat_map(topics).collect() }
     }
 
     /// Few enough windows for oracles that list every subset.
-    pub fn any_clusters(topics: u8, most_per_text: usize) -> impl Strategy<Value = Clusters> {
+    pub fn any_clusters(topics: u8, most_per_text: usize) -> impl Strategy<Value = TopicClusters> {
         (1..6_usize, 0..=most_per_text, 0..=most_per_text).prop_flat_map(move |(runs, susp, src)| {
             let topic = (0..=topics).prop_map(move |topic| if topic == topics { NO_TOPIC } else { topic });
-            prop::collection::vec(topic, runs * (susp + src)).prop_map(move |topics| Clusters {
+            prop::collection::vec(topic, runs * (susp + src)).prop_map(move |topics| TopicClusters {
                 runs,
                 first_src: susp,
                 topics,
@@ -106,7 +106,7 @@ pub(super) mod tests {
         for bag in [&[0, 1, 2][..], &[], &[0, 1], &[], &[2]] {
             documents.push(bag);
         }
-        let clusters = Clusters::new(&documents, 2, &[vec![1, 4, 4, 7, 4, 7], vec![0, 0, 0, 2, 2, 2]]);
+        let clusters = TopicClusters::new(&documents, 2, &[vec![1, 4, 4, 7, 4, 7], vec![0, 0, 0, 2, 2, 2]]);
         assert_eq!(clusters.of_run(0), [(4, vec![0, 2])]);
         assert_eq!(clusters.of_run(1), []);
         assert_eq!((clusters.together(0, 2), clusters.support(0, 2), clusters.support(1, 3)), (0b01, 1, 0));

@@ -2,16 +2,16 @@
 
 use serde_json::json;
 
-use super::clusters::Clusters;
-use super::extension::{Merge, Passage, PassagePair};
+use super::clusters::TopicClusters;
+use super::extension::{Merge, PassagePair, WindowRange};
 use super::itemsets::{closed_itemsets, highest_support};
 use super::windows::Windows;
-use crate::Stage;
+use crate::ExplainedStep;
 
 /// Itemsets are listed one level of support at a time, down to `minsup` or until there are this many.
 const ENOUGH_ITEMSETS: usize = 200;
 
-pub(super) fn windows(windows: &Windows) -> Stage {
+pub(super) fn windows(windows: &Windows) -> ExplainedStep {
     let spell = |bag: &[u32]| bag.iter().map(|&word| windows.vocabulary[word as usize]).collect();
     let bags: Vec<Vec<&str>> = windows.bags().map(spell).collect();
     let line = |(window, words): (usize, &Vec<&str>)| {
@@ -20,10 +20,10 @@ pub(super) fn windows(windows: &Windows) -> Stage {
         format!("{window} ({text}): {words}")
     };
     let lines = or_else(bags.iter().enumerate().map(line).collect(), "both texts are empty".to_owned());
-    Stage { name: "windows", data: json!(bags), lines }
+    ExplainedStep { name: "windows", data: json!(bags), lines }
 }
 
-pub(super) fn clusters(clusters: &Clusters) -> Stage {
+pub(super) fn clusters(clusters: &TopicClusters) -> ExplainedStep {
     let (mut data, mut lines) = (Vec::new(), Vec::new());
     for run in 0..clusters.runs() {
         for (topic, windows) in clusters.of_run(run) {
@@ -33,10 +33,10 @@ pub(super) fn clusters(clusters: &Clusters) -> Stage {
         }
     }
     let lines = or_else(lines, "no run put windows of both texts in one cluster".to_owned());
-    Stage { name: "clusters", data: data.into(), lines }
+    ExplainedStep { name: "clusters", data: data.into(), lines }
 }
 
-pub(super) fn itemsets(clusters: &Clusters, minsup: usize) -> Stage {
+pub(super) fn itemsets(clusters: &TopicClusters, minsup: usize) -> ExplainedStep {
     let highest = highest_support(clusters);
     let mut itemsets = Vec::new();
     let lowest_listed = (minsup..=highest).rev().find(|&support| {
@@ -56,14 +56,14 @@ pub(super) fn itemsets(clusters: &Clusters, minsup: usize) -> Stage {
         lines.push(format!("itemsets of a support below {support} are not listed"));
     }
     let lines = or_else(lines, format!("the highest support is {highest}, and minsup is {minsup}"));
-    Stage { name: "itemsets", data: json!(itemsets), lines }
+    ExplainedStep { name: "itemsets", data: json!(itemsets), lines }
 }
 
-pub(super) fn merges(merges: &[Merge]) -> Stage {
+pub(super) fn merges(merges: &[Merge]) -> ExplainedStep {
     let pair = |pair: PassagePair| format!("suspicious {}, source {}", range(pair.susp), range(pair.src));
     let line = |merge: &Merge| format!("{} grew to {}", pair(merge.same_meaning), pair(merge.differ_meaning));
     let lines = or_else(merges.iter().map(line).collect(), "there is no frequent itemset to extend".to_owned());
-    Stage { name: "merges", data: json!(merges), lines }
+    ExplainedStep { name: "merges", data: json!(merges), lines }
 }
 
 /// Gives an empty stage its reason.
@@ -74,9 +74,9 @@ pub(super) fn or_else(lines: Vec<String>, reason: String) -> Vec<String> {
 /// Such as `3-7 9`.
 fn list(windows: &[usize]) -> String {
     let runs = windows.chunk_by(|a, b| a + 1 == *b);
-    runs.map(|run| range(Passage { first: run[0], last: run[run.len() - 1] })).collect::<Vec<_>>().join(" ")
+    runs.map(|run| range(WindowRange { first: run[0], last: run[run.len() - 1] })).collect::<Vec<_>>().join(" ")
 }
 
-fn range(Passage { first, last }: Passage) -> String {
+fn range(WindowRange { first, last }: WindowRange) -> String {
     if first == last { first.to_string() } else { format!("{first}-{last}") }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::clusters::Clusters;
+use super::clusters::TopicClusters;
 use super::itemsets::Itemset;
 use crate::Refusal;
 
@@ -11,20 +11,20 @@ const MAX_PASSAGE_PAIRS: usize = 10_000;
 
 /// The windows from `first` to `last` of one text, both included.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
-pub(crate) struct Passage {
+pub(crate) struct WindowRange {
     pub first: usize,
     pub last: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub(crate) struct PassagePair {
-    pub susp: Passage,
-    pub src: Passage,
+    pub susp: WindowRange,
+    pub src: WindowRange,
 }
 
 impl PassagePair {
     fn contains(self, other: Self) -> bool {
-        let contains = |a: Passage, b: Passage| a.first <= b.first && b.last <= a.last;
+        let contains = |a: WindowRange, b: WindowRange| a.first <= b.first && b.last <= a.last;
         contains(self.susp, other.susp) && contains(self.src, other.src)
     }
 }
@@ -47,7 +47,7 @@ pub(crate) struct Extension {
 
 impl Extension {
     /// Extends every pair of passages of `heaviest`, and keeps the results that lie in no other.
-    pub fn extend(&self, clusters: &Clusters, heaviest: &[Itemset]) -> Result<Vec<Merge>, Refusal> {
+    pub fn extend(&self, clusters: &TopicClusters, heaviest: &[Itemset]) -> Result<Vec<Merge>, Refusal> {
         let mut merges: Vec<Merge> = Vec::new();
         for itemset in heaviest {
             let sources = self.merge_same_meaning(&itemset.src);
@@ -71,20 +71,20 @@ impl Extension {
     }
 
     /// The first case: windows of one itemset and one text that are near each other become a passage.
-    fn merge_same_meaning(&self, windows: &[usize]) -> Vec<Passage> {
+    fn merge_same_meaning(&self, windows: &[usize]) -> Vec<WindowRange> {
         let near = |&a: &usize, &b: &usize| b < a + self.window - 1 + self.max_gap_same_meaning;
-        windows.chunk_by(near).map(|run| Passage { first: run[0], last: run[run.len() - 1] }).collect()
+        windows.chunk_by(near).map(|run| WindowRange { first: run[0], last: run[run.len() - 1] }).collect()
     }
 
     /// The second case: absorbs the pairs of other itemsets that lie within the bounds, until none is left.
     ///
     /// Only itemsets of two windows need trying, as the corners of any larger pair of passages are such itemsets.
-    fn merge_differ_meaning(&self, clusters: &Clusters, mut pair: PassagePair) -> PassagePair {
+    fn merge_differ_meaning(&self, clusters: &TopicClusters, mut pair: PassagePair) -> PassagePair {
         loop {
             let (susp, src) = (self.bounds(pair.susp, clusters.susp()), self.bounds(pair.src, clusters.src()));
-            let widen = |passage: Passage, bounds: &Range<usize>, other: &Range<usize>| {
+            let widen = |passage: WindowRange, bounds: &Range<usize>, other: &Range<usize>| {
                 let is_frequent = |&a: &usize| other.clone().any(|b| clusters.support(a, b) >= self.minsup);
-                Passage {
+                WindowRange {
                     first: (bounds.start..passage.first).find(is_frequent).unwrap_or(passage.first),
                     last: (passage.last + 1..bounds.end).rfind(is_frequent).unwrap_or(passage.last),
                 }
@@ -98,7 +98,7 @@ impl Extension {
     }
 
     /// The windows of `text` strictly between the paper's lower and upper bound.
-    fn bounds(&self, passage: Passage, text: Range<usize>) -> Range<usize> {
+    fn bounds(&self, passage: WindowRange, text: Range<usize>) -> Range<usize> {
         let gap = self.max_gap_differ_meaning;
         (passage.first + 1).saturating_sub(gap).max(text.start)..(passage.last + self.window - 1 + gap).min(text.end)
     }
@@ -116,7 +116,7 @@ mod tests {
     use super::super::itemsets::{closed_itemsets, highest_support};
     use super::*;
 
-    fn extend(extension: &Extension, clusters: &Clusters) -> Result<BTreeSet<PassagePair>, Refusal> {
+    fn extend(extension: &Extension, clusters: &TopicClusters) -> Result<BTreeSet<PassagePair>, Refusal> {
         let heaviest = closed_itemsets(clusters, highest_support(clusters).max(extension.minsup));
         Ok(extension.extend(clusters, &heaviest)?.iter().map(|merge| merge.differ_meaning).collect())
     }
@@ -126,7 +126,7 @@ mod tests {
     }
 
     fn pair(susp: [usize; 2], src: [usize; 2]) -> PassagePair {
-        let [susp, src] = [susp, src].map(|[first, last]| Passage { first, last });
+        let [susp, src] = [susp, src].map(|[first, last]| WindowRange { first, last });
         PassagePair { susp, src }
     }
 
@@ -155,7 +155,7 @@ mod tests {
     }
 
     /// The paper's steps 1 to 5 over every frequent itemset, closed or not.
-    fn extend_as_printed(extension: &Extension, clusters: &Clusters) -> BTreeSet<PassagePair> {
+    fn extend_as_printed(extension: &Extension, clusters: &TopicClusters) -> BTreeSet<PassagePair> {
         let mut weighted = Vec::new();
         for itemset in apriori(clusters, extension.minsup) {
             for susp in extension.merge_same_meaning(&itemset.susp) {
@@ -164,8 +164,9 @@ mod tests {
             }
         }
         let (gap, n) = (extension.max_gap_differ_meaning, extension.window);
-        let in_bounds = |a: Passage, b: Passage| a.first < b.first + gap && b.last < a.last + n - 1 + gap;
-        let hull = |a: Passage, b: Passage| Passage { first: a.first.min(b.first), last: a.last.max(b.last) };
+        let in_bounds = |a: WindowRange, b: WindowRange| a.first < b.first + gap && b.last < a.last + n - 1 + gap;
+        let hull =
+            |a: WindowRange, b: WindowRange| WindowRange { first: a.first.min(b.first), last: a.last.max(b.last) };
         let grow = |mut a: PassagePair| {
             while let Some((_, b)) =
                 weighted.iter().find(|(_, b)| !a.contains(*b) && in_bounds(a.susp, b.susp) && in_bounds(a.src, b.src))

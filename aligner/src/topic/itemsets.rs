@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::clusters::{Clusters, Runs};
+use super::clusters::{Runs, TopicClusters};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, serde::Serialize)]
 pub(crate) struct Itemset {
@@ -17,7 +17,7 @@ pub(crate) struct Itemset {
 }
 
 /// The support of the most frequent itemsets. A subset is at least as frequent, so a pair of windows attains it.
-pub(crate) fn highest_support(clusters: &Clusters) -> usize {
+pub(crate) fn highest_support(clusters: &TopicClusters) -> usize {
     let mut highest = 0;
     for a in clusters.susp() {
         if highest < clusters.runs() {
@@ -28,7 +28,7 @@ pub(crate) fn highest_support(clusters: &Clusters) -> usize {
 }
 
 /// The closed itemsets that span both texts and have a support of `minsup` or more, the most frequent first.
-pub(crate) fn closed_itemsets(clusters: &Clusters, minsup: usize) -> Vec<Itemset> {
+pub(crate) fn closed_itemsets(clusters: &TopicClusters, minsup: usize) -> Vec<Itemset> {
     let mut itemsets = Vec::new();
     let mut seen = HashSet::new();
     for first in clusters.susp().filter(|&window| seen.insert(clusters.topics(window))) {
@@ -70,7 +70,7 @@ pub(super) mod tests {
     use super::*;
 
     /// The paper's level-wise algorithm, which lists every frequent itemset.
-    pub fn apriori(clusters: &Clusters, minsup: usize) -> Vec<Itemset> {
+    pub fn apriori(clusters: &TopicClusters, minsup: usize) -> Vec<Itemset> {
         let transactions: Vec<_> = (0..clusters.runs()).flat_map(|run| clusters.of_run(run)).collect();
         let support = |set: &BTreeSet<usize>| {
             transactions.iter().filter(|(_, cluster)| set.iter().all(|item| cluster.contains(item))).count()
@@ -97,7 +97,7 @@ pub(super) mod tests {
         frequent
     }
 
-    fn closed_by_apriori(clusters: &Clusters, minsup: usize) -> BTreeSet<Itemset> {
+    fn closed_by_apriori(clusters: &TopicClusters, minsup: usize) -> BTreeSet<Itemset> {
         let frequent = apriori(clusters, minsup);
         let within = |a: &[usize], b: &[usize]| a.iter().all(|item| b.contains(item));
         let is_closed = |a: &&Itemset| {

@@ -13,14 +13,17 @@ mod sampler;
 mod tests;
 mod windows;
 
-use clusters::Clusters;
-use extension::{Extension, Passage};
+use clusters::TopicClusters;
+use extension::{Extension, WindowRange};
 use itemsets::{closed_itemsets, highest_support};
 use parameters::{PARAMETERS, PRESETS};
 use sampler::{Kernel, Lda};
 use windows::{Sentences, Windows};
 
-use crate::{Alignment, ByteSpan, Detection, Method, MethodSpec, PreparedDocument, Refusal, Settings, Stage, Text};
+use crate::{
+    Alignment, ByteSpan, DetectedAlignment, ExplainedStep, Method, MethodSpec, PreparedDocument, Refusal, Settings,
+    Text,
+};
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
     name: "topic",
@@ -29,21 +32,21 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     presets: PRESETS,
     max_text_mib: 16,
     revision: 0,
-    check: Topic::check,
+    check: TopicMethod::check,
     model_digest: None,
-    load: |settings, seed| Ok(Box::new(Topic::new(settings, seed))),
+    load: |settings, seed| Ok(Box::new(TopicMethod::new(settings, seed))),
 };
 
 /// The most windows in both texts together, since finding the itemsets compares every window with every other.
 const MAX_WINDOWS: usize = 200_000;
 const MAX_SAMPLER_MB: u64 = 900;
 
-pub(crate) struct Topic {
+pub(crate) struct TopicMethod {
     lda: Lda,
     extension: Extension,
 }
 
-impl Topic {
+impl TopicMethod {
     pub fn check(settings: &Settings) -> Result<(), String> {
         let (runs, minsup) = (settings.count("runs"), settings.count("minsup"));
         if minsup > runs {
@@ -86,11 +89,16 @@ impl Topic {
     }
 
     /// Every stage after the preprocessing.
-    fn align_windows(&self, windows: &Windows, stages: Option<&mut Vec<Stage>>) -> Result<Vec<Alignment>, Refusal> {
+    fn align_windows(
+        &self,
+        windows: &Windows,
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<Alignment>, Refusal> {
         let minsup = self.extension.minsup;
         self.check_size(windows)?;
         let documents = windows.documents();
-        let clusters = Clusters::new(&documents, windows.first_src, &self.lda.sample(&documents, Kernel::fastest()));
+        let clusters =
+            TopicClusters::new(&documents, windows.first_src, &self.lda.sample(&documents, Kernel::fastest()));
         let heaviest = closed_itemsets(&clusters, highest_support(&clusters).max(minsup));
         let merges = self.extension.extend(&clusters, &heaviest)?;
         if let Some(stages) = stages {
@@ -102,13 +110,13 @@ impl Topic {
             ]);
         }
         let span =
-            |passage: Passage| ByteSpan::new(windows.spans[passage.first].start, windows.spans[passage.last].end);
+            |passage: WindowRange| ByteSpan::new(windows.spans[passage.first].start, windows.spans[passage.last].end);
         let pairs = merges.iter().map(|merge| merge.differ_meaning);
         Ok(pairs.map(|pair| Alignment { susp: span(pair.susp), src: span(pair.src) }).collect())
     }
 }
 
-impl Method for Topic {
+impl Method for TopicMethod {
     type Prepared = Sentences;
 
     fn prepare(&self, text: &Text) -> Result<Sentences, Refusal> {
@@ -127,9 +135,9 @@ impl Method for Topic {
         &self,
         susp: &PreparedDocument<Sentences>,
         src: &PreparedDocument<Sentences>,
-        stages: Option<&mut Vec<Stage>>,
-    ) -> Result<Vec<Detection>, Refusal> {
+        stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<DetectedAlignment>, Refusal> {
         let windows = Windows::new(&susp.prepared, &src.prepared, self.extension.window);
-        Ok(self.align_windows(&windows, stages)?.into_iter().map(Detection::from).collect())
+        Ok(self.align_windows(&windows, stages)?.into_iter().map(DetectedAlignment::from).collect())
     }
 }

@@ -1,14 +1,14 @@
 //! What `--set` and `--preset` can change in the paper's pipeline.
 
 use super::sampler::MAX_TOPICS;
-use crate::{Kind, Parameter, Preset};
+use crate::{Parameter, ParameterKind, Preset};
 
-const PRIOR: Kind = Kind::Real { min: 1e-6, max: 1000.0 };
-const GAP: Kind = Kind::Count { min: 0, max: 100_000 };
+const PRIOR: ParameterKind = ParameterKind::Real { min: 1e-6, max: 1000.0 };
+const GAP: ParameterKind = ParameterKind::Count { min: 0, max: 100_000 };
 
 pub(super) const SWEEPS: Parameter = Parameter {
     name: "sweeps",
-    kind: Kind::Count { min: 1, max: 100_000 },
+    kind: ParameterKind::Count { min: 1, max: 100_000 },
     default: "2000",
     about: "Gibbs sweeps in each run",
 };
@@ -16,23 +16,28 @@ pub(super) const SWEEPS: Parameter = Parameter {
 pub(super) const PARAMETERS: [Parameter; 9] = [
     Parameter {
         name: "window",
-        kind: Kind::Count { min: 1, max: 100 },
+        kind: ParameterKind::Count { min: 1, max: 100 },
         default: "3",
         about: "sentences in the sliding window",
     },
     Parameter {
         name: "topics",
-        kind: Kind::Count { min: 1, max: MAX_TOPICS },
+        kind: ParameterKind::Count { min: 1, max: MAX_TOPICS },
         default: "10",
         about: "topics that LDA looks for",
     },
     Parameter { name: "alpha", kind: PRIOR, default: "0.1", about: "Dirichlet prior on a window's topics" },
     Parameter { name: "beta", kind: PRIOR, default: "0.1", about: "Dirichlet prior on a topic's words" },
     SWEEPS,
-    Parameter { name: "runs", kind: Kind::Count { min: 1, max: 100 }, default: "10", about: "independent runs of LDA" },
+    Parameter {
+        name: "runs",
+        kind: ParameterKind::Count { min: 1, max: 100 },
+        default: "10",
+        about: "independent runs of LDA",
+    },
     Parameter {
         name: "minsup",
-        kind: Kind::Count { min: 1, max: 100 },
+        kind: ParameterKind::Count { min: 1, max: 100 },
         default: "2",
         about: "runs that must agree for an itemset to be frequent",
     },

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use plagbench_aligner::Text;
-use plagbench_aligner::learned::{Criteria, Embedder, Model, PreparedText, SentenceModel, align};
+use plagbench_aligner::learned::{Criteria, Embedder, ForestModel, PreparedText, SentenceModel, align};
 use plagbench_embedding::{Error, Vectors};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -64,8 +64,8 @@ fn prose(seed: u64, sentences: usize) -> String {
 }
 
 fn found_with<'a>(embedder: Arc<BagOfWords>, susp: &'a str, src: &'a str) -> Vec<[&'a str; 2]> {
-    static FORESTS: LazyLock<Model> =
-        LazyLock::new(|| Model::parse(include_bytes!("../../src/learned/semantic.bin")).unwrap());
+    static FORESTS: LazyLock<ForestModel> =
+        LazyLock::new(|| ForestModel::parse(include_bytes!("../../src/learned/semantic.bin")).unwrap());
     let model = SentenceModel::new(embedder).unwrap();
     let [a, b] = [susp, src].map(|text| PreparedText::new(Text::new(text), Some(&model)).unwrap());
     let found = align(&a, &b, Criteria { threshold: 0.5, min_words: 0 }, &mut FORESTS.forests_for(&b)).unwrap();

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use plagbench_coordinator::scheduler::Departure;
-use plagbench_coordinator::{Event, Stage};
+use plagbench_coordinator::{CoordinatorEvent, Stage};
 
 use crate::cmd::output;
 use crate::job;
@@ -53,9 +53,9 @@ impl Progress {
         }
     }
 
-    pub fn observe(&mut self, event: job::Event) {
+    pub fn observe(&mut self, event: job::CoordinatorEvent) {
         match event {
-            job::Event::Started { folder, addresses } => {
+            job::CoordinatorEvent::Started { folder, addresses } => {
                 self.folder = folder.to_owned();
                 if let Some(join_file) = &self.join_file {
                     let (addresses, join_file) = (addresses.join(", "), join_file.display());
@@ -64,33 +64,41 @@ impl Progress {
                     ));
                 }
             }
-            job::Event::Run(event) => self.observe_run(event),
-            job::Event::Tick => self.refresh(),
-            job::Event::WorkersFailed(error) => self.log(format_args!("error: {error}")),
+            job::CoordinatorEvent::Run(event) => self.observe_run(event),
+            job::CoordinatorEvent::Tick => self.refresh(),
+            job::CoordinatorEvent::WorkersFailed(error) => self.log(format_args!("error: {error}")),
         }
     }
 
-    fn observe_run(&mut self, event: &Event) {
+    fn observe_run(&mut self, event: &CoordinatorEvent) {
         let is_public = self.join_file.is_some();
         match event {
-            &Event::Began { stage, tasks, chars, done_before } => self.begin(stage, tasks, chars, done_before),
-            Event::Note(note) => self.log(format_args!("note: {note}")),
-            Event::Renewed { difference } => {
+            &CoordinatorEvent::Began { stage, tasks, chars, done_before } => {
+                self.begin(stage, tasks, chars, done_before)
+            }
+            CoordinatorEvent::Note(note) => self.log(format_args!("note: {note}")),
+            CoordinatorEvent::Renewed { difference } => {
                 self.log(format_args!("searching again, and keeping the alignments that still hold: {difference}"));
             }
-            Event::Recorded { tasks, chars, .. } => {
+            CoordinatorEvent::Recorded { tasks, chars, .. } => {
                 self.done = (self.done + tasks).min(self.total);
                 self.bar.inc(*chars);
             }
-            Event::Joined { peer, slots } if is_public => self.log(format_args!("{peer} joined; threads: {slots}")),
-            Event::Left { peer, reason: Departure::Goodbye } if is_public => self.log(format_args!("{peer} left")),
-            Event::Left { peer, reason: Departure::Disconnected } => {
+            CoordinatorEvent::Joined { peer, slots } if is_public => {
+                self.log(format_args!("{peer} joined; threads: {slots}"))
+            }
+            CoordinatorEvent::Left { peer, reason: Departure::Goodbye } if is_public => {
+                self.log(format_args!("{peer} left"))
+            }
+            CoordinatorEvent::Left { peer, reason: Departure::Disconnected } => {
                 self.log(format_args!("{peer} died or was cut off"))
             }
-            Event::Left { peer, reason: Departure::Silent } => self.log(format_args!("{peer} stopped answering")),
-            Event::Joined { .. } | Event::Left { .. } => {}
-            Event::Refused { reason } => self.log_once(reason, reason),
-            Event::Retrying { task, attempt, error } => {
+            CoordinatorEvent::Left { peer, reason: Departure::Silent } => {
+                self.log(format_args!("{peer} stopped answering"))
+            }
+            CoordinatorEvent::Joined { .. } | CoordinatorEvent::Left { .. } => {}
+            CoordinatorEvent::Refused { reason } => self.log_once(reason, reason),
+            CoordinatorEvent::Retrying { task, attempt, error } => {
                 self.log_once(
                     error,
                     format_args!("{task}: attempt {attempt} failed, so it will be tried again: {error}"),

@@ -36,8 +36,8 @@ pub struct Args {
     #[arg(value_parser = one_of(FindingRows::ALL, FindingRows::name))]
     rows: FindingRows,
     /// The output format; `trec` gives each document's ranked sources, and aligns nothing
-    #[arg(long, value_name = "F", default_value = "table", value_parser = one_of(Output::all(), Output::name))]
-    format: Output,
+    #[arg(long, value_name = "F", default_value = "table", value_parser = one_of(SearchOutput::all(), SearchOutput::name))]
+    format: SearchOutput,
     /// A file or a collection of text that is no finding, such as an assignment's question; may be repeated
     #[arg(long, value_name = "TEXTS")]
     exclude_text: Vec<PathBuf>,
@@ -61,12 +61,12 @@ pub struct Args {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Output {
+enum SearchOutput {
     Findings(Format),
     Trec,
 }
 
-impl Output {
+impl SearchOutput {
     fn all() -> Vec<Self> {
         Format::ALL.map(Self::Findings).into_iter().chain([Self::Trec]).collect()
     }
@@ -80,12 +80,12 @@ impl Output {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    if args.format == Output::Trec && args.rows != FindingRows::Documents {
+    if args.format == SearchOutput::Trec && args.rows != FindingRows::Documents {
         return Err(Usage(format!("--format trec aligns nothing, so it has no --rows {}", args.rows.name())).into());
     }
     let mut options = args.job.options(&args.documents, &args.detector, Some(&args.listen));
     options.shard = args.shard;
-    options.search.ranks_only = args.format == Output::Trec;
+    options.search.ranks_only = args.format == SearchOutput::Trec;
     (options.search.rules.skip_same, options.search.rules.order_by) = (args.skip_same, args.order_by);
     let search = Search {
         documents: args.documents.into(),
@@ -99,7 +99,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (corpus, subset) = search.open()?;
     let corpus = Arc::new(corpus);
     let ended = running.run(Arc::clone(&corpus), subset)?;
-    if let Output::Findings(format) = args.format {
+    if let SearchOutput::Findings(format) = args.format {
         return ended.conclude_with(format, |findings| Ok(findings.render_rows(args.rows, &corpus, format)?));
     }
     let Some(rankings) = ended.folder.results().ranked_sources() else {

@@ -8,7 +8,7 @@ use anyhow::{Context, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use plagbench_aligner::learned::{MAX_FOLDS, ModelFile, ModelStage};
 use plagbench_corpora::write_file;
-use plagbench_trainer::{Event, TrainingRecipe};
+use plagbench_trainer::{TrainingEvent, TrainingRecipe};
 
 use super::flags::corpus::EncodingArgs;
 use super::output::{self, Usage};
@@ -83,14 +83,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         ProgressBar::new(ModelStage::ALL.len() as u64 + 1).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_secs(1));
     let model = plagbench_trainer::train(&recipe, |event| match event {
-        Event::LeftOut(pair) => {
+        TrainingEvent::LeftOut(pair) => {
             bar.suspend(|| output::log(format_args!("left out {pair}: its truth does not fit its texts")))
         }
-        Event::Prepared { samples } => {
+        TrainingEvent::Prepared { samples } => {
             bar.suspend(|| output::log(format_args!("training on {samples} pairs")));
             bar.inc(1);
         }
-        Event::Fitted(_) => bar.inc(1),
+        TrainingEvent::Fitted(_) => bar.inc(1),
     })?;
     drop(bar);
     write_file(&args.out, &model.to_bytes()).with_context(|| format!("cannot write {}", args.out.display()))?;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use plagbench_proto::JoinFile;
-use plagbench_worker::{Config, Event, Join, work};
+use plagbench_worker::{Join, WorkerConfig, WorkerEvent, work};
 use tokio::sync::oneshot;
 
 use super::flags::job::seconds;
@@ -48,7 +48,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     } else {
         Join::File(args.join_file)
     };
-    let config = Config { join, threads: args.threads.map(|threads| threads.get().into()), patience: args.wait };
+    let config = WorkerConfig { join, threads: args.threads.map(|threads| threads.get().into()), patience: args.wait };
     // A child shares its terminal with a coordinator, which tells all this.
     let tell = |message: &str| {
         if !is_child {
@@ -56,9 +56,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     };
     let report = |event| match event {
-        Event::Waiting { reason } => tell(&format!("waiting for the coordinator: {reason}")),
-        Event::Joined => tell("joined the coordinator"),
-        Event::Disconnected => tell("lost the coordinator"),
+        WorkerEvent::Waiting { reason } => tell(&format!("waiting for the coordinator: {reason}")),
+        WorkerEvent::Joined => tell("joined the coordinator"),
+        WorkerEvent::Disconnected => tell("lost the coordinator"),
     };
     let outcome = job::runtime()?.block_on(async {
         let signal = signals::stop_requested()?;

@@ -95,8 +95,10 @@ impl DetectorSpec {
         setting: &Setting,
         runs_here: bool,
     ) -> Result<(), Error> {
-        let setting =
-            plagbench_worker::Setting { parameters: setting.values.iter().cloned().collect(), seed: setting.seed };
+        let setting = plagbench_worker::OutsideSetting {
+            parameters: setting.values.iter().cloned().collect(),
+            seed: setting.seed,
+        };
         template.check(&setting.parameters)?;
         if runs_here {
             template.find_program(&setting)?;

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
-use plagbench_coordinator::Event;
+use plagbench_coordinator::CoordinatorEvent;
 use plagbench_coordinator::scheduler::Departure;
 use plagbench_proto::JoinFile;
 use plagbench_worker::WITHHELD_VARIABLE;
@@ -23,7 +23,7 @@ const MOST_IDLE_DEATHS_EACH: usize = 5;
 /// Pairs may kill workers, but not this many in a row without one result.
 const MOST_DEATHS_WITHOUT_RESULT: usize = 200;
 
-struct Worker {
+struct LocalWorker {
     process: Child,
     /// This is `None` while it has a session.
     rounds_absent: Option<u32>,
@@ -33,7 +33,7 @@ pub struct LocalWorkers {
     command: Command,
     join_line: String,
     most: usize,
-    workers: Vec<Worker>,
+    workers: Vec<LocalWorker>,
     idle_deaths: usize,
     deaths_without_result: usize,
 }
@@ -65,17 +65,21 @@ impl LocalWorkers {
     }
 
     /// Starts workers as stages need them, and notes signs of life.
-    pub fn observe(&mut self, event: &Event) -> Result<(), Error> {
+    pub fn observe(&mut self, event: &CoordinatorEvent) -> Result<(), Error> {
         match event {
-            Event::Began { tasks, .. } => {
+            CoordinatorEvent::Began { tasks, .. } => {
                 return (self.workers.len()..self.most.min(*tasks)).try_for_each(|_| self.start());
             }
-            Event::Joined { peer, .. } => self.set_absence(peer.pid, None),
-            Event::Left { peer, reason: Departure::Silent } => self.set_absence(peer.pid, Some(MOST_ROUNDS_ABSENT)),
-            Event::Left { peer, .. } => self.set_absence(peer.pid, Some(0)),
-            Event::Recorded { has_result: true, .. } => (self.idle_deaths, self.deaths_without_result) = (0, 0),
-            Event::Recorded { .. } | Event::Retrying { .. } => self.idle_deaths = 0,
-            Event::Refused { .. } | Event::Renewed { .. } | Event::Note(_) => {}
+            CoordinatorEvent::Joined { peer, .. } => self.set_absence(peer.pid, None),
+            CoordinatorEvent::Left { peer, reason: Departure::Silent } => {
+                self.set_absence(peer.pid, Some(MOST_ROUNDS_ABSENT))
+            }
+            CoordinatorEvent::Left { peer, .. } => self.set_absence(peer.pid, Some(0)),
+            CoordinatorEvent::Recorded { has_result: true, .. } => {
+                (self.idle_deaths, self.deaths_without_result) = (0, 0)
+            }
+            CoordinatorEvent::Recorded { .. } | CoordinatorEvent::Retrying { .. } => self.idle_deaths = 0,
+            CoordinatorEvent::Refused { .. } | CoordinatorEvent::Renewed { .. } | CoordinatorEvent::Note(_) => {}
         }
         Ok(())
     }
@@ -119,7 +123,7 @@ impl LocalWorkers {
         let mut process = self.command.spawn().map_err(Error::StartWorker)?;
         // A worker that is dead already is found in the next round.
         let _ = process.stdin.as_mut().expect("its input is piped").write_all(self.join_line.as_bytes());
-        self.workers.push(Worker { process, rounds_absent: Some(0) });
+        self.workers.push(LocalWorker { process, rounds_absent: Some(0) });
         Ok(())
     }
 

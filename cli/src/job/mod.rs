@@ -22,7 +22,7 @@ use local_workers::LocalWorkers;
 pub use options::{DEFAULT_BATCH, DEFAULT_SEARCH_MIB, Listen, Options, SearchOptions, WorkerProgram};
 pub use plagbench_coordinator::Rules;
 use plagbench_coordinator::scheduler::Batching;
-use plagbench_coordinator::{self as coordinator, Detectors, Edit, Listener, Plan, RunFolder, Scope};
+use plagbench_coordinator::{self as coordinator, Detectors, Edit, Listener, Plan, RunFolder, SearchScope};
 use plagbench_corpora::{Corpus, Selection, Subset};
 use tokio::runtime::{Builder, Runtime};
 use tokio::sync::{Notify, mpsc};
@@ -33,13 +33,13 @@ const METHOD_TIMEOUT: Duration = Duration::from_hours(1);
 const OUTSIDE_TIMEOUT: Duration = Duration::from_mins(10);
 
 /// What happens in a job, for whoever reports on it.
-pub enum Event<'a> {
+pub enum CoordinatorEvent<'a> {
     /// The run folder is claimed. Workers on other machines can call these `addresses`, if the job listens for them.
     Started {
         folder: &'a Path,
         addresses: &'a [String],
     },
-    Run(&'a coordinator::Event),
+    Run(&'a coordinator::CoordinatorEvent),
     /// This comes many times a second, to keep a display alive.
     Tick,
     /// The job stops early, because its local workers cannot work.
@@ -79,12 +79,12 @@ impl Job {
         &self,
         corpus: Arc<Corpus>,
         subset: Subset,
-        mut observe: impl FnMut(Event),
+        mut observe: impl FnMut(CoordinatorEvent),
         stop: impl Future<Output = ()>,
     ) -> Result<RunFolder, Error> {
         let by_meaning = matches!(&self.spec.program, Program::Method { name, .. } if name == MEANING_METHOD);
         let rules = Rules { by_meaning, ..self.options.search.rules.clone() };
-        let scope = subset.documents.as_ref().map(|listed| Scope::new(&corpus, listed, rules)).transpose()?;
+        let scope = subset.documents.as_ref().map(|listed| SearchScope::new(&corpus, listed, rules)).transpose()?;
         let mut plan = self.plan(subset);
         scope.iter().try_for_each(|scope| plan.describe_search(&corpus, scope))?;
         let path = self.options.out.clone().unwrap_or_else(|| default_folder(&self.options.corpus_path, &plan));
@@ -96,7 +96,7 @@ impl Job {
             }
             None => Listener::private(folder.run())?,
         };
-        observe(Event::Started { folder: &path, addresses: &listener.join_file().addresses });
+        observe(CoordinatorEvent::Started { folder: &path, addresses: &listener.join_file().addresses });
         self.serve(&mut folder, (corpus, scope.as_ref()), listener, observe, stop).await?;
         let results = folder.results();
         let is_over =
@@ -119,9 +119,9 @@ impl Job {
     async fn serve(
         &self,
         folder: &mut RunFolder,
-        (corpus, scope): (Arc<Corpus>, Option<&Scope>),
+        (corpus, scope): (Arc<Corpus>, Option<&SearchScope>),
         listener: Listener,
-        mut observe: impl FnMut(Event),
+        mut observe: impl FnMut(CoordinatorEvent),
         stop: impl Future<Output = ()>,
     ) -> Result<(), Error> {
         let path = folder.path().to_owned();
@@ -148,23 +148,23 @@ impl Job {
             let tended = tokio::select! {
                 biased;
                 Some(event) = events.recv() => {
-                    observe(Event::Run(&event));
+                    observe(CoordinatorEvent::Run(&event));
                     workers.observe(&event)
                 }
                 _ = rounds.tick() => {
-                    observe(Event::Tick);
+                    observe(CoordinatorEvent::Tick);
                     workers.replace_dead()
                 }
                 outcome = &mut serving => break outcome,
             };
             if let Err(error) = tended {
-                observe(Event::WorkersFailed(&error));
+                observe(CoordinatorEvent::WorkersFailed(&error));
                 give_up.notify_one();
                 break serving.await;
             }
         };
         workers.dismiss().await;
-        std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| observe(Event::Run(&event)));
+        std::iter::from_fn(|| events.try_recv().ok()).for_each(|event| observe(CoordinatorEvent::Run(&event)));
         outcome.map_err(|error| match error {
             coordinator::Error::ChangedDetector { .. } | coordinator::Error::EditedDuringRun { .. } => error.into(),
             cause => Error::Interrupted { folder: path.clone(), cause: Box::new(cause) },
@@ -174,9 +174,9 @@ impl Job {
     fn coordinator_options<'a>(
         &'a self,
         local_slots: usize,
-        scope: Option<&'a Scope>,
+        scope: Option<&'a SearchScope>,
         edit: &'a dyn Fn() -> Edit,
-    ) -> coordinator::Options<'a> {
+    ) -> coordinator::RunOptions<'a> {
         let Options { listen, batch, timeout, lease, search, is_nondeterministic, .. } = &self.options;
         let (batching, default_timeout) = match self.spec.program {
             Program::Method { .. } => (Batching::Timed, METHOD_TIMEOUT),
@@ -190,7 +190,7 @@ impl Job {
             // Local workers have the very same files.
             detector.files.clear();
         }
-        coordinator::Options {
+        coordinator::RunOptions {
             detector,
             series: listen.as_ref().and_then(|listen| listen.series.as_deref()),
             lease: *lease,

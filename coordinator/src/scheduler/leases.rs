@@ -16,7 +16,7 @@ pub(super) struct Lease {
     pub alone: bool,
 }
 
-struct Worker {
+struct WorkerRecord {
     slots: usize,
     last_heard: Duration,
     leases: BTreeSet<LeaseId>,
@@ -24,7 +24,7 @@ struct Worker {
 
 #[derive(Default)]
 pub(super) struct Leases {
-    workers: BTreeMap<WorkerId, Worker>,
+    workers: BTreeMap<WorkerId, WorkerRecord>,
     leases: BTreeMap<LeaseId, Lease>,
     with_free_slot: BTreeSet<WorkerId>,
     with_room_ahead: BTreeSet<WorkerId>,
@@ -37,14 +37,14 @@ impl Leases {
     }
 
     pub fn add_worker(&mut self, worker: WorkerId, slots: usize, now: Duration) {
-        self.workers.insert(worker, Worker { slots, last_heard: now, leases: BTreeSet::new() });
+        self.workers.insert(worker, WorkerRecord { slots, last_heard: now, leases: BTreeSet::new() });
         self.total_slots += slots;
         self.update_room(worker);
     }
 
     /// Gives the leases that the worker held, or `None` if it had left already.
     pub fn remove_worker(&mut self, worker: WorkerId) -> Option<Vec<(LeaseId, Lease)>> {
-        let Worker { slots, leases, .. } = self.workers.remove(&worker)?;
+        let WorkerRecord { slots, leases, .. } = self.workers.remove(&worker)?;
         self.total_slots -= slots;
         self.with_free_slot.remove(&worker);
         self.with_room_ahead.remove(&worker);
@@ -97,7 +97,7 @@ impl Leases {
     }
 
     fn update_room(&mut self, id: WorkerId) {
-        let Worker { slots, leases, .. } = &self.workers[&id];
+        let WorkerRecord { slots, leases, .. } = &self.workers[&id];
         let is_reserved = leases.first().is_some_and(|lease| self.leases[lease].alone);
         let with_ahead = slots + slots.div_ceil(SLOTS_PER_LEASE_AHEAD);
         for (workers, room) in [(&mut self.with_free_slot, *slots), (&mut self.with_room_ahead, with_ahead)] {

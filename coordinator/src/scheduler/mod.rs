@@ -15,7 +15,7 @@ use leases::{Lease, Leases};
 use plagbench_corpora::run::Failure;
 use probation::Probation;
 pub use tasks::Task;
-use tasks::{State, Tasks};
+use tasks::{TaskState, Tasks};
 
 use crate::{LeaseId, Outcome, TaskId, WorkerId};
 
@@ -129,8 +129,8 @@ impl Scheduler {
             // Its last session may not have expired yet.
             self.leases.close(lease);
             for &task in &tasks {
-                if self.tasks.state(task) == Some(State::Waiting) {
-                    self.tasks.set(task, State::Leased(lease));
+                if self.tasks.state(task) == Some(TaskState::Waiting) {
+                    self.tasks.set(task, TaskState::Leased(lease));
                 }
             }
             self.leases.open(lease, Lease { worker, tasks, alone: false });
@@ -154,12 +154,12 @@ impl Scheduler {
         let (mut outcomes, mut failures) = (Vec::new(), Vec::new());
         for (task, result) in results {
             match (self.tasks.state(task), result) {
-                (None | Some(State::Answered), _) => {}
+                (None | Some(TaskState::Answered), _) => {}
                 (Some(_), Ok(outcome)) => {
                     if let Some(found) = outcome.found() {
                         self.batcher.observe(self.tasks.size(task), found.seconds);
                     }
-                    self.tasks.set(task, State::Answered);
+                    self.tasks.set(task, TaskState::Answered);
                     self.probation = None;
                     outcomes.push((task, outcome));
                 }
@@ -190,7 +190,7 @@ impl Scheduler {
         for (id, lease) in leases {
             let error = match reason {
                 Departure::Goodbye => {
-                    self.still_leased(id, &lease).into_iter().for_each(|task| self.tasks.set(task, State::Waiting));
+                    self.still_leased(id, &lease).into_iter().for_each(|task| self.tasks.set(task, TaskState::Waiting));
                     continue;
                 }
                 Departure::Disconnected => "its worker died or was cut off",
@@ -258,7 +258,7 @@ impl Scheduler {
         let verdict = self.probation.as_ref().and_then(Probation::verdict);
         let Some(error) = verdict.filter(|_| self.leases.open_count() == 0) else { return };
         let waiting: Vec<TaskId> = self.tasks.waiting_from(0.0).collect();
-        waiting.iter().for_each(|&task| self.tasks.set(task, State::SetAside));
+        waiting.iter().for_each(|&task| self.tasks.set(task, TaskState::SetAside));
         self.probation = None;
         let outcomes = waiting.into_iter().map(|task| (task, Outcome::SetAside(error.clone()))).collect();
         self.store(Write { outcomes, receipt: None });
@@ -267,13 +267,13 @@ impl Scheduler {
     fn grant(&mut self, lease: Lease) {
         let id = self.next_lease;
         self.next_lease = id.next();
-        lease.tasks.iter().for_each(|&task| self.tasks.set(task, State::Leased(id)));
+        lease.tasks.iter().for_each(|&task| self.tasks.set(task, TaskState::Leased(id)));
         self.actions.push(Action::Grant { worker: lease.worker, lease: id, tasks: lease.tasks.clone() });
         self.leases.open(id, lease);
     }
 
     fn still_leased(&self, id: LeaseId, lease: &Lease) -> Vec<TaskId> {
-        lease.tasks.iter().copied().filter(|&task| self.tasks.state(task) == Some(State::Leased(id))).collect()
+        lease.tasks.iter().copied().filter(|&task| self.tasks.state(task) == Some(TaskState::Leased(id))).collect()
     }
 
     fn fail_rest(&mut self, id: LeaseId, lease: &Lease, error: &str) -> Vec<(TaskId, Outcome)> {
@@ -285,10 +285,10 @@ impl Scheduler {
     fn fail(&mut self, lease: LeaseId, alone: bool, failures: Vec<(TaskId, Failure)>) -> Vec<(TaskId, Outcome)> {
         let (retry_size, mut outcomes) = (self.batcher.retry_size(failures.len()), Vec::new());
         for (task, Failure { error, conclusive }) in failures {
-            if self.tasks.state(task) != Some(State::Leased(lease)) {
+            if self.tasks.state(task) != Some(TaskState::Leased(lease)) {
                 continue;
             }
-            if self.tasks.fail(task, alone, conclusive, retry_size) == State::SetAside {
+            if self.tasks.fail(task, alone, conclusive, retry_size) == TaskState::SetAside {
                 self.probation.iter_mut().for_each(|probation| probation.on_set_aside(&error));
                 outcomes.push((task, Outcome::SetAside(error)));
             } else {

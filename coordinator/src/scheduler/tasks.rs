@@ -21,7 +21,7 @@ pub struct Task {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum State {
+pub(super) enum TaskState {
     Waiting,
     Leased(LeaseId),
     /// It has a result, on disk or on its way there.
@@ -29,9 +29,9 @@ pub(super) enum State {
     SetAside,
 }
 
-struct Record {
+struct TaskRecord {
     task: Task,
-    state: State,
+    state: TaskState,
     attempts: u32,
     failures: u32,
     lone_losses: u32,
@@ -42,7 +42,7 @@ struct Record {
 #[derive(Default)]
 pub(super) struct Tasks {
     /// The tasks in the order in which they are to be dealt out. The queues hold places in this list.
-    records: Vec<Record>,
+    records: Vec<TaskRecord>,
     places: FxHashMap<TaskId, usize>,
     fresh: BTreeSet<usize>,
     /// Tasks with fewer failures come first, so that the sound ones finish before a bad one takes another worker.
@@ -53,8 +53,14 @@ pub(super) struct Tasks {
 
 impl Tasks {
     pub fn new(tasks: Vec<Task>) -> Self {
-        let record =
-            |task| Record { task, state: State::Waiting, attempts: 0, failures: 0, lone_losses: 0, retry_size: 1 };
+        let record = |task| TaskRecord {
+            task,
+            state: TaskState::Waiting,
+            attempts: 0,
+            failures: 0,
+            lone_losses: 0,
+            retry_size: 1,
+        };
         Self {
             places: tasks.iter().map(|task| task.id).zip(0..).collect(),
             fresh: (0..tasks.len()).collect(),
@@ -65,7 +71,7 @@ impl Tasks {
     }
 
     /// This is `None` for a task that is not in the stage.
-    pub fn state(&self, id: TaskId) -> Option<State> {
+    pub fn state(&self, id: TaskId) -> Option<TaskState> {
         self.places.get(&id).map(|&place| self.records[place].state)
     }
 
@@ -95,41 +101,41 @@ impl Tasks {
         let mut queue = self.retries.iter().map(|&(_, place)| &self.records[place]).peekable();
         let Some(&first) = queue.peek() else { return Vec::new() };
         let is_alike =
-            |record: &&Record| (record.task.group, record.retry_size) == (first.task.group, first.retry_size);
+            |record: &&TaskRecord| (record.task.group, record.retry_size) == (first.task.group, first.retry_size);
         queue.take_while(is_alike).take(first.retry_size).map(|record| record.task.id).collect()
     }
 
     /// The waiting tasks, from a share of the way through the stage's order and round to the beginning.
     pub fn waiting_from(&self, share: f64) -> impl Iterator<Item = TaskId> {
         let (before, after) = self.records.split_at((share * self.records.len() as f64) as usize);
-        after.iter().chain(before).filter(|record| record.state == State::Waiting).map(|record| record.task.id)
+        after.iter().chain(before).filter(|record| record.state == TaskState::Waiting).map(|record| record.task.id)
     }
 
     /// This is the one place where a state changes, so that the queues always agree with it.
-    pub fn set(&mut self, id: TaskId, state: State) {
+    pub fn set(&mut self, id: TaskId, state: TaskState) {
         let place = self.places[&id];
         let record = &mut self.records[place];
-        let is_open = |state| usize::from(matches!(state, State::Waiting | State::Leased(_)));
+        let is_open = |state| usize::from(matches!(state, TaskState::Waiting | TaskState::Leased(_)));
         self.open = self.open + is_open(state) - is_open(record.state);
         match (record.state, state, record.failures) {
-            (_, State::Waiting, 0) => self.fresh.insert(place),
-            (_, State::Waiting, failures) => self.retries.insert((failures, place)),
-            (State::Waiting, _, 0) => self.fresh.remove(&place),
-            (State::Waiting, _, failures) => self.retries.remove(&(failures, place)),
+            (_, TaskState::Waiting, 0) => self.fresh.insert(place),
+            (_, TaskState::Waiting, failures) => self.retries.insert((failures, place)),
+            (TaskState::Waiting, _, 0) => self.fresh.remove(&place),
+            (TaskState::Waiting, _, failures) => self.retries.remove(&(failures, place)),
             _ => false,
         };
-        record.attempts += u32::from(matches!(state, State::Leased(_)));
+        record.attempts += u32::from(matches!(state, TaskState::Leased(_)));
         record.state = state;
     }
 
     /// Ends the attempt of a leased task badly, and gives its new state. Only a task that ran alone can be blamed.
-    pub fn fail(&mut self, id: TaskId, alone: bool, conclusive: bool, retry_size: usize) -> State {
+    pub fn fail(&mut self, id: TaskId, alone: bool, conclusive: bool, retry_size: usize) -> TaskState {
         let record = &mut self.records[self.places[&id]];
         record.failures += 1;
         record.lone_losses += u32::from(alone);
         record.retry_size = retry_size;
         let is_to_blame = alone && (conclusive || record.lone_losses == MOST_LONE_LOSSES);
-        let state = if is_to_blame { State::SetAside } else { State::Waiting };
+        let state = if is_to_blame { TaskState::SetAside } else { TaskState::Waiting };
         self.set(id, state);
         state
     }

@@ -6,7 +6,7 @@
 
 use std::io::{self, Read, Seek, SeekFrom};
 
-use super::Source;
+use super::ArchiveReader;
 
 const END_RECORD: &[u8] = b"PK\x05\x06";
 const END_RECORD_BYTES: usize = 22;
@@ -16,7 +16,7 @@ const ENTRY: &[u8] = b"PK\x01\x02";
 const ENTRY_BYTES: usize = 46;
 
 /// `zip` itself, unless its end record understates its entries.
-pub(super) fn with_true_count(mut zip: Box<dyn Source>) -> io::Result<Box<dyn Source>> {
+pub(super) fn with_true_count(mut zip: Box<dyn ArchiveReader>) -> io::Result<Box<dyn ArchiveReader>> {
     let Some((end, directory_bytes)) = short_end_record(&mut zip)? else { return Ok(zip) };
     if end > u64::from(u32::MAX) {
         return Err(io::Error::other("it is larger than 4 GiB but lacks zip64, as macOS writes it; unzip it first"));
@@ -44,7 +44,7 @@ pub(super) fn with_true_count(mut zip: Box<dyn Source>) -> io::Result<Box<dyn So
 }
 
 /// Where the end record starts and how long the directory is, unless the zip has zip64 records or is no zip.
-fn short_end_record(zip: &mut Box<dyn Source>) -> io::Result<Option<(u64, u64)>> {
+fn short_end_record(zip: &mut Box<dyn ArchiveReader>) -> io::Result<Option<(u64, u64)>> {
     let longest = (ZIP64_LOCATOR_BYTES + END_RECORD_BYTES + usize::from(u16::MAX)) as u64;
     let from = zip.seek(SeekFrom::End(0))?.saturating_sub(longest);
     zip.seek(SeekFrom::Start(from))?;
@@ -72,7 +72,7 @@ fn number(little_endian: &[u8]) -> u64 {
 
 /// A zip in which `records` replace all from `end` on.
 struct NewEnd {
-    zip: Box<dyn Source>,
+    zip: Box<dyn ArchiveReader>,
     end: u64,
     records: Vec<u8>,
     position: u64,

@@ -15,8 +15,8 @@ use crate::file_name::slashed;
 use crate::limits::MAX_EXPANDED_BYTES;
 use crate::read::read_up_to;
 
-trait Source: Read + Seek + Send {}
-impl<T: Read + Seek + Send> Source for T {}
+trait ArchiveReader: Read + Seek + Send {}
+impl<T: Read + Seek + Send> ArchiveReader for T {}
 
 /// A file that is read by position, because forked processes share the offset that the system keeps.
 struct PositionedFile {
@@ -45,7 +45,7 @@ impl Seek for PositionedFile {
 /// One file of a zip.
 #[derive(Clone)]
 pub(crate) struct Member {
-    archive: Arc<Mutex<ZipArchive<Box<dyn Source>>>>,
+    archive: Arc<Mutex<ZipArchive<Box<dyn ArchiveReader>>>>,
     index: usize,
     pub size: u64,
     is_link: bool,
@@ -77,7 +77,7 @@ pub(crate) fn open_bytes(bytes: Vec<u8>) -> Result<Members, ErrorKind> {
     members(Box::new(Cursor::new(bytes)))
 }
 
-fn members(source: Box<dyn Source>) -> Result<Members, ErrorKind> {
+fn members(source: Box<dyn ArchiveReader>) -> Result<Members, ErrorKind> {
     let not_a_zip = |error: zip::result::ZipError| ErrorKind::NotAZip(error.to_string());
     let source = entry_count::with_true_count(source).map_err(|error| ErrorKind::NotAZip(error.to_string()))?;
     let archive = ZipArchive::new(source).map_err(not_a_zip)?;

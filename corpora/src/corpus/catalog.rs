@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
 
-use super::layout::{Layout, Listed};
+use super::layout::{FolderLayout, Listed};
 use super::pairs_file;
 use super::truth::{self, Truth};
 use crate::decode::decode;
@@ -12,7 +12,7 @@ use crate::{Annotation, Case, Entry, Error, ErrorKind, Pair, Selection, Span};
 
 /// What the corpus says about one pair.
 #[derive(Default)]
-pub(super) struct Record {
+pub(super) struct PairRecord {
     pub categories: BTreeSet<String>,
     /// Each case with its attributes.
     pub cases: BTreeMap<Annotation, Arc<BTreeMap<String, String>>>,
@@ -28,7 +28,7 @@ pub(super) struct Record {
     pub lost_truth: bool,
 }
 
-impl Record {
+impl PairRecord {
     /// A repeated case counts once, and one that marks no character does not count.
     pub fn add_case(&mut self, case: &Case, category: Option<&str>) {
         if !case.passage.is_empty() {
@@ -56,7 +56,7 @@ impl Record {
 
 #[derive(Default)]
 pub(super) struct Catalog {
-    pub pairs: BTreeMap<Pair, Record>,
+    pub pairs: BTreeMap<Pair, PairRecord>,
     /// Each suspicious document that a truth file is about, with the categories of those files.
     pub annotated: BTreeMap<Arc<str>, BTreeSet<String>>,
     pub has_truth: bool,
@@ -70,7 +70,7 @@ pub(super) struct Catalog {
 
 impl Catalog {
     /// The pairs are also added to `directory`.
-    pub fn read(layout: &Layout, directory: &mut Directory) -> Self {
+    pub fn read(layout: &FolderLayout, directory: &mut Directory) -> Self {
         let mut catalog = Self { lists_pairs: !layout.pairs_files.is_empty(), ..Self::default() };
         catalog.add_pairs_files(layout, directory);
         catalog.pairs.keys().for_each(|pair| directory.insert(pair));
@@ -99,7 +99,7 @@ impl Catalog {
         }
     }
 
-    fn add_pairs_files(&mut self, layout: &Layout, directory: &Directory) {
+    fn add_pairs_files(&mut self, layout: &FolderLayout, directory: &Directory) {
         for Listed { category, file, .. } in &layout.pairs_files {
             let read = file.read(|bytes| pairs_file::parse(&decode(&bytes, layout.encoding)?, directory));
             for pair in read.map_err(|fault| self.faults.push(fault)).unwrap_or_default() {
@@ -114,7 +114,7 @@ impl Catalog {
         }
     }
 
-    fn add_truth(&mut self, layout: &Layout, directory: &Directory) {
+    fn add_truth(&mut self, layout: &FolderLayout, directory: &Directory) {
         let listing: HashSet<Option<&String>> = layout.pairs_files.iter().map(|file| file.category.as_ref()).collect();
         let mut files = Vec::new();
         for (listed, read) in truth::read_all(layout, directory, &mut self.notes) {
@@ -147,7 +147,9 @@ impl Catalog {
         let listed = self.pairs.len();
         for (pair, _) in files.iter().filter(|(_, truth)| truth.pair.is_none()).flat_map(|(_, truth)| &truth.cases) {
             if directory.pair(&pair.susp, &pair.src).is_some() {
-                self.pairs.entry(pair.clone()).or_insert_with(|| Record { is_unlisted: true, ..Record::default() });
+                self.pairs
+                    .entry(pair.clone())
+                    .or_insert_with(|| PairRecord { is_unlisted: true, ..PairRecord::default() });
             }
         }
         self.note(self.pairs.len() - listed, "true pairs that no `pairs` file lists, whose cases are misses");
@@ -226,7 +228,7 @@ impl Catalog {
     /// its category is known to be all clean.
     fn judge_missing_truth(&mut self) {
         let clean_pairs_have_files = self.pairs.values().any(|record| record.has_truth_file && record.cases.is_empty());
-        let categories_of = |wanted: fn(&Record) -> bool| -> BTreeSet<String> {
+        let categories_of = |wanted: fn(&PairRecord) -> bool| -> BTreeSet<String> {
             self.pairs.values().filter(|record| wanted(record)).flat_map(|record| record.categories.clone()).collect()
         };
         let with_files = categories_of(|record| record.has_truth_file);

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::Corpus;
-use super::catalog::Record;
+use super::catalog::PairRecord;
 use super::shift::borders::borders_inside_words;
 use super::shift::verbatim;
 use crate::{Annotation, ErrorKind, Miscount, Pair, Side};
@@ -19,7 +19,7 @@ pub struct Counts {
 }
 
 impl Counts {
-    fn add(&mut self, record: &Record) {
+    fn add(&mut self, record: &PairRecord) {
         self.pairs += 1;
         self.pairs_with_cases += usize::from(!record.cases.is_empty());
         self.cases += record.cases.len();
@@ -81,7 +81,8 @@ struct CutWords<'a> {
 impl Corpus {
     pub fn check(&self) -> Checkup {
         let mut checkup = Checkup { has_truth: self.catalog.has_truth, ..Checkup::default() };
-        let is_wanted = |record: &Record| self.category.as_ref().is_none_or(|only| record.categories.contains(only));
+        let is_wanted =
+            |record: &PairRecord| self.category.as_ref().is_none_or(|only| record.categories.contains(only));
         let pairs = self.catalog.pairs.iter().filter(|(_, record)| is_wanted(record));
         for fault in self.catalog.faults.iter().cloned().chain(self.obstacles(pairs.clone().map(|(pair, _)| pair))) {
             checkup.add(Flaw::UnusableFile, fault);
@@ -120,7 +121,7 @@ impl Corpus {
     }
 
     /// `None` for a pair without cases, or with a text that cannot be read.
-    fn check_cases<'a>(&self, pair: &'a Pair, record: &Record, checkup: &mut Checkup) -> Option<CutWords<'a>> {
+    fn check_cases<'a>(&self, pair: &'a Pair, record: &PairRecord, checkup: &mut Checkup) -> Option<CutWords<'a>> {
         let read =
             |side| self.texts.text(side, pair.name(side)).map_err(|fault| checkup.add(Flaw::UnusableFile, fault));
         let [Ok(susp), Ok(src)] = [Side::Susp, Side::Src].map(read) else { return None };

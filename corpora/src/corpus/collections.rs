@@ -12,8 +12,8 @@ use super::Corpus;
 use super::locate::pan26_file;
 use super::texts::DocumentText;
 use crate::annotation::stem;
-use crate::rows::{Columns, Row, RowFormat};
-use crate::tree::{File, Tree};
+use crate::rows::{ColumnNames, NamedCells, RowFormat};
+use crate::tree::{FileTree, TreeFile};
 use crate::{Encoding, Error, ErrorKind, Side};
 
 /// This many files are read in parallel, and their converted texts are in memory together.
@@ -57,21 +57,21 @@ pub struct CollectionOptions {
 }
 
 impl CollectionOptions {
-    fn columns(&self) -> Columns<'_> {
-        Columns { id: &self.id_columns, text: &self.text_columns }
+    fn columns(&self) -> ColumnNames<'_> {
+        ColumnNames { id: &self.id_columns, text: &self.text_columns }
     }
 }
 
 /// A collection whose files have been listed.
-pub(super) enum Listing {
-    Files(Tree),
-    Rows(PathBuf, Vec<Row>),
+pub(super) enum ListedCollection {
+    Files(FileTree),
+    Rows(PathBuf, Vec<NamedCells>),
 }
 
-impl Listing {
+impl ListedCollection {
     fn of(collection: Collection) -> Result<Self, Error> {
         match collection {
-            Collection::Path(path) => Tree::open_documents(&path).map(Self::Files),
+            Collection::Path(path) => FileTree::open_documents(&path).map(Self::Files),
             Collection::InMemory { name, documents } => Ok(Self::Rows(name.into(), documents)),
         }
     }
@@ -115,7 +115,7 @@ impl Corpus {
             (Collection::Path(sources), Collection::Path(suspicious)) => real(sources) != real(suspicious),
             _ => true,
         });
-        Self::of_listings(Listing::of(suspicious)?, sources.map(Listing::of).transpose()?, options)
+        Self::of_listings(ListedCollection::of(suspicious)?, sources.map(ListedCollection::of).transpose()?, options)
     }
 
     /// The keys of the documents' metadata, in the order in which they first appear.
@@ -141,14 +141,14 @@ impl Corpus {
     }
 
     pub(super) fn of_listings(
-        suspicious: Listing,
-        sources: Option<Listing>,
+        suspicious: ListedCollection,
+        sources: Option<ListedCollection>,
         options: &CollectionOptions,
     ) -> Result<Self, Error> {
         let mut corpus = Self::empty(suspicious.root(), options.encoding);
         let sources = sources.or_else(|| match &suspicious {
-            Listing::Files(tree) => pan26_file(tree, Side::Src).map(Listing::Files),
-            Listing::Rows(..) => None,
+            ListedCollection::Files(tree) => pan26_file(tree, Side::Src).map(ListedCollection::Files),
+            ListedCollection::Rows(..) => None,
         });
         corpus.add_collection(Side::Susp, suspicious, options)?;
         if let Some(sources) = sources {
@@ -166,14 +166,19 @@ impl Corpus {
         Ok(corpus)
     }
 
-    fn add_collection(&mut self, side: Side, listing: Listing, options: &CollectionOptions) -> Result<(), Error> {
+    fn add_collection(
+        &mut self,
+        side: Side,
+        listing: ListedCollection,
+        options: &CollectionOptions,
+    ) -> Result<(), Error> {
         let root = listing.root().to_owned();
         self.metadata.collection_names[side as usize] =
             real(&root).file_name().unwrap_or_default().display().to_string();
         let mut faults = Vec::new();
         match listing {
-            Listing::Files(tree) => faults = self.add_files(side, tree, options),
-            Listing::Rows(_, rows) => {
+            ListedCollection::Files(tree) => faults = self.add_files(side, tree, options),
+            ListedCollection::Rows(_, rows) => {
                 for (number, row) in (1..).zip(rows) {
                     let added = self.add_row(side, row, number, options);
                     added.map_err(|kind| ErrorKind::Invalid(format!("document {number}: {kind}")).at(&root))?;
@@ -189,13 +194,13 @@ impl Corpus {
     }
 
     /// Gives the fault of each file that cannot be read. No document of such a file is kept.
-    fn add_files(&mut self, side: Side, tree: Tree, options: &CollectionOptions) -> Vec<Error> {
+    fn add_files(&mut self, side: Side, tree: FileTree, options: &CollectionOptions) -> Vec<Error> {
         let mut tree = pan26_file(&tree, side).unwrap_or(tree).without_runs();
         let is_alone = tree.files.values().any(|file| file.path == tree.root);
         if let Some(table) = options.metadata.as_deref().map(real).filter(|_| !is_alone) {
             tree.files.retain(|_, file| file.on_disk() != Some(&table));
         }
-        let look_into = |&(name, file): &(&String, &File)| {
+        let look_into = |&(name, file): &(&String, &TreeFile)| {
             let format = RowFormat::of(name, file, is_alone, options.columns(), options.encoding);
             format.map_or_else(
                 || DocumentText::read(file, options.encoding).map(CollectionFile::Document),
@@ -225,7 +230,7 @@ impl Corpus {
     fn add_rows(
         &mut self,
         side: Side,
-        file: &File,
+        file: &TreeFile,
         format: RowFormat,
         options: &CollectionOptions,
     ) -> Result<(), Error> {
@@ -241,7 +246,7 @@ impl Corpus {
     fn add_row(
         &mut self,
         side: Side,
-        mut row: Row,
+        mut row: NamedCells,
         number: usize,
         options: &CollectionOptions,
     ) -> Result<(), ErrorKind> {
@@ -281,12 +286,12 @@ impl Corpus {
 }
 
 /// PAN-PC keeps an XML file about each text beside that text.
-fn is_annotation(tree: &Tree, name: &str) -> bool {
+fn is_annotation(tree: &FileTree, name: &str) -> bool {
     name.strip_suffix(".xml").is_some_and(|stem| tree.files.contains_key(&format!("{stem}.txt")))
 }
 
 /// Whether the user has done what `fault` asks, and saved the file's text beside it as `NAME.txt`.
-fn is_converted(tree: &Tree, name: &str, fault: &Error) -> bool {
+fn is_converted(tree: &FileTree, name: &str, fault: &Error) -> bool {
     let has_text = [stem(name), name]
         .map(|stem| format!("{stem}.txt"))
         .iter()

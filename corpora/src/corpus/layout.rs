@@ -3,7 +3,7 @@
 use super::locate::side_of;
 use super::texts::Texts;
 use crate::file_name;
-use crate::tree::{File, Tree};
+use crate::tree::{FileTree, TreeFile};
 use crate::{Encoding, Side};
 
 /// A `pairs` file or an XML file.
@@ -11,19 +11,19 @@ pub(super) struct Listed {
     /// The path within the corpus.
     pub name: String,
     pub category: Option<String>,
-    pub file: File,
+    pub file: TreeFile,
 }
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct FolderLayout {
     pub pairs_files: Vec<Listed>,
     pub xml_files: Vec<Listed>,
     pub encoding: Option<Encoding>,
 }
 
-impl Layout {
+impl FolderLayout {
     /// The documents go to `texts`.
-    pub fn of(tree: Tree, encoding: Option<Encoding>, texts: &mut Texts) -> Self {
+    pub fn of(tree: FileTree, encoding: Option<Encoding>, texts: &mut Texts) -> Self {
         let mut layout = Self { encoding, ..Self::default() };
         for (name, file) in tree.files {
             let (folder, own_name) = file_name::split(&name);

@@ -7,7 +7,7 @@ use include_dir::{Dir, include_dir};
 
 use crate::file_name::{self, is_json_lines};
 use crate::named::{self, NamedCorpus, Origin};
-use crate::tree::{File, Tree};
+use crate::tree::{FileTree, TreeFile};
 use crate::{Error, ErrorKind, Side};
 
 static SAMPLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/sample");
@@ -15,14 +15,14 @@ static SAMPLE: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/sample");
 pub(super) enum Location {
     Folders {
         /// Its root holds the two folders of texts.
-        tree: Tree,
+        tree: FileTree,
         /// Set where the user named one category's folder.
         category: Option<String>,
     },
     /// A file with a pair on each line.
-    JsonLines(File),
+    JsonLines(TreeFile),
     /// A file of queries beside a file of sources.
-    Pan26(Tree),
+    Pan26(FileTree),
 }
 
 /// A path comes before a name, unless it holds no corpus.
@@ -48,16 +48,16 @@ pub(super) fn side_of(folder: &str) -> Option<Side> {
     }
 }
 
-fn by_name(named: &NamedCorpus) -> Result<Tree, Error> {
+fn by_name(named: &NamedCorpus) -> Result<FileTree, Error> {
     match named.origin {
-        Origin::BuiltIn => Ok(Tree::embedded(named.name, &SAMPLE)),
+        Origin::BuiltIn => Ok(FileTree::embedded(named.name, &SAMPLE)),
         Origin::ByHand { archive } => Err(ErrorKind::ByHand(archive).at(named.name)),
         Origin::Fetched { download, part } => {
             let archive = download.cached()?;
             if !archive.exists() {
                 return Err(ErrorKind::NotFetched(download.name).at(named.name));
             }
-            let mut tree = Tree::open(&archive)?;
+            let mut tree = FileTree::open(&archive)?;
             tree.open_zips()?;
             tree.files.retain(|name, _| name.contains(part));
             only_corpus(tree)
@@ -66,11 +66,11 @@ fn by_name(named: &NamedCorpus) -> Result<Tree, Error> {
 }
 
 fn by_path(path: &Path) -> Result<Location, Error> {
-    let mut tree = Tree::open(path)?;
+    let mut tree = FileTree::open(path)?;
     if roots(&tree).is_empty() {
         if let Some((parent, category)) = as_category(&tree) {
             return Ok(Location::Folders {
-                tree: with_truth_beside(only_corpus(Tree::open(&parent)?)?, &parent)?,
+                tree: with_truth_beside(only_corpus(FileTree::open(&parent)?)?, &parent)?,
                 category,
             });
         }
@@ -89,7 +89,7 @@ fn by_path(path: &Path) -> Result<Location, Error> {
 }
 
 /// The corpus around a folder that holds one category's pairs or truth, and the category's name.
-fn as_category(tree: &Tree) -> Option<(PathBuf, Option<String>)> {
+fn as_category(tree: &FileTree) -> Option<(PathBuf, Option<String>)> {
     tree.files.keys().find(|name| file_name::is_pairs(name) || file_name::has_extension(name, "xml"))?;
     let folder = spelled_out(&tree.root);
     let parent = folder.parent().map(|parent| if parent == "" { Path::new(".") } else { parent })?;
@@ -97,12 +97,12 @@ fn as_category(tree: &Tree) -> Option<(PathBuf, Option<String>)> {
     if let Ok(entries) = parent.read_dir() {
         entries.flatten().find(|entry| side_of(&entry.file_name().to_string_lossy()) == Some(Side::Susp))?;
     }
-    let is_corpus = Tree::open(parent).is_ok_and(|parent| roots(&parent) == [""]);
+    let is_corpus = FileTree::open(parent).is_ok_and(|parent| roots(&parent) == [""]);
     is_corpus.then(|| (parent.to_owned(), folder.file_name().map(|name| name.to_string_lossy().into_owned())))
 }
 
 /// The folders that hold texts of both sides.
-fn all_roots(tree: &Tree) -> BTreeSet<&str> {
+fn all_roots(tree: &FileTree) -> BTreeSet<&str> {
     let folders: BTreeSet<&str> = tree.files.keys().map(|name| file_name::split(name).0).collect();
     let mut holders = BTreeSet::new();
     for folder in folders {
@@ -116,14 +116,14 @@ fn all_roots(tree: &Tree) -> BTreeSet<&str> {
 }
 
 /// The roots that lie inside no other.
-fn roots(tree: &Tree) -> Vec<&str> {
+fn roots(tree: &FileTree) -> Vec<&str> {
     let mut roots = Vec::from_iter(all_roots(tree));
     roots.dedup_by(|inner, outer| inner.starts_with(*outer));
     roots
 }
 
 /// The one corpus in `tree`, without the runs and other corpora that are kept inside it.
-fn only_corpus(tree: Tree) -> Result<Tree, Error> {
+fn only_corpus(tree: FileTree) -> Result<FileTree, Error> {
     let root = match roots(&tree)[..] {
         [] => return Err(ErrorKind::NoCorpus.at(&tree.root)),
         [root] => root.to_owned(),
@@ -141,7 +141,7 @@ fn only_corpus(tree: Tree) -> Result<Tree, Error> {
 }
 
 /// Adds `NAME_truth` or `NAME_truths` from beside the corpus `NAME`, or from beside what wraps it, up to `given`.
-fn with_truth_beside(mut tree: Tree, given: &Path) -> Result<Tree, Error> {
+fn with_truth_beside(mut tree: FileTree, given: &Path) -> Result<FileTree, Error> {
     let wrappers = tree.root.ancestors().take_while(|wrapper| wrapper.starts_with(given)).map(spelled_out);
     for wrapper in wrappers.collect::<Vec<_>>() {
         let Some(name) = wrapper.file_name().map(|name| name.to_string_lossy()) else { continue };
@@ -149,7 +149,7 @@ fn with_truth_beside(mut tree: Tree, given: &Path) -> Result<Tree, Error> {
             .into_iter()
             .flat_map(|end| [end.to_owned(), format!("{end}.zip")])
         {
-            match Tree::open(&wrapper.with_file_name(format!("{}{suffix}", name.trim_end_matches(".zip")))) {
+            match FileTree::open(&wrapper.with_file_name(format!("{}{suffix}", name.trim_end_matches(".zip")))) {
                 Err(Error { kind: ErrorKind::NotFound, .. }) => {}
                 truth => {
                     tree.files.extend(truth?.files.into_iter().map(|(name, file)| (format!("_truth/{name}"), file)));
@@ -168,7 +168,7 @@ fn spelled_out(path: &Path) -> PathBuf {
 }
 
 /// The file of one side, if `tree` is a data set of PAN 2026.
-pub(super) fn pan26_file(tree: &Tree, side: Side) -> Option<Tree> {
+pub(super) fn pan26_file(tree: &FileTree, side: Side) -> Option<FileTree> {
     let only = |start: &str| {
         let mut found =
             tree.files.keys().filter(|name| is_json_lines(name) && file_name::split(name).1.starts_with(start));
@@ -177,5 +177,5 @@ pub(super) fn pan26_file(tree: &Tree, side: Side) -> Option<Tree> {
         found.all(|other| other.starts_with(first)).then_some(first)
     };
     let name = [only("queries.")?, only("corpus.")?][side as usize];
-    Some(Tree::single(name, tree.files[name].clone()))
+    Some(FileTree::single(name, tree.files[name].clone()))
 }

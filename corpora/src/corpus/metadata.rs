@@ -5,11 +5,11 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::spool::{Slot, Spool};
+use super::spool::{Spool, SpoolRange};
 use crate::annotation::stem;
 use crate::file_name;
-use crate::rows::{Columns, Row, RowFormat, cell_text};
-use crate::tree::Tree;
+use crate::rows::{ColumnNames, NamedCells, RowFormat, cell_text};
+use crate::tree::FileTree;
 use crate::{Encoding, Error, ErrorKind, Side};
 
 /// The values lie in a spool, so that a large column costs no memory.
@@ -18,16 +18,16 @@ pub(super) struct Metadata {
     pub keys: Vec<String>,
     key_numbers: HashMap<String, usize>,
     /// Each document's own cells, by its number among the texts.
-    own: Vec<Option<Slot>>,
+    own: Vec<Option<SpoolRange>>,
     /// The rows of the user's table, by their ids in Unicode NFC.
-    table: HashMap<String, Slot>,
+    table: HashMap<String, SpoolRange>,
     /// The name of the folder or file of each side.
     pub collection_names: [String; 2],
     spool: Spool,
 }
 
 impl Metadata {
-    pub fn add_own(&mut self, document: usize, row: Row) -> Result<(), ErrorKind> {
+    pub fn add_own(&mut self, document: usize, row: NamedCells) -> Result<(), ErrorKind> {
         if !row.is_empty() {
             let slot = self.store(row)?;
             self.own.resize(document, None);
@@ -38,9 +38,9 @@ impl Metadata {
 
     /// Reads a table with a row for each document. Its column of ids is `id`, or one of `id_columns`.
     pub fn add_table(&mut self, path: &Path, id_columns: &[String], encoding: Option<Encoding>) -> Result<(), Error> {
-        let file = Tree::one_file(path)?;
+        let file = FileTree::one_file(path)?;
         let id = [id_columns, &["id".to_owned()]].concat();
-        let columns = Columns { id: if id_columns.is_empty() { &[] } else { &id }, text: &[] };
+        let columns = ColumnNames { id: if id_columns.is_empty() { &[] } else { &id }, text: &[] };
         let format = RowFormat::of(&path.to_string_lossy(), &file, true, columns, encoding);
         format.unwrap_or(RowFormat::Table).for_each_row(&file, columns, encoding, &mut |mut row| {
             let id = String::from_iter(columns.take_id(&mut row)?.trim().nfc());
@@ -56,7 +56,7 @@ impl Metadata {
     ///
     /// The table may call it by its collection and its name, by its name, or by that of its file alone, with or without
     /// the extension.
-    pub fn table_row(&self, side: Side, name: &str) -> Option<(&String, &Slot)> {
+    pub fn table_row(&self, side: Side, name: &str) -> Option<(&String, &SpoolRange)> {
         if self.table.is_empty() {
             return None;
         }
@@ -77,7 +77,7 @@ impl Metadata {
         Ok(values)
     }
 
-    fn store(&mut self, row: Row) -> Result<Slot, ErrorKind> {
+    fn store(&mut self, row: NamedCells) -> Result<SpoolRange, ErrorKind> {
         let mut number_of = |key| {
             *self.key_numbers.entry(key).or_insert_with_key(|key| {
                 self.keys.push(key.clone());

@@ -4,10 +4,10 @@ use std::path::Path;
 
 use super::Corpus;
 use super::catalog::Catalog;
-use super::collections::{CollectionOptions, Listing};
-use super::layout::{self, Layout};
+use super::collections::{CollectionOptions, ListedCollection};
+use super::layout::{self, FolderLayout};
 use super::locate::{self, Location};
-use crate::tree::Tree;
+use crate::tree::FileTree;
 use crate::{Encoding, Error, FileType};
 
 impl Corpus {
@@ -20,14 +20,14 @@ impl Corpus {
             Location::JsonLines(file) => Self::of_json_lines(&file, encoding),
             Location::Pan26(tree) => {
                 let options = CollectionOptions { encoding, ..CollectionOptions::default() };
-                Self::of_listings(Listing::Files(tree), None, &options)
+                Self::of_listings(ListedCollection::Files(tree), None, &options)
             }
         }
     }
 
-    fn of_folders(tree: Tree, category: Option<String>, encoding: Option<Encoding>) -> Self {
+    fn of_folders(tree: FileTree, category: Option<String>, encoding: Option<Encoding>) -> Self {
         let mut corpus = Self::empty(&tree.root, encoding);
-        let layout = Layout::of(tree, encoding, &mut corpus.texts);
+        let layout = FolderLayout::of(tree, encoding, &mut corpus.texts);
         corpus.category = category.filter(|folder| !layout::is_truth_folder(folder));
         let mut directory = corpus.texts_directory();
         corpus.catalog = Catalog::read(&layout, &mut directory);

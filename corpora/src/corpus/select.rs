@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use sha2::{Digest as _, Sha256};
 
-use super::catalog::Record;
+use super::catalog::PairRecord;
 use super::{Corpus, Fingerprint, digest};
 use crate::{Digest, DocumentEntry, Documents, Entry, Error, ErrorKind, Pair, PairFilter, Selection, Side, Subset};
 
@@ -21,7 +21,7 @@ impl Corpus {
             return Err(ErrorKind::NoPairs.at(&self.root));
         }
         let selection = self.spell(selection)?;
-        let is_chosen = |(_, record): &(&Pair, &Record)| {
+        let is_chosen = |(_, record): &(&Pair, &PairRecord)| {
             let passes = selection.pairs == PairFilter::All || !record.cases.is_empty() || record.lost_truth;
             passes && selection.takes(&record.categories)
         };
@@ -116,7 +116,7 @@ impl Corpus {
         lost.map(|name| ErrorKind::MissingTruth(format!("{}.xml", crate::annotation::stem(name))).at(&self.root))
     }
 
-    pub(super) fn true_pairs(&self) -> impl Iterator<Item = (&Pair, &Record)> {
+    pub(super) fn true_pairs(&self) -> impl Iterator<Item = (&Pair, &PairRecord)> {
         self.catalog.pairs.iter().filter(|(_, record)| !record.cases.is_empty())
     }
 

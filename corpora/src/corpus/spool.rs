@@ -12,7 +12,7 @@ const PIECE_BYTES: usize = 1 << 20;
 
 /// Where some bytes lie in a [`Spool`].
 #[derive(Clone, Copy, Default)]
-pub(super) struct Slot {
+pub(super) struct SpoolRange {
     offset: u64,
     length: usize,
 }
@@ -26,8 +26,8 @@ pub(super) struct Spool {
 }
 
 impl Spool {
-    pub fn add(&mut self, bytes: &[u8]) -> Result<Slot, ErrorKind> {
-        let slot = Slot { offset: self.file_bytes + self.tail.len() as u64, length: bytes.len() };
+    pub fn add(&mut self, bytes: &[u8]) -> Result<SpoolRange, ErrorKind> {
+        let slot = SpoolRange { offset: self.file_bytes + self.tail.len() as u64, length: bytes.len() };
         self.tail.extend_from_slice(bytes);
         if self.tail.len() > if self.file.is_some() { PIECE_BYTES } else { IN_MEMORY_BYTES } {
             self.write_tail().map_err(fault)?;
@@ -36,7 +36,7 @@ impl Spool {
     }
 
     /// It reads by position, because forked processes share a file's offset.
-    pub fn read(&self, Slot { offset, length }: Slot) -> Result<Vec<u8>, ErrorKind> {
+    pub fn read(&self, SpoolRange { offset, length }: SpoolRange) -> Result<Vec<u8>, ErrorKind> {
         match &self.file {
             Some(file) if offset < self.file_bytes => {
                 let mut bytes = vec![0; length];

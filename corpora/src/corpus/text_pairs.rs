@@ -10,10 +10,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::Corpus;
-use crate::feature::{Feature, Label};
+use crate::feature::{FeatureName, PanFeature};
 use crate::json_lines::{Line, for_each_line};
 use crate::passage_json::scalars;
-use crate::tree::File;
+use crate::tree::TreeFile;
 use crate::{Case, Encoding, Error, ErrorKind, MAX_TEXT_BYTES, Pair, Side, Span};
 
 /// A pair with its texts. Both of its documents go by its id.
@@ -50,7 +50,7 @@ impl Corpus {
         corpus.with_both_sides()
     }
 
-    pub(super) fn of_json_lines(file: &File, encoding: Option<Encoding>) -> Result<Self, Error> {
+    pub(super) fn of_json_lines(file: &TreeFile, encoding: Option<Encoding>) -> Result<Self, Error> {
         let (mut corpus, mut has_documents) = (Self::empty(&file.path, encoding), false);
         for_each_line(file, encoding, |line| {
             let is_document = line.object.contains_key("side") && !line.object.contains_key("susp");
@@ -159,7 +159,7 @@ impl LineTruth {
         let categories = categories.into_iter().map(category).collect::<Result<_, _>>()?;
         let list = line.take(&["cases"]);
         let cases = list.as_ref().map(|list| {
-            let features = Feature::all_of_json(Label::Plagiarism, list)?;
+            let features = PanFeature::all_of_json(FeatureName::Plagiarism, list)?;
             // The line's further keys are attributes of the document, as those of `about` are in XML.
             let of_document = || scalars(&line.object).map(|(key, value)| (key.to_owned(), value));
             let described = |Case { passage, attributes }: Case| Case {

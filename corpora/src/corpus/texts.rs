@@ -7,11 +7,11 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use lru::LruCache;
 use sha2::{Digest, Sha256};
 
-use super::spool::{Slot, Spool};
+use super::spool::{Spool, SpoolRange};
 use crate::decode::{decode, plain_text};
 use crate::extract::{Extracted, extract};
 use crate::limits::{MAX_DOCUMENT_BYTES, MAX_FILES, MAX_TEXT_BYTES};
-use crate::tree::File;
+use crate::tree::TreeFile;
 use crate::{Encoding, Error, ErrorKind, FileType, Side};
 
 /// The texts that were used last are kept, up to this size. The others are read again when they are needed.
@@ -49,7 +49,7 @@ pub(super) struct DocumentText {
 }
 
 impl DocumentText {
-    pub fn read(file: &File, encoding: Option<Encoding>) -> Result<Self, Error> {
+    pub fn read(file: &TreeFile, encoding: Option<Encoding>) -> Result<Self, Error> {
         Ok(match file.read_up_to(MAX_DOCUMENT_BYTES, |bytes| extract(&file.path, bytes, encoding))? {
             Extracted::Plain(text) => Self { fingerprint: Fingerprint::of(&text), converted: None },
             Extracted::Converted(text) => Self { fingerprint: Fingerprint::of(&text), converted: Some(text) },
@@ -58,15 +58,15 @@ impl DocumentText {
 }
 
 /// Where a text is stored.
-enum Place {
-    File(Box<File>),
+enum TextLocation {
+    File(Box<TreeFile>),
     /// Two files in different subfolders have the name.
     Ambiguous(Box<Error>),
-    Spool(Slot),
-    Converted(Box<File>, Slot),
+    Spool(SpoolRange),
+    Converted(Box<TreeFile>, SpoolRange),
 }
 
-struct State {
+struct LoadedTexts {
     /// What each place held when it was first read.
     fingerprints: Vec<Option<Fingerprint>>,
     cache: LruCache<usize, Arc<str>>,
@@ -78,13 +78,13 @@ pub(super) struct Texts {
     encoding: Option<Encoding>,
     /// The index in `places` of each suspicious document and of each source.
     names: [Arc<BTreeMap<Box<str>, usize>>; 2],
-    places: Vec<Place>,
+    places: Vec<TextLocation>,
     /// Converted texts, and those of rows, which cannot be reached in a compressed file without reading all before them.
     spool: Spool,
     /// A `.txt` file of one of these types is read as it is, though it is not plain text.
     pub tolerated: &'static [FileType],
     cache_limit: usize,
-    state: Mutex<State>,
+    state: Mutex<LoadedTexts>,
 }
 
 impl Texts {
@@ -97,29 +97,35 @@ impl Texts {
             spool: Spool::default(),
             tolerated: &[],
             cache_limit: CACHE_BYTES,
-            state: Mutex::new(State { fingerprints: Vec::new(), cache: LruCache::unbounded(), cached_bytes: 0 }),
+            state: Mutex::new(LoadedTexts { fingerprints: Vec::new(), cache: LruCache::unbounded(), cached_bytes: 0 }),
         }
     }
 
     /// A name that is taken already is an error only once its text is asked for.
-    pub fn add_file(&mut self, side: Side, name: &str, file: File) {
+    pub fn add_file(&mut self, side: Side, name: &str, file: TreeFile) {
         match self.names[side as usize].get(name) {
-            None => self.add_place(side, name, Place::File(Box::new(file)), None),
+            None => self.add_place(side, name, TextLocation::File(Box::new(file)), None),
             Some(&taken) => {
-                let other = if let Place::File(other) = &self.places[taken] { &other.path } else { &self.root };
-                self.places[taken] = Place::Ambiguous(Box::new(ErrorKind::SameName(file.path).at(other)));
+                let other = if let TextLocation::File(other) = &self.places[taken] { &other.path } else { &self.root };
+                self.places[taken] = TextLocation::Ambiguous(Box::new(ErrorKind::SameName(file.path).at(other)));
             }
         }
     }
 
-    pub fn add_document(&mut self, side: Side, name: &str, file: &File, text: DocumentText) -> Result<(), ErrorKind> {
+    pub fn add_document(
+        &mut self,
+        side: Side,
+        name: &str,
+        file: &TreeFile,
+        text: DocumentText,
+    ) -> Result<(), ErrorKind> {
         if self.names[side as usize].contains_key(name) {
             return Err(ErrorKind::Invalid(format!("its name `{name}` is also the id of a row")));
         }
         let file = Box::new(file.clone());
         let place = match text.converted {
-            Some(text) => Place::Converted(file, self.spool.add(text.as_bytes())?),
-            None => Place::File(file),
+            Some(text) => TextLocation::Converted(file, self.spool.add(text.as_bytes())?),
+            None => TextLocation::File(file),
         };
         self.add_place(side, name, place, Some(text.fingerprint));
         Ok(())
@@ -136,7 +142,7 @@ impl Texts {
             return Err(ErrorKind::TooManyFiles);
         }
         let slot = self.spool.add(text.as_bytes())?;
-        self.add_place(side, id, Place::Spool(slot), Some(Fingerprint::of(text)));
+        self.add_place(side, id, TextLocation::Spool(slot), Some(Fingerprint::of(text)));
         Ok(())
     }
 
@@ -166,7 +172,7 @@ impl Texts {
     pub fn shared_files(&self) -> BTreeMap<String, String> {
         let on_disk = |side: Side| {
             self.names[side as usize].iter().filter_map(|(name, &index)| match &self.places[index] {
-                Place::File(file) | Place::Converted(file, _) => Some((file.on_disk()?, &**name)),
+                TextLocation::File(file) | TextLocation::Converted(file, _) => Some((file.on_disk()?, &**name)),
                 _ => None,
             })
         };
@@ -185,14 +191,14 @@ impl Texts {
     pub fn fingerprint(&self, side: Side, name: &str) -> Result<Fingerprint, Error> {
         let index = self.number(side, name)?;
         let known = self.state().fingerprints[index];
-        if let Some(fingerprint) = known.filter(|_| !matches!(self.places[index], Place::Ambiguous(_))) {
+        if let Some(fingerprint) = known.filter(|_| !matches!(self.places[index], TextLocation::Ambiguous(_))) {
             return Ok(fingerprint);
         }
         self.read(index)?;
         Ok(self.state().fingerprints[index].expect("reading a text records its fingerprint"))
     }
 
-    fn add_place(&mut self, side: Side, name: &str, place: Place, fingerprint: Option<Fingerprint>) {
+    fn add_place(&mut self, side: Side, name: &str, place: TextLocation, fingerprint: Option<Fingerprint>) {
         Arc::make_mut(&mut self.names[side as usize]).insert(name.into(), self.places.len());
         self.places.push(place);
         self.state().fingerprints.push(fingerprint);
@@ -206,15 +212,15 @@ impl Texts {
 
     fn read(&self, index: usize) -> Result<Arc<str>, Error> {
         let text: Arc<str> = match &self.places[index] {
-            Place::File(file) => self.read_file(index, file)?,
-            Place::Ambiguous(error) => return Err(Error::clone(error)),
-            &(Place::Spool(slot) | Place::Converted(_, slot)) => {
+            TextLocation::File(file) => self.read_file(index, file)?,
+            TextLocation::Ambiguous(error) => return Err(Error::clone(error)),
+            &(TextLocation::Spool(slot) | TextLocation::Converted(_, slot)) => {
                 let bytes = self.spool.read(slot).map_err(|kind| kind.at(&self.root))?;
                 String::from_utf8(bytes).map_err(|cause| ErrorKind::unreadable(cause).at(&self.root))?
             }
         }
         .into();
-        let State { cache, cached_bytes, .. } = &mut *self.state();
+        let LoadedTexts { cache, cached_bytes, .. } = &mut *self.state();
         *cached_bytes += text.len();
         *cached_bytes -= cache.put(index, text.clone()).map_or(0, |replaced| replaced.len());
         while *cached_bytes > self.cache_limit
@@ -225,7 +231,7 @@ impl Texts {
         Ok(text)
     }
 
-    fn read_file(&self, index: usize, file: &File) -> Result<String, Error> {
+    fn read_file(&self, index: usize, file: &TreeFile) -> Result<String, Error> {
         let is_txt = file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("txt"));
         let text = file.read(|bytes| match plain_text(&file.path, &bytes, self.encoding) {
             Err(ErrorKind::NotPlainText(found)) if is_txt && self.tolerated.contains(&found) => {
@@ -238,7 +244,7 @@ impl Texts {
         if first == now { Ok(text) } else { Err(ErrorKind::Changed.at(&file.path)) }
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, LoadedTexts> {
         self.state.lock().expect("no holder panics")
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::layout::{Layout, Listed, is_truth_folder};
-use crate::feature::Label;
+use super::layout::{FolderLayout, Listed, is_truth_folder};
+use crate::feature::FeatureName;
 use crate::file_name;
 use crate::names::Directory;
 use crate::xml::{self, AnnotationFile};
@@ -24,7 +24,7 @@ pub(super) struct Truth {
 
 /// Each truth file with its content. Folders of detections inside the corpus are passed over, with a note.
 pub(super) fn read_all<'a>(
-    layout: &'a Layout,
+    layout: &'a FolderLayout,
     directory: &Directory,
     notes: &mut Vec<String>,
 ) -> Vec<(&'a Listed, Result<Truth, Error>)> {
@@ -50,11 +50,11 @@ pub(super) fn read_all<'a>(
     interpreted.collect()
 }
 
-fn detection_folders<'a>(layout: &Layout, files: &[(&'a str, &AnnotationFile)]) -> BTreeSet<&'a str> {
+fn detection_folders<'a>(layout: &FolderLayout, files: &[(&'a str, &AnnotationFile)]) -> BTreeSet<&'a str> {
     let with =
         |label| files.iter().filter(move |(_, document)| document.has(label)).map(|(name, _)| file_name::split(name));
-    let (with_cases, names_with_cases): (BTreeSet<&str>, BTreeSet<&str>) = with(Label::Plagiarism).unzip();
-    let mut outputs: BTreeSet<&str> = with(Label::Detected).map(|(folder, _)| folder).collect();
+    let (with_cases, names_with_cases): (BTreeSet<&str>, BTreeSet<&str>) = with(FeatureName::Plagiarism).unzip();
+    let mut outputs: BTreeSet<&str> = with(FeatureName::Detected).map(|(folder, _)| folder).collect();
     let is_for_truth = |folder: &str| {
         let has_pairs = layout.pairs_files.iter().any(|pairs| file_name::split(&pairs.name).0 == folder);
         folder.split('/').any(is_truth_folder) || (has_pairs && !folder.is_empty())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Repair, Repairs};
-use crate::feature::{Feature, Label, RawSpan};
+use crate::feature::{FeatureName, PanFeature, RawSpan};
 use crate::names::Directory;
 use crate::xml::AnnotationFile;
 use crate::{Annotation, Detection, ErrorKind, Pair, Span};
@@ -13,7 +13,7 @@ use crate::{Annotation, Detection, ErrorKind, Pair, Span};
 pub(super) struct Claim {
     susp: RawSpan,
     src: RawSpan,
-    label: Label,
+    label: FeatureName,
     confidence: Option<f64>,
     has_bad_confidence: bool,
     has_exact_names: bool,
@@ -21,7 +21,7 @@ pub(super) struct Claim {
 
 impl Claim {
     /// `None` for a feature without a source passage.
-    fn of(feature: &Feature, has_exact_names: bool) -> Option<Self> {
+    fn of(feature: &PanFeature, has_exact_names: bool) -> Option<Self> {
         let confidence = feature.confidence.as_ref().and_then(|text| text.parse().ok());
         let confidence = confidence.filter(|number: &f64| number.is_finite());
         let has_bad_confidence = feature.confidence.is_some() && confidence.is_none();
@@ -30,7 +30,7 @@ impl Claim {
     }
 
     /// The passages of a JSON line name no documents, since the line's id says which pair they are about.
-    pub fn all_of_json(features: &[Feature]) -> Vec<Self> {
+    pub fn all_of_json(features: &[PanFeature]) -> Vec<Self> {
         features.iter().filter_map(|feature| Self::of(feature, true)).collect()
     }
 }
@@ -48,7 +48,7 @@ pub(super) struct Claims {
 }
 
 impl Claims {
-    pub fn of_json(id: &str, features: &[Feature], directory: &Directory) -> Self {
+    pub fn of_json(id: &str, features: &[PanFeature], directory: &Directory) -> Self {
         match directory.pair_of_id(id) {
             Some(pair) => Self { by_pair: [(pair, Claim::all_of_json(features))].into(), ..Self::default() },
             None => Self { unknown: features.len(), ..Self::default() },
@@ -76,7 +76,7 @@ impl Claims {
             ..Self::default()
         };
         let Some(document) = document.filter(|document| !document.features.is_empty()) else { return Ok(claims) };
-        if document.has(Label::Detected) && document.has(Label::Plagiarism) {
+        if document.has(FeatureName::Detected) && document.has(FeatureName::Plagiarism) {
             return Err(bad("has both `detected-plagiarism` and `plagiarism` features; keep only detections".into()));
         }
         let susp = match (susp, reference) {
@@ -122,7 +122,7 @@ impl Mended {
         for claim in claims {
             let mut count_if = |needed: bool, repair| repairs.add(repair, usize::from(needed), file);
             count_if(!claim.has_exact_names, Repair::MendedName);
-            count_if(claim.label != Label::Detected, Repair::MendedFeatureName);
+            count_if(claim.label != FeatureName::Detected, Repair::MendedFeatureName);
             count_if(claim.has_bad_confidence, Repair::BadConfidence);
             match (clip(claim.susp, lengths.0), clip(claim.src, lengths.1)) {
                 (Some(susp), Some(src)) => {

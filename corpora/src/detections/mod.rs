@@ -16,10 +16,10 @@ pub use repairs::{Repair, RepairCounts, Repairs};
 pub use resolve::Resolved;
 pub use write::to_xml;
 
-use crate::feature::Feature;
+use crate::feature::PanFeature;
 use crate::file_name::{self, is_json_lines};
 use crate::run::{DETECTIONS_FOLDER, MANIFEST_FILE, Manifest, PAIRS_FILE, PairRow};
-use crate::tree::Tree;
+use crate::tree::FileTree;
 use crate::xml::{self, AnnotationFile};
 use crate::{Encoding, Error, ErrorKind};
 
@@ -37,15 +37,15 @@ struct Submission {
     name: String,
     /// What to call it in an error.
     path: PathBuf,
-    content: Content,
+    content: DetectionContent,
 }
 
-enum Content {
+enum DetectionContent {
     /// `None` for an empty file.
     Xml(Option<AnnotationFile>),
     Json {
         id: String,
-        features: Vec<Feature>,
+        features: Vec<PanFeature>,
     },
 }
 
@@ -54,7 +54,7 @@ impl Detections {
     pub fn open(path: &Path, encoding: Option<Encoding>) -> Result<Self, Error> {
         let mut tree = match run_around(path) {
             Some(run) => run,
-            None => Tree::open(path)?,
+            None => FileTree::open(path)?,
         };
         if !tree.files.keys().any(|name| file_name::has_extension(name, "xml")) {
             tree.open_zips()?;
@@ -70,7 +70,7 @@ impl Detections {
         }
         let mut submissions = Vec::new();
         for (name, file) in tree.files.iter().filter(|(name, _)| file_name::has_extension(name, "xml")) {
-            let content = Content::Xml(file.read(|bytes| xml::parse(&bytes, encoding))?);
+            let content = DetectionContent::Xml(file.read(|bytes| xml::parse(&bytes, encoding))?);
             submissions.push(Submission { name: name.clone(), path: file.path.clone(), content });
         }
         // Beside XML, a JSON Lines file is more likely a log.
@@ -93,16 +93,16 @@ impl Detections {
 }
 
 /// A run's `detections` folder stands for the run, so that its selection and its checks still hold.
-fn run_around(path: &Path) -> Option<Tree> {
+fn run_around(path: &Path) -> Option<FileTree> {
     let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
     let run = path.parent().filter(|_| path.ends_with(DETECTIONS_FOLDER))?;
     // A path into a zip is no folder, and has to be opened to be seen.
     let may_be_run = !run.is_dir() || run.join(MANIFEST_FILE).is_file();
-    may_be_run.then(|| Tree::open(run).ok())?.filter(|tree| tree.files.contains_key(MANIFEST_FILE))
+    may_be_run.then(|| FileTree::open(run).ok())?.filter(|tree| tree.files.contains_key(MANIFEST_FILE))
 }
 
 /// The run folder in `tree`. A `run.json` with XML right beside it is some other program's.
-fn run_folder(tree: &Tree) -> Result<Option<String>, Error> {
+fn run_folder(tree: &FileTree) -> Result<Option<String>, Error> {
     let names = || tree.files.keys().map(|name| file_name::split(name));
     let xml_folders = || names().filter(|(_, name)| file_name::has_extension(name, "xml")).map(|(folder, _)| folder);
     let runs = names().filter(|&(run, name)| name == MANIFEST_FILE && xml_folders().all(|folder| folder != run));

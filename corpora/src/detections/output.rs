@@ -7,7 +7,7 @@ use super::Repairs;
 use super::claims::{Claims, Mended};
 use crate::file_name;
 use crate::names::Directory;
-use crate::tree::{File, Tree};
+use crate::tree::{FileTree, TreeFile};
 use crate::{Detection, Error, ErrorKind, Pair, xml};
 
 /// One pair's detections: sorted, distinct, inside the texts and empty on neither side.
@@ -21,11 +21,11 @@ pub struct PairOutput {
 pub fn read_output(folder: &Path, pairs: &[(Pair, u64, u64)]) -> Vec<Result<PairOutput, Error>> {
     let mut directory = Directory::default();
     pairs.iter().for_each(|(pair, ..)| directory.insert(pair));
-    let files = match Tree::open(folder) {
+    let files = match FileTree::open(folder) {
         Ok(tree) => tree.files.into_iter().filter(|(name, _)| file_name::has_extension(name, "xml")),
         Err(error) => return vec![Err(error); pairs.len()],
     };
-    let read = |(name, file): (String, File)| Written {
+    let read = |(name, file): (String, TreeFile)| Written {
         claims: file.read(|bytes| {
             Claims::of_xml(&name, directory.pair_of_file(&name), xml::parse(&bytes, None)?.as_ref(), &directory)
         }),

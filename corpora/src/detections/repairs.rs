@@ -46,7 +46,7 @@ impl fmt::Display for Repair {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Tally {
+struct RepairCount {
     count: usize,
     /// The first file that it applies to.
     example: String,
@@ -54,7 +54,7 @@ struct Tally {
 
 /// Only the repairs that were needed.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Repairs(BTreeMap<Repair, Tally>);
+pub struct Repairs(BTreeMap<Repair, RepairCount>);
 
 impl Repairs {
     pub fn count(&self, repair: Repair) -> usize {
@@ -94,13 +94,13 @@ impl Repairs {
     pub fn notes(&self) -> Vec<String> {
         self.0
             .iter()
-            .map(|(repair, Tally { count, example })| format!("{repair}: {count} (first: {example})"))
+            .map(|(repair, RepairCount { count, example })| format!("{repair}: {count} (first: {example})"))
             .collect()
     }
 
     pub(super) fn add(&mut self, repair: Repair, count: usize, file: &str) {
         if count > 0 {
-            self.0.entry(repair).or_insert_with(|| Tally { count: 0, example: file.to_owned() }).count += count;
+            self.0.entry(repair).or_insert_with(|| RepairCount { count: 0, example: file.to_owned() }).count += count;
         }
     }
 }

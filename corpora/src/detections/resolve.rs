@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use super::claims::{Claims, Mended};
-use super::{Content, Detections, Repair, Repairs};
+use super::{DetectionContent, Detections, Repair, Repairs};
 use crate::file_name;
 use crate::run::Status;
 use crate::{Corpus, Detection, Entry, Error, ErrorKind, Pair, Side, Subset};
@@ -83,7 +83,8 @@ impl Detections {
             self.reconcile(subset, found, &mut resolved)?;
             return Ok(resolved);
         }
-        let is_json = self.submissions.iter().any(|submission| matches!(submission.content, Content::Json { .. }));
+        let is_json =
+            self.submissions.iter().any(|submission| matches!(submission.content, DetectionContent::Json { .. }));
         for (Entry { pair, .. }, found) in std::iter::zip(&subset.entries, found) {
             if found.is_none() {
                 resolved.repairs.add(Repair::MissingFile, 1, &if is_json { pair.id() } else { pair.xml_name() });
@@ -129,17 +130,17 @@ impl Detections {
         self.submissions.iter().map(move |submission| {
             let (name, at) = (submission.name.as_str(), |kind: ErrorKind| kind.at(&submission.path));
             let claims = match &submission.content {
-                Content::Xml(document) => {
+                DetectionContent::Xml(document) => {
                     let named = run_files.get(name).cloned().or_else(|| directory.pair_of_file(name));
                     Claims::of_xml(name, named, document.as_ref(), directory).map_err(at)?
                 }
-                Content::Json { id, features } => Claims::of_json(id, features, directory),
+                DetectionContent::Json { id, features } => Claims::of_json(id, features, directory),
             };
             // Where systems choose their sources, leaving out a misspelt one would hide a false alarm.
             if !corpus.lists_pairs() {
                 if let Some(pair) = claims.by_pair.keys().find(|pair| directory.src.find(&pair.src).is_none()) {
                     return Err(at(ErrorKind::MissingText { side: Side::Src, name: pair.src.to_string() }));
-                } else if let (Content::Json { id, .. }, 1..) = (&submission.content, claims.unknown) {
+                } else if let (DetectionContent::Json { id, .. }, 1..) = (&submission.content, claims.unknown) {
                     return Err(at(ErrorKind::Invalid(format!(
                         "`{id}` is not SUSPICIOUS-SOURCE for two documents of the corpus"
                     ))));

@@ -9,7 +9,7 @@ use crate::ErrorKind;
 
 /// What an element means for the text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Role {
+pub(super) enum ElementRole {
     /// Its text runs on with that around it.
     Inline,
     /// Like `Inline`, and its white space counts as it is written.
@@ -33,7 +33,7 @@ pub(super) enum Role {
 }
 
 struct Open {
-    role: Role,
+    role: ElementRole,
     is_in_note: bool,
     has_children: bool,
 }
@@ -60,7 +60,7 @@ pub(super) fn attribute(element: &BytesStart, local_name: &str) -> Option<String
 /// Adds the text of `xml` to `body`, and that of its notes to `notes`.
 pub(super) fn add_text(
     xml: &str,
-    role_of: fn(&str, &BytesStart) -> Role,
+    role_of: fn(&str, &BytesStart) -> ElementRole,
     [body, notes]: &mut [TextBuilder; 2],
 ) -> Result<(), ErrorKind> {
     let mut reader = Reader::from_str(xml);
@@ -68,29 +68,33 @@ pub(super) fn add_text(
     let mut open: Vec<Open> = Vec::new();
     loop {
         let event = reader.read_event().map_err(|cause| ErrorKind::Damaged(cause.to_string()))?;
-        let (mut role, is_in_note) = open.last().map_or((Role::Container, false), |last| (last.role, last.is_in_note));
+        let (mut role, is_in_note) =
+            open.last().map_or((ElementRole::Container, false), |last| (last.role, last.is_in_note));
         if let Event::Start(element) = &event {
             let is_later_child = open.last_mut().is_some_and(|last| std::mem::replace(&mut last.has_children, true));
-            let is_skipped = role == Role::Skipped || (role == Role::Alternatives && is_later_child);
-            role = if is_skipped { Role::Skipped } else { role_of(element.local_name().into_inner(), element) };
-            open.push(Open { role, is_in_note: is_in_note || role == Role::Note, has_children: false });
+            let is_skipped = role == ElementRole::Skipped || (role == ElementRole::Alternatives && is_later_child);
+            role = if is_skipped { ElementRole::Skipped } else { role_of(element.local_name().into_inner(), element) };
+            open.push(Open { role, is_in_note: is_in_note || role == ElementRole::Note, has_children: false });
         }
-        let text = if is_in_note || role == Role::Note { &mut *notes } else { &mut *body };
+        let text = if is_in_note || role == ElementRole::Note { &mut *notes } else { &mut *body };
         match (event, role) {
-            (Event::Start(_), Role::Block | Role::BlockContainer | Role::Note) => text.end_line(),
-            (Event::Start(_), Role::Characters(c, count)) => text.push_exact(&c.to_string().repeat(count)),
-            (Event::Start(_), Role::Space) => text.push_collapsed(" "),
-            (Event::Start(_), Role::BreakInWord) => text.continue_word(),
+            (Event::Start(_), ElementRole::Block | ElementRole::BlockContainer | ElementRole::Note) => text.end_line(),
+            (Event::Start(_), ElementRole::Characters(c, count)) => text.push_exact(&c.to_string().repeat(count)),
+            (Event::Start(_), ElementRole::Space) => text.push_collapsed(" "),
+            (Event::Start(_), ElementRole::BreakInWord) => text.continue_word(),
             (Event::End(_), _) => {
                 open.pop();
-                if matches!(role, Role::Block | Role::BlockContainer | Role::Note) {
+                if matches!(role, ElementRole::Block | ElementRole::BlockContainer | ElementRole::Note) {
                     text.end_line();
                 }
             }
             (Event::Eof, _) if open.is_empty() => return Ok(()),
             (Event::Eof, _) => return Err(ErrorKind::Damaged("its XML is cut short".to_owned())),
-            (_, Role::Container | Role::BlockContainer | Role::Alternatives | Role::Skipped) => {}
-            (Event::Text(piece), Role::Exact) => text.push_exact(&piece.xml10_content()),
+            (
+                _,
+                ElementRole::Container | ElementRole::BlockContainer | ElementRole::Alternatives | ElementRole::Skipped,
+            ) => {}
+            (Event::Text(piece), ElementRole::Exact) => text.push_exact(&piece.xml10_content()),
             (Event::Text(piece), _) => text.push_collapsed(&piece.xml10_content()),
             (Event::CData(piece), _) => text.push_collapsed(&piece.xml10_content()),
             // Older TEI uses the entities that HTML has too.
@@ -107,7 +111,7 @@ pub(super) fn finish([mut body, notes]: [TextBuilder; 2]) -> Result<String, Erro
     body.finish()
 }
 
-pub(super) fn text(xml: &str, role_of: fn(&str, &BytesStart) -> Role) -> Result<String, ErrorKind> {
+pub(super) fn text(xml: &str, role_of: fn(&str, &BytesStart) -> ElementRole) -> Result<String, ErrorKind> {
     let mut parts = Default::default();
     add_text(xml, role_of, &mut parts)?;
     finish(parts)

@@ -2,7 +2,7 @@
 
 use quick_xml::events::BytesStart;
 
-use super::markup::{self, Role, attribute};
+use super::markup::{self, ElementRole, attribute};
 use crate::archive::{self, Member};
 use crate::limits::MAX_DOCUMENT_BYTES;
 use crate::{ErrorKind, FileType, xml};
@@ -53,32 +53,37 @@ fn damaged(kind: ErrorKind) -> ErrorKind {
     }
 }
 
-fn word_role(name: &str, _: &BytesStart) -> Role {
+fn word_role(name: &str, _: &BytesStart) -> ElementRole {
     match name {
-        "t" => Role::Exact,
-        "p" | "br" | "cr" => Role::BlockContainer,
-        "tab" | "ptab" => Role::Characters('\t', 1),
-        "noBreakHyphen" => Role::Characters('-', 1),
-        "footnote" | "endnote" | "txbxContent" => Role::Note,
+        "t" => ElementRole::Exact,
+        "p" | "br" | "cr" => ElementRole::BlockContainer,
+        "tab" | "ptab" => ElementRole::Characters('\t', 1),
+        "noBreakHyphen" => ElementRole::Characters('-', 1),
+        "footnote" | "endnote" | "txbxContent" => ElementRole::Note,
         // A text box is stored twice, for new versions and for old ones.
-        "AlternateContent" => Role::Alternatives,
+        "AlternateContent" => ElementRole::Alternatives,
         // A paragraph's properties list its tab stops, and `rt` is the reading above a Chinese character.
-        "del" | "moveFrom" | "pPr" | "rt" => Role::Skipped,
-        _ => Role::Container,
+        "del" | "moveFrom" | "pPr" | "rt" => ElementRole::Skipped,
+        _ => ElementRole::Container,
     }
 }
 
-fn open_document_role(name: &str, element: &BytesStart) -> Role {
+fn open_document_role(name: &str, element: &BytesStart) -> ElementRole {
     let is_text = element.name().into_inner().starts_with("text:");
     match name {
-        "p" | "h" | "line-break" => Role::Block,
-        "s" => Role::Characters(' ', attribute(element, "c").and_then(|c| c.parse().ok()).unwrap_or(1).min(MAX_SPACES)),
-        "tab" => Role::Characters('\t', 1),
-        "note-body" | "text-box" => Role::Note,
-        "note" => Role::Container,
-        "tracked-changes" | "annotation" | "note-citation" | "ruby-text" | "script" | "master-styles" => Role::Skipped,
-        _ if is_text && name.ends_with("-source") => Role::Skipped,
-        _ if is_text => Role::Inline,
-        _ => Role::Container,
+        "p" | "h" | "line-break" => ElementRole::Block,
+        "s" => ElementRole::Characters(
+            ' ',
+            attribute(element, "c").and_then(|c| c.parse().ok()).unwrap_or(1).min(MAX_SPACES),
+        ),
+        "tab" => ElementRole::Characters('\t', 1),
+        "note-body" | "text-box" => ElementRole::Note,
+        "note" => ElementRole::Container,
+        "tracked-changes" | "annotation" | "note-citation" | "ruby-text" | "script" | "master-styles" => {
+            ElementRole::Skipped
+        }
+        _ if is_text && name.ends_with("-source") => ElementRole::Skipped,
+        _ if is_text => ElementRole::Inline,
+        _ => ElementRole::Container,
     }
 }

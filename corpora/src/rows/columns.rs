@@ -5,7 +5,10 @@ use serde_json::{Map, Value};
 use crate::ErrorKind;
 
 /// The cells of one row by their columns' names, in the order of the columns.
-pub(crate) type Row = Map<String, Value>;
+pub(crate) type NamedCells = Map<String, Value>;
+
+/// Takes the rows of a file, one after another.
+pub(super) type RowSink<'a> = &'a mut dyn FnMut(NamedCells) -> Result<(), ErrorKind>;
 
 /// Ours come first, and then those of PAN 2026, BEIR and PyTerrier. pandas and R write their index without a name.
 const ID_COLUMNS: [&str; 8] = ["id", "doc_id", "qid", "query_id", "_id", "docno", "", "Unnamed: 0"];
@@ -13,12 +16,12 @@ const TEXT_COLUMNS: [&str; 3] = ["text", "default_text", "query"];
 
 /// The names that the user chose. Where there are none, the usual names count.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Columns<'a> {
+pub(crate) struct ColumnNames<'a> {
     pub id: &'a [String],
     pub text: &'a [String],
 }
 
-impl Columns<'_> {
+impl ColumnNames<'_> {
     pub fn has_id<'a>(self, names: impl Iterator<Item = &'a str> + Clone) -> bool {
         matching(self.id, &ID_COLUMNS, names).any(|name| !name.is_empty())
     }
@@ -28,12 +31,12 @@ impl Columns<'_> {
     }
 
     /// The cell that holds the text of `row`.
-    pub fn text_cell(self, row: &Row) -> Option<&Value> {
+    pub fn text_cell(self, row: &NamedCells) -> Option<&Value> {
         row.get(filled(self.text, &TEXT_COLUMNS, row)?)
     }
 
     /// Removes the id and the text from `row`, which leaves its metadata. A row with nothing but a text has no id.
-    pub fn take_document(self, row: &mut Row) -> Result<(Option<String>, String), ErrorKind> {
+    pub fn take_document(self, row: &mut NamedCells) -> Result<(Option<String>, String), ErrorKind> {
         let Some(column) = filled(self.text, &TEXT_COLUMNS, row).map(str::to_owned) else {
             return Err(missing("text", self.text, row));
         };
@@ -46,7 +49,7 @@ impl Columns<'_> {
         }
     }
 
-    pub fn take_id(self, row: &mut Row) -> Result<String, ErrorKind> {
+    pub fn take_id(self, row: &mut NamedCells) -> Result<String, ErrorKind> {
         let column = filled(self.id, &ID_COLUMNS, row).ok_or_else(|| missing("id", self.id, row))?.to_owned();
         let id = row.shift_remove(&column).unwrap_or_default();
         row.shift_remove("");
@@ -84,12 +87,12 @@ fn matching<'a>(
 }
 
 /// The most wanted column of `row` that is not null, or else one that is.
-fn filled<'a>(chosen: &[String], usual: &'static [&'static str], row: &'a Row) -> Option<&'a str> {
+fn filled<'a>(chosen: &[String], usual: &'static [&'static str], row: &'a NamedCells) -> Option<&'a str> {
     let found = || matching(chosen, usual, row.keys().map(String::as_str));
     found().find(|&name| !row[name].is_null()).or_else(|| found().next())
 }
 
-fn missing(role: &str, chosen: &[String], row: &Row) -> ErrorKind {
+fn missing(role: &str, chosen: &[String], row: &NamedCells) -> ErrorKind {
     let wanted = if chosen.is_empty() { role.to_owned() } else { chosen.join("` or `") };
     let names = Vec::from_iter(row.keys().map(|name| format!("`{name:.40}`"))).join(", ");
     ErrorKind::Invalid(format!(

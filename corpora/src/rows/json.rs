@@ -4,15 +4,13 @@ use std::collections::BTreeMap;
 
 use serde_json::Value;
 
-use super::columns::{Columns, Row, cell_text};
+use super::columns::{ColumnNames, NamedCells, RowSink, cell_text};
 use crate::ErrorKind;
 use crate::json_lines::{objects_of_line, parse_all};
 use crate::limits::MAX_LINE_BYTES;
 use crate::lines::Lines;
 
-type Take<'a> = &'a mut dyn FnMut(Row) -> Result<(), ErrorKind>;
-
-pub(super) fn for_each_row(mut lines: Lines, columns: Columns, take: Take) -> Result<(), ErrorKind> {
+pub(super) fn for_each_row(mut lines: Lines, columns: ColumnNames, take: RowSink) -> Result<(), ErrorKind> {
     let mut next = lines.read_filled()?;
     if let Some(start) = next.take_if(|line| line.trim_start().starts_with('[') || line.trim() == "{") {
         let mut values = whole_file(start, lines)?.into_iter();
@@ -40,7 +38,7 @@ fn whole_file(start: String, mut lines: Lines) -> Result<Vec<Value>, ErrorKind> 
     parse_all(&text).map_err(|cause| ErrorKind::Invalid(format!("malformed JSON: {cause}")))
 }
 
-fn take_value(value: Value, columns: Columns, take: Take) -> Result<(), ErrorKind> {
+fn take_value(value: Value, columns: ColumnNames, take: RowSink) -> Result<(), ErrorKind> {
     let items = match value {
         Value::Array(items) => items,
         Value::Object(mut object) => match columns.text_cell(&object) {
@@ -66,8 +64,8 @@ fn take_value(value: Value, columns: Columns, take: Take) -> Result<(), ErrorKin
 }
 
 /// By default, pandas writes `{COLUMN: {INDEX: CELL}}`. The index becomes a column without a name, as in its CSV.
-fn rows_of_columns(columns: Row) -> Vec<Value> {
-    let mut rows = BTreeMap::<String, Row>::new();
+fn rows_of_columns(columns: NamedCells) -> Vec<Value> {
+    let mut rows = BTreeMap::<String, NamedCells>::new();
     for (name, column) in columns {
         let cells = match column {
             Value::Object(cells) => Vec::from_iter(cells),
@@ -75,7 +73,7 @@ fn rows_of_columns(columns: Row) -> Vec<Value> {
             _ => Vec::new(),
         };
         for (index, cell) in cells {
-            let with_index = |index: &String| Row::from_iter([(String::new(), index.as_str().into())]);
+            let with_index = |index: &String| NamedCells::from_iter([(String::new(), index.as_str().into())]);
             rows.entry(index).or_insert_with_key(with_index).insert(name.clone(), cell);
         }
     }

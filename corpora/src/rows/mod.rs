@@ -4,12 +4,12 @@ mod columns;
 mod json;
 mod table;
 
-pub(crate) use columns::{Columns, Row, cell_text};
+pub(crate) use columns::{ColumnNames, NamedCells, cell_text};
 
 use crate::file_name::{has_extension, without_gz};
 use crate::json_lines::objects_of_line;
 use crate::lines::Lines;
-use crate::tree::File;
+use crate::tree::TreeFile;
 use crate::{Encoding, Error, ErrorKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -23,7 +23,13 @@ impl RowFormat {
     /// `None` for a file that is one document. Where its extension does not tell, its first line does.
     ///
     /// A file that `is_alone` in its collection is more likely to hold rows, so its columns need not be known ones.
-    pub fn of(name: &str, file: &File, is_alone: bool, columns: Columns, encoding: Option<Encoding>) -> Option<Self> {
+    pub fn of(
+        name: &str,
+        file: &TreeFile,
+        is_alone: bool,
+        columns: ColumnNames,
+        encoding: Option<Encoding>,
+    ) -> Option<Self> {
         let is_named = |extensions: &[&str]| extensions.iter().any(|wanted| has_extension(without_gz(name), wanted));
         if is_named(&["jsonl", "ndjson", "json"]) {
             return Some(Self::Json);
@@ -48,10 +54,10 @@ impl RowFormat {
     /// `columns` tells a table's header from a title above it, and a JSON object of columns from a row.
     pub fn for_each_row(
         self,
-        file: &File,
-        columns: Columns,
+        file: &TreeFile,
+        columns: ColumnNames,
         encoding: Option<Encoding>,
-        take: &mut dyn FnMut(Row) -> Result<(), ErrorKind>,
+        take: &mut dyn FnMut(NamedCells) -> Result<(), ErrorKind>,
     ) -> Result<(), Error> {
         match self {
             Self::Json => file.stream(|stored| json::for_each_row(Lines::new(stored, encoding)?, columns, take)),

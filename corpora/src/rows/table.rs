@@ -4,10 +4,10 @@ use std::io::{self, Read};
 
 use csv::{ReaderBuilder, StringRecord};
 
-use super::columns::Row;
+use super::columns::{NamedCells, RowSink};
 use crate::limits::MAX_LINE_BYTES;
 use crate::lines::Lines;
-use crate::tree::File;
+use crate::tree::TreeFile;
 use crate::{Encoding, Error, ErrorKind};
 
 /// Of those that fit a header equally well, the last is taken.
@@ -17,28 +17,26 @@ pub(super) const MAX_HEADER_BYTES: usize = 16 << 10;
 
 /// Whether these names hold a column that the caller needs.
 type IsHeader<'a> = &'a dyn Fn(&[&str]) -> bool;
-type Take<'a> = &'a mut dyn FnMut(Row) -> Result<(), ErrorKind>;
-
 /// Whether `line` is a header under any delimiter.
 pub(super) fn names_columns(line: &str, is_header: IsHeader) -> bool {
     DELIMITERS.iter().any(|&delimiter| is_header(&cells(line, delimiter)))
 }
 
 pub(super) fn for_each_row(
-    file: &File,
+    file: &TreeFile,
     encoding: Option<Encoding>,
     is_header: IsHeader,
-    take: Take,
+    take: RowSink,
 ) -> Result<(), Error> {
     // Spreadsheets quote the cells of TSV as they do those of CSV. Other programs write a quotation mark as it is.
     let is_quoted = file.stream(|stored| {
-        let table = Table::new(Lines::new(stored, encoding)?, is_header)?;
-        Ok(table.delimiter != b'\t' || !matches!(table.read(true, &mut |_| Ok(())), Err(Fault::Quotes(_))))
+        let table = TableReader::new(Lines::new(stored, encoding)?, is_header)?;
+        Ok(table.delimiter != b'\t' || !matches!(table.read(true, &mut |_| Ok(())), Err(TableFault::Quotes(_))))
     })?;
     file.stream(|stored| {
-        Table::new(Lines::new(stored, encoding)?, is_header)?.read(is_quoted, take).map_err(|fault| match fault {
-            Fault::Other(kind) => kind,
-            Fault::Quotes(line) => ErrorKind::Invalid(
+        TableReader::new(Lines::new(stored, encoding)?, is_header)?.read(is_quoted, take).map_err(|fault| match fault {
+            TableFault::Other(kind) => kind,
+            TableFault::Quotes(line) => ErrorKind::Invalid(
                 "a cell begins with a quotation mark and does not end with one; in CSV, such a cell stands between \
                  quotation marks, and its own are doubled"
                     .to_owned(),
@@ -48,7 +46,7 @@ pub(super) fn for_each_row(
     })
 }
 
-enum Fault {
+enum TableFault {
     /// The row that starts in this line is not quoted as RFC 4180 says.
     Quotes(usize),
     Other(ErrorKind),
@@ -56,7 +54,7 @@ enum Fault {
 
 /// The decoded text of a table from its header on. It keeps the current row as written, since the parser accepts any
 /// quoting, and a stray quotation mark would join rows silently.
-struct Table<'a> {
+struct TableReader<'a> {
     lines: Lines<'a>,
     delimiter: u8,
     text: String,
@@ -68,7 +66,7 @@ struct Table<'a> {
     fault: Option<ErrorKind>,
 }
 
-impl<'a> Table<'a> {
+impl<'a> TableReader<'a> {
     /// Passes over blank lines, comments, titles and Excel's `sep=;` above the header.
     fn new(mut lines: Lines<'a>, is_header: IsHeader) -> Result<Self, ErrorKind> {
         let mut text = String::new();
@@ -96,12 +94,12 @@ impl<'a> Table<'a> {
         Ok(Self { lines, delimiter, text, row_start: start, given: start, line, fault: None })
     }
 
-    fn read(self, is_quoted: bool, take: Take) -> Result<(), Fault> {
+    fn read(self, is_quoted: bool, take: RowSink) -> Result<(), TableFault> {
         let mut builder = ReaderBuilder::new();
         builder.delimiter(self.delimiter).quoting(is_quoted).has_headers(false).flexible(true);
         let (mut parser, mut cells, mut parsed) = (builder.from_reader(self), StringRecord::new(), 0);
         let mut names: Vec<String> = Vec::new();
-        while parser.read_record(&mut cells).map_err(|cause| Fault::Other(ErrorKind::unreadable(cause)))? {
+        while parser.read_record(&mut cells).map_err(|cause| TableFault::Other(ErrorKind::unreadable(cause)))? {
             let length = (parser.position().byte() - parsed) as usize;
             parsed += length as u64;
             let table = parser.get_mut();
@@ -112,7 +110,7 @@ impl<'a> Table<'a> {
             let row = written.trim_start_matches(['\r', '\n']);
             let line = table.line + line_feeds(&written[..length - row.len()]);
             if is_quoted && !is_quoted_soundly(row, &cells) {
-                return Err(Fault::Quotes(line));
+                return Err(TableFault::Quotes(line));
             }
             (table.line, table.row_start) = (line + line_feeds(row), table.row_start + length);
             // Tables that were joined by `cat` repeat their header.
@@ -124,13 +122,13 @@ impl<'a> Table<'a> {
             } else {
                 named(&names, &cells).and_then(&mut *take)
             };
-            taken.map_err(|kind| Fault::Other(kind.in_line(line)))?;
+            taken.map_err(|kind| TableFault::Other(kind.in_line(line)))?;
         }
-        parser.into_inner().fault.map_or(Ok(()), |kind| Err(Fault::Other(kind)))
+        parser.into_inner().fault.map_or(Ok(()), |kind| Err(TableFault::Other(kind)))
     }
 }
 
-impl Read for Table<'_> {
+impl Read for TableReader<'_> {
     /// A fault ends the text, and is kept for the caller.
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         while self.given == self.text.len() && self.fault.is_none() {
@@ -182,7 +180,7 @@ fn column_names(cells: &StringRecord) -> Result<Vec<String>, ErrorKind> {
 }
 
 /// Of the columns without a name, only a first one is kept, since it may be an index.
-fn named(names: &[String], cells: &StringRecord) -> Result<Row, ErrorKind> {
+fn named(names: &[String], cells: &StringRecord) -> Result<NamedCells, ErrorKind> {
     let width = names.iter().rposition(|name| !name.is_empty()).map_or(0, |last| last + 1);
     if cells.len() < width || cells.iter().skip(names.len()).any(|cell| !cell.trim().is_empty()) {
         return Err(ErrorKind::Invalid(format!(

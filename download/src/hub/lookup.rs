@@ -10,7 +10,7 @@ use crate::{Checksum, Client, Error};
 const MAX_REDIRECTS: usize = 10;
 
 /// What the hub says of a file.
-pub(super) struct Entry {
+pub(super) struct HubFile {
     pub url: String,
     /// It is `None` if a redirect has led to another server.
     pub token: Option<String>,
@@ -25,7 +25,7 @@ pub(super) fn look_up(
     mut url: String,
     mut token: Option<&str>,
     revision: &str,
-) -> Result<Option<Entry>, Error> {
+) -> Result<Option<HubFile>, Error> {
     for _ in 0..MAX_REDIRECTS {
         let response = client.head(&url, token)?;
         let status = response.status();
@@ -53,12 +53,12 @@ pub(super) fn look_up(
     Err(Error::Request(ureq::Error::TooManyRedirects))
 }
 
-fn entry(response: &Response<Body>, url: String, token: Option<&str>) -> Result<Entry, Error> {
+fn entry(response: &Response<Body>, url: String, token: Option<&str>) -> Result<HubFile, Error> {
     let commit = header(response, "x-repo-commit").filter(|commit| is_hex(commit, 40));
     let etag = header(response, "x-linked-etag").or(header(response, "etag"));
     let checksum = etag.and_then(|etag| Checksum::parse(etag.trim_start_matches("W/").trim_matches('"')));
     let length = header(response, "content-length").filter(|_| response.status().is_success());
-    Ok(Entry {
+    Ok(HubFile {
         url,
         token: token.map(str::to_owned),
         commit: commit.ok_or(Error::NotAHub("commit"))?.to_owned(),

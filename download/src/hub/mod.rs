@@ -14,12 +14,12 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use self::lookup::{Entry, look_up};
+use self::lookup::{HubFile, look_up};
 use crate::cache::{self, folder_of};
 use crate::checksum::is_hex;
 use crate::{Checksum, Client, Error, RemoteFile};
 
-pub use settings::Settings;
+pub use settings::HubSettings;
 
 /// A model's name on the hub: `OWNER/NAME`, or `OWNER/NAME@REVISION` with a branch, a tag or a commit.
 #[derive(Clone, Copy, Debug)]
@@ -45,7 +45,7 @@ pub fn is_plain_name(name: &str) -> bool {
 
 /// One revision of a model on the hub.
 pub struct Repository {
-    settings: Settings,
+    settings: HubSettings,
     model: String,
     revision: String,
     /// Once it is known, all files come from this commit, even if the branch moves.
@@ -55,7 +55,7 @@ pub struct Repository {
 }
 
 impl Repository {
-    pub fn new(name: Name, settings: Settings) -> Self {
+    pub fn new(name: Name, settings: HubSettings) -> Self {
         let (model, revision) = (name.model.to_owned(), name.revision.unwrap_or("main").to_owned());
         let mut repository = Self { settings, model, revision, commit: None, client: None };
         let cached = fs::read_to_string(repository.branch_file()).unwrap_or_default();
@@ -91,8 +91,8 @@ impl Repository {
         entry.map(|entry| self.download(&client, file, entry)).transpose()
     }
 
-    fn download(&mut self, client: &Client, file: &str, entry: Entry) -> Result<PathBuf, Error> {
-        let Entry { url, token, commit, checksum, bytes } = entry;
+    fn download(&mut self, client: &Client, file: &str, entry: HubFile) -> Result<PathBuf, Error> {
+        let HubFile { url, token, commit, checksum, bytes } = entry;
         if self.commit.as_ref().is_some_and(|wanted| *wanted != commit) {
             return Err(Error::NotAHub("commit"));
         }

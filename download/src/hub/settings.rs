@@ -7,7 +7,7 @@ use crate::DEFAULT_TIMEOUT;
 
 /// Where the hub and its cache are, and how the hub is asked.
 #[derive(Clone)]
-pub struct Settings {
+pub struct HubSettings {
     pub cache: PathBuf,
     pub endpoint: String,
     pub token: Option<String>,
@@ -15,7 +15,7 @@ pub struct Settings {
     pub timeout: Duration,
 }
 
-impl Settings {
+impl HubSettings {
     pub fn from_environment() -> Self {
         Self::from_variables(|name| std::env::var(name).ok(), &dirs::home_dir().unwrap_or_default())
     }

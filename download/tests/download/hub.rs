@@ -1,7 +1,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use plagbench_download::hub::{Name, Repository, Settings};
+use plagbench_download::hub::{HubSettings, Name, Repository};
 use plagbench_download::{Client, DEFAULT_TIMEOUT};
 
 use crate::server::{ABC, Server};
@@ -19,9 +19,9 @@ fn hub(etag: &'static str, download: &'static str) -> Server {
     })
 }
 
-fn settings(server: &Server, cache: &Path) -> Settings {
+fn settings(server: &Server, cache: &Path) -> HubSettings {
     let token = Some("secret".to_owned());
-    Settings {
+    HubSettings {
         cache: cache.to_owned(),
         endpoint: server.url.clone(),
         token,
@@ -30,7 +30,7 @@ fn settings(server: &Server, cache: &Path) -> Settings {
     }
 }
 
-fn get(name: &str, file: &str, settings: Settings) -> Result<Option<PathBuf>, String> {
+fn get(name: &str, file: &str, settings: HubSettings) -> Result<Option<PathBuf>, String> {
     let repository = Repository::new(Name::parse(name).unwrap(), settings);
     repository.with_client(Client::direct(DEFAULT_TIMEOUT)).get(file).map_err(|error| error.to_string())
 }
@@ -53,7 +53,7 @@ fn files_are_kept_as_the_python_client_keeps_them_and_come_from_one_commit() {
     for name in ["owner/name", &format!("owner/name@{COMMIT}")] {
         assert!(get(name, "config.json", settings(&server, cache.path())).unwrap().is_some());
     }
-    let offline = Settings { is_offline: true, ..settings(&server, cache.path()) };
+    let offline = HubSettings { is_offline: true, ..settings(&server, cache.path()) };
     assert_eq!(get("owner/name", "other.json", offline), Err("HF_HUB_OFFLINE is set".to_owned()));
     assert_eq!(server.requests().len(), 3);
 }

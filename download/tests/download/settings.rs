@@ -1,11 +1,11 @@
 use std::path::Path;
 use std::time::Duration;
 
-use plagbench_download::hub::Settings;
+use plagbench_download::hub::HubSettings;
 
-fn settings(home: &Path, variables: &[(&str, &str)]) -> Settings {
+fn settings(home: &Path, variables: &[(&str, &str)]) -> HubSettings {
     let value = |name: &str| variables.iter().find(|(known, _)| *known == name).map(|(_, value)| value.to_string());
-    Settings::from_variables(value, home)
+    HubSettings::from_variables(value, home)
 }
 
 #[test]

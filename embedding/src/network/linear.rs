@@ -14,11 +14,11 @@ const BLOCK_ROWS: usize = 24;
 #[derive(Default)]
 pub(crate) struct QuantisedRows {
     bytes: Vec<u8>,
-    scales: Vec<Scale>,
+    scales: Vec<RowScale>,
 }
 
 #[derive(Clone, Copy)]
-struct Scale {
+struct RowScale {
     step: f32,
     zero: i32,
 }
@@ -43,7 +43,7 @@ impl QuantisedRows {
                 for (byte, value) in bytes.iter_mut().zip(row) {
                     *byte = round(value * per_unit).wrapping_add(zero) as u8;
                 }
-                Scale { step, zero }
+                RowScale { step, zero }
             },
         ));
     }
@@ -111,7 +111,7 @@ impl Linear {
         }
     }
 
-    fn dequantise(&self, sums: &[i32], Scale { step, zero }: Scale, outputs: &mut [f32]) {
+    fn dequantise(&self, sums: &[i32], RowScale { step, zero }: RowScale, outputs: &mut [f32]) {
         vectorised(
             #[inline(always)]
             move || {

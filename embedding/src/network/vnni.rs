@@ -15,11 +15,11 @@ const GROUP: usize = 4;
 /// The weights of one group of inputs for the outputs of one panel.
 #[derive(Clone, Copy)]
 #[repr(C, align(64))]
-struct Group([[i8; GROUP]; PANEL_OUTPUTS]);
+struct PanelWeights([[i8; GROUP]; PANEL_OUTPUTS]);
 
 /// Weights in the order in which the kernel reads them. A value exists only if the processor has the instructions.
 pub(super) struct Panels {
-    groups: Vec<Group>,
+    groups: Vec<PanelWeights>,
     inputs: usize,
     outputs: usize,
 }
@@ -37,7 +37,9 @@ impl Panels {
         let panels = weights.as_chunks::<GROUP>().0.chunks(PANEL_OUTPUTS * depth);
         let groups = panels.flat_map(|panel| {
             (0..depth).map(move |group| {
-                Group(std::array::from_fn(|output| panel.get(output * depth + group).copied().unwrap_or_default()))
+                PanelWeights(std::array::from_fn(|output| {
+                    panel.get(output * depth + group).copied().unwrap_or_default()
+                }))
             })
         });
         Some(Self { groups: groups.collect(), inputs, outputs })
@@ -68,7 +70,7 @@ impl Panels {
 /// The sums of up to `TILE_ROWS` rows for one panel. The last row stands in for any that are missing.
 #[inline]
 #[target_feature(enable = "avx512f,avx512vnni")]
-fn tile(bytes: &[u8], panel: &[Group]) -> [[__m512i; TILE_VECTORS]; TILE_ROWS] {
+fn tile(bytes: &[u8], panel: &[PanelWeights]) -> [[__m512i; TILE_VECTORS]; TILE_ROWS] {
     let (groups, depth) = (bytes.as_chunks::<GROUP>().0, panel.len());
     let mut rows = [&groups[..depth]; TILE_ROWS];
     for (number, row) in rows.iter_mut().enumerate() {

@@ -9,7 +9,7 @@ use tokenizers::EncodeOptions;
 
 use self::unigram::Unigram;
 use crate::Error;
-use crate::config::Config;
+use crate::config::ModelConfig;
 
 pub(crate) struct Tokenizer {
     /// If there is a `unigram`, this has no vocabulary, and only normalises.
@@ -21,7 +21,7 @@ pub(crate) struct Tokenizer {
 }
 
 impl Tokenizer {
-    pub fn load(path: &Path, config: &Config) -> Result<Self, Error> {
+    pub fn load(path: &Path, config: &ModelConfig) -> Result<Self, Error> {
         let load = || -> tokenizers::Result<Self> {
             let json = std::fs::read_to_string(path)?;
             let (unigram, rest) = Unigram::take_from(&json).unzip();

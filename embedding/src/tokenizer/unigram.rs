@@ -13,25 +13,25 @@ const WORD_START: char = '▁';
 const UNKNOWN_PENALTY: f64 = 10.0;
 
 pub(super) struct Unigram {
-    pieces: FxHashMap<Box<str>, Piece>,
-    unknown: Piece,
+    pieces: FxHashMap<Box<str>, TokenPiece>,
+    unknown: TokenPiece,
     longest_piece_chars: usize,
     last_id: u32,
 }
 
 #[derive(Clone, Copy)]
-struct Piece {
+struct TokenPiece {
     id: u32,
     score: f64,
 }
 
 #[derive(Deserialize)]
-struct File {
+struct TokenizerFile {
     normalizer: Value,
     pre_tokenizer: Value,
     post_processor: Value,
     added_tokens: Vec<AddedToken>,
-    model: Vocabulary,
+    model: UnigramVocabulary,
 }
 
 #[derive(Deserialize)]
@@ -40,7 +40,7 @@ struct AddedToken {
 }
 
 #[derive(Deserialize)]
-struct Vocabulary {
+struct UnigramVocabulary {
     vocab: Vec<(Box<str>, f64)>,
     unk_id: u32,
     #[serde(default)]
@@ -50,7 +50,7 @@ struct Vocabulary {
 impl Unigram {
     /// Takes the vocabulary out of a `tokenizer.json`, and gives the rest. It gives `None` for another kind of tokenizer.
     pub fn take_from(json: &str) -> Option<(Self, String)> {
-        let File { normalizer, pre_tokenizer, post_processor, added_tokens, model } =
+        let TokenizerFile { normalizer, pre_tokenizer, post_processor, added_tokens, model } =
             serde_json::from_str(json).ok()?;
         let at_spaces = json!({"type": "Sequence", "pretokenizers": [
             {"type": "WhitespaceSplit"}, {"type": "Metaspace", "replacement": WORD_START, "add_prefix_space": true},
@@ -61,10 +61,15 @@ impl Unigram {
         }
         let rarest = model.vocab.iter().map(|(_, score)| *score).fold(f64::INFINITY, f64::min);
         let unigram = Self {
-            unknown: Piece { id: model.unk_id, score: rarest - UNKNOWN_PENALTY },
+            unknown: TokenPiece { id: model.unk_id, score: rarest - UNKNOWN_PENALTY },
             longest_piece_chars: model.vocab.iter().map(|(text, _)| text.chars().count()).fold(1, usize::max),
             last_id: model.vocab.len() as u32 - 1,
-            pieces: model.vocab.into_iter().zip(0..).map(|((text, score), id)| (text, Piece { id, score })).collect(),
+            pieces: model
+                .vocab
+                .into_iter()
+                .zip(0..)
+                .map(|((text, score), id)| (text, TokenPiece { id, score }))
+                .collect(),
         };
         let rest = json!({
             "version": "1.0", "added_tokens": [], "normalizer": normalizer, "post_processor": post_processor,

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use plagbench_embedding::{CachedModel, Columns, Vectors};
+use plagbench_embedding::{CachedModel, PackedVectors, Vectors};
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use tempfile::TempDir;
@@ -71,12 +71,15 @@ fn cosines_in_8_bits_are_close_and_depend_only_on_their_two_vectors() {
     let mut rows: Vec<Vec<f32>> = (0..70).map(|_| (0..256).map(|_| random.random_range(-1.0..1.0)).collect()).collect();
     rows[3].fill(0.0);
     let vectors = Vectors::new(256, &rows);
-    let all = Columns::new(&vectors).cosines(&vectors, 0..70);
+    let all = PackedVectors::new(&vectors).cosines(&vectors, 0..70);
     for (index, found) in all.iter().enumerate() {
         assert!((found - vectors.cosine(index / 70, &vectors, index % 70)).abs() < 0.005);
     }
     assert!((all[0] - 1.0).abs() < 0.005 && all[3] == 0.0 && all[3 * 70] == 0.0);
-    assert_eq!(Columns::new(&Vectors::new(256, &rows[65..])).cosines(&vectors, 50..51), all[50 * 70 + 65..51 * 70]);
-    assert!(Columns::new(&Vectors::new(256, &rows[..0])).cosines(&vectors, 0..70).is_empty());
-    assert!(Columns::new(&vectors).cosines(&vectors, 0..0).is_empty());
+    assert_eq!(
+        PackedVectors::new(&Vectors::new(256, &rows[65..])).cosines(&vectors, 50..51),
+        all[50 * 70 + 65..51 * 70]
+    );
+    assert!(PackedVectors::new(&Vectors::new(256, &rows[..0])).cosines(&vectors, 0..70).is_empty());
+    assert!(PackedVectors::new(&vectors).cosines(&vectors, 0..0).is_empty());
 }

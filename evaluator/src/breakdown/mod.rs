@@ -12,8 +12,8 @@ use serde_json::{Value, json};
 
 pub use self::grouping::{By, GroupingError};
 pub(crate) use self::grouping::{Grouping, attribute_names};
-use crate::measures::{Matching, Terms};
-use crate::statistics::{Figure, Group, RESAMPLES, Sample, test_family, unit_name, units};
+use crate::measures::{Matching, ScoreTerms};
+use crate::statistics::{Figure, GroupResults, RESAMPLES, ResampledGroup, test_family, unit_name, units};
 use crate::{Cell, Measure, System, Table};
 
 /// The systems' scores by one attribute. Its tests are on recall, and are a family of their own.
@@ -21,20 +21,20 @@ use crate::{Cell, Measure, System, Table};
 pub(crate) struct Breakdown {
     pub by: By,
     /// The groups that have cases.
-    pub rows: Vec<Row>,
+    pub rows: Vec<BreakdownRow>,
     has_precision: bool,
     measure: Measure,
     unit: &'static str,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Row {
+pub(crate) struct BreakdownRow {
     pub label: String,
     pub cases: u64,
-    pub group: Group,
+    pub group: ResampledGroup,
 }
 
-impl Row {
+impl BreakdownRow {
     pub fn heading_cells(&self) -> [Cell; 3] {
         [self.label.as_str().into(), self.units().into(), self.cases.into()]
     }
@@ -53,10 +53,10 @@ impl Breakdown {
 
     fn new(subset: &Subset, systems: &[System], by: &By, measure: Measure) -> Result<Self, GroupingError> {
         let grouping = Grouping::new(subset, by)?;
-        let (mut samples, mut has_precision) = (BTreeMap::<usize, Sample>::new(), true);
+        let (mut samples, mut has_precision) = (BTreeMap::<usize, GroupResults>::new(), true);
         for system in systems {
             let pairs = Matching::all(subset, &system.detections);
-            let mut groups = BTreeMap::<usize, Vec<Terms>>::new();
+            let mut groups = BTreeMap::<usize, Vec<ScoreTerms>>::new();
             for unit in units(subset) {
                 let in_unit = terms_by_group(&pairs[unit.places], &grouping, measure);
                 has_precision &= in_unit.len() <= 1;
@@ -64,13 +64,13 @@ impl Breakdown {
             }
             for (group, terms) in groups {
                 let sample = samples.entry(group).or_default();
-                sample.scores.push(terms.iter().copied().sum::<Terms>().scores());
+                sample.scores.push(terms.iter().copied().sum::<ScoreTerms>().scores());
                 sample.terms.push(terms);
             }
         }
-        let (places, samples): (Vec<usize>, Vec<Sample>) = samples.into_iter().unzip();
+        let (places, samples): (Vec<usize>, Vec<GroupResults>) = samples.into_iter().unzip();
         let (groups, _) = test_family(&samples, Figure::Recall);
-        let row = |((place, sample), group): ((usize, &Sample), Group)| Row {
+        let row = |((place, sample), group): ((usize, &GroupResults), ResampledGroup)| BreakdownRow {
             label: grouping.labels[place].clone(),
             cases: sample.terms[0].iter().map(|terms| terms.cases as u64).sum(),
             group,
@@ -103,7 +103,7 @@ impl Breakdown {
         ]
     }
 
-    /// The first columns of a table for a person, which [`Row::heading_cells`] fills.
+    /// The first columns of a table for a person, which [`BreakdownRow::heading_cells`] fills.
     pub fn headings(&self) -> [String; 3] {
         [self.by.to_string(), self.unit.to_owned(), "cases".to_owned()]
     }
@@ -128,7 +128,7 @@ impl Breakdown {
     }
 
     /// One system's scores in one group, for CSV.
-    pub fn cells(&self, row: &Row, system: usize) -> Vec<Cell> {
+    pub fn cells(&self, row: &BreakdownRow, system: usize) -> Vec<Cell> {
         let mut cells = vec![self.by.to_string().into()];
         cells.extend(row.heading_cells());
         let estimate = row.group.estimates[system];
@@ -141,10 +141,11 @@ impl Breakdown {
     }
 
     /// An object from each breakdown's attribute to its groups, each of which has its counts and the keys of `scores`.
-    pub fn json_of(breakdowns: &[Self], scores: impl Fn(&Self, &Group) -> Value) -> Value {
+    pub fn json_of(breakdowns: &[Self], scores: impl Fn(&Self, &ResampledGroup) -> Value) -> Value {
         let groups = |breakdown: &Self| -> Value {
-            let group =
-                |row: &Row| joined(json!({ "cases": row.cases, "units": row.units() }), scores(breakdown, &row.group));
+            let group = |row: &BreakdownRow| {
+                joined(json!({ "cases": row.cases, "units": row.units() }), scores(breakdown, &row.group))
+            };
             breakdown.rows.iter().map(|row| (row.label.as_str(), group(row))).collect()
         };
         breakdowns.iter().map(|breakdown| (breakdown.by.to_string(), groups(breakdown))).collect()
@@ -160,8 +161,8 @@ pub(crate) fn joined(mut first: Value, second: Value) -> Value {
 }
 
 /// For each group with a case in one unit's `pairs`: the terms of those cases and of all the unit's detections.
-fn terms_by_group(pairs: &[Matching], grouping: &Grouping, measure: Measure) -> BTreeMap<usize, Terms> {
-    let detections: Terms = (pairs.iter())
+fn terms_by_group(pairs: &[Matching], grouping: &Grouping, measure: Measure) -> BTreeMap<usize, ScoreTerms> {
+    let detections: ScoreTerms = (pairs.iter())
         .flat_map(|pair| pair.detections.iter().map(|detection| detection.detection_terms(pair.entry, measure)))
         .sum();
     let mut groups = BTreeMap::new();

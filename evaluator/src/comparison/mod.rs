@@ -10,8 +10,8 @@ pub(crate) use self::overview::CellScore;
 pub use self::overview::{CellOutcome, CorpusOutcomes, Overview};
 pub use self::tables::{Layout, Part};
 use crate::breakdown::Breakdown;
-use crate::measures::{Matching, Terms, categories};
-use crate::statistics::{Figure, Group, Sample, test_family, unit_name, units};
+use crate::measures::{Matching, ScoreTerms, categories};
+use crate::statistics::{Figure, GroupResults, ResampledGroup, test_family, unit_name, units};
 use crate::{By, Evaluation, Format, GroupingError, Measure, NoTruth, Scores, System};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -22,9 +22,9 @@ pub struct Comparison {
     unit: &'static str,
     systems: Vec<Evaluated>,
     /// The categories by name, then all pairs, as in the rows of an evaluation.
-    groups: Vec<Group>,
+    groups: Vec<ResampledGroup>,
     /// What a mean over several corpora resamples.
-    all_pairs: Sample,
+    all_pairs: GroupResults,
     pub(crate) breakdowns: Vec<Breakdown>,
 }
 
@@ -36,9 +36,9 @@ struct Evaluated {
 }
 
 /// The comparison on one category, or on all pairs.
-struct Row<'a> {
+struct ComparisonRow<'a> {
     category: Option<&'a str>,
-    group: &'a Group,
+    group: &'a ResampledGroup,
     /// Every measure, for each system.
     scores: Vec<&'a Scores>,
 }
@@ -62,7 +62,7 @@ impl Comparison {
     /// ```
     pub fn new(subset: &Subset, systems: &[System], measure: Measure) -> Result<Self, NoTruth> {
         NoTruth::check(subset)?;
-        let (mut evaluated, mut terms) = (Vec::new(), Vec::<Vec<Terms>>::new());
+        let (mut evaluated, mut terms) = (Vec::new(), Vec::<Vec<ScoreTerms>>::new());
         for system in systems {
             let pairs = Matching::all(subset, &system.detections);
             let (evaluation, seconds_per_pair) = (Evaluation::of(subset, system, &pairs), system.seconds_per_pair());
@@ -107,9 +107,9 @@ impl Comparison {
         }
     }
 
-    fn rows(&self) -> Vec<Row<'_>> {
+    fn rows(&self) -> Vec<ComparisonRow<'_>> {
         let categories = self.systems[0].evaluation.rows().map(|(category, _)| category);
-        let mut rows = Vec::from_iter(categories.zip(&self.groups).map(|(category, group)| Row {
+        let mut rows = Vec::from_iter(categories.zip(&self.groups).map(|(category, group)| ComparisonRow {
             category,
             group,
             scores: vec![],
@@ -135,15 +135,15 @@ impl Comparison {
 }
 
 /// The units of one category, or all of them. `terms` has each system's terms for each entry.
-fn sample(subset: &Subset, category: Option<&str>, terms: &[Vec<Terms>]) -> Sample {
+fn sample(subset: &Subset, category: Option<&str>, terms: &[Vec<ScoreTerms>]) -> GroupResults {
     let is_in = |categories: &[String]| category.is_none_or(|name| categories.iter().any(|own| own == name));
     let mut members = Vec::new();
     for unit in units(subset) {
         let places = Vec::from_iter(unit.places.filter(|&place| is_in(&subset.entries[place].categories)));
         members.extend((is_in(unit.categories) || !places.is_empty()).then_some(places));
     }
-    let by_unit = |pairs: &Vec<Terms>| members.iter().map(|unit| unit.iter().map(|&at| pairs[at]).sum()).collect();
+    let by_unit = |pairs: &Vec<ScoreTerms>| members.iter().map(|unit| unit.iter().map(|&at| pairs[at]).sum()).collect();
     // The scores are summed pair by pair, so that they equal those of an evaluation to the last digit.
-    let scores = |pairs: &Vec<Terms>| members.iter().flatten().map(|&at| pairs[at]).sum::<Terms>().scores();
-    Sample { scores: terms.iter().map(scores).collect(), terms: terms.iter().map(by_unit).collect() }
+    let scores = |pairs: &Vec<ScoreTerms>| members.iter().flatten().map(|&at| pairs[at]).sum::<ScoreTerms>().scores();
+    GroupResults { scores: terms.iter().map(scores).collect(), terms: terms.iter().map(by_unit).collect() }
 }

@@ -2,10 +2,10 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Comparison, Row};
+use super::{Comparison, ComparisonRow};
 use crate::breakdown::{Breakdown, joined};
 use crate::evaluation::{four, row_name};
-use crate::statistics::{ALPHA, Figure, Group, RESAMPLES, SEED, Test};
+use crate::statistics::{ALPHA, Figure, RESAMPLES, ResampledGroup, SEED, Test};
 use crate::{Cell, Scores, Table};
 
 impl Comparison {
@@ -20,7 +20,7 @@ impl Comparison {
             })
         };
         let mut rows = self.rows();
-        let category = |row: &Row| Some((row.category?.to_owned(), self.row_json(row)));
+        let category = |row: &ComparisonRow| Some((row.category?.to_owned(), self.row_json(row)));
         let mut object = json!({
             "measure": self.measure.name(),
             "unit": self.unit,
@@ -38,7 +38,7 @@ impl Comparison {
         object
     }
 
-    fn row_json(&self, row: &Row) -> Value {
+    fn row_json(&self, row: &ComparisonRow) -> Value {
         let mut object = self.group_json(row.group, &Figure::ALL);
         object["units"] = row.group.estimates[0].units.into();
         for (system, scores) in row.scores.iter().enumerate() {
@@ -49,7 +49,7 @@ impl Comparison {
         object
     }
 
-    fn group_json(&self, group: &Group, figures: &[Figure]) -> Value {
+    fn group_json(&self, group: &ResampledGroup, figures: &[Figure]) -> Value {
         let score = |system: usize| {
             let mut object = joined(json!({ "system": self.name(system) }), group.estimates[system].to_json(figures));
             object["beats"] = self.names_beaten(group, system).into();
@@ -74,7 +74,7 @@ impl Comparison {
             "micro_plagdet pan25_score seconds_per_pair retrieval_recall altered_false_alarms cases_per_detection";
         let words = |text: &'static str| text.split(' ').map(str::to_owned);
         let mut table = Table::new(words(first).chain(self.test_columns()).chain(words(last)));
-        for Row { category, group, scores } in self.rows() {
+        for ComparisonRow { category, group, scores } in self.rows() {
             for (system, (estimate, scores)) in group.estimates.iter().zip(scores).enumerate() {
                 let Scores { counts, micro, retrieval, altered, .. } = *scores;
                 let mut cells = vec![row_name(category).into(), self.name(system).into(), self.measure.name().into()];
@@ -112,7 +112,7 @@ impl Comparison {
         ["beats".to_owned()].into_iter().chain(against).chain(["status", "signature", "caveat"].map(str::to_owned))
     }
 
-    fn test_cells(&self, group: &Group, system: usize) -> Vec<Cell> {
+    fn test_cells(&self, group: &ResampledGroup, system: usize) -> Vec<Cell> {
         let p_holm = |other| Cell::from(group.test_between(system, other).map(|test| test.p_holm));
         let signature = &self.systems[system].evaluation.signature;
         let mut cells = vec![self.names_beaten(group, system).join("; ").into()];
@@ -121,7 +121,7 @@ impl Comparison {
         cells
     }
 
-    pub(super) fn names_beaten(&self, group: &Group, system: usize) -> Vec<&str> {
+    pub(super) fn names_beaten(&self, group: &ResampledGroup, system: usize) -> Vec<&str> {
         group.beaten_by(system).into_iter().map(|other| self.name(other)).collect()
     }
 }

@@ -1,9 +1,9 @@
 //! A comparison for people, as tables for a terminal, Markdown or LaTeX.
 
-use super::{Comparison, Row};
+use super::{Comparison, ComparisonRow};
 use crate::breakdown::Breakdown;
 use crate::evaluation::{false_alarms, four, row_name};
-use crate::statistics::{ALPHA, Figure, Group, RESAMPLES, Test};
+use crate::statistics::{ALPHA, Figure, RESAMPLES, ResampledGroup, Test};
 use crate::table::render_all;
 use crate::{Cell, Counts, DIGITS, Format, Table};
 
@@ -89,7 +89,9 @@ impl Comparison {
 
     fn tests_table(&self, digits: usize) -> Table {
         let mut table = Table::new(["category", "best", "against"].into_iter().chain(TEST_COLUMNS));
-        for Row { category, group, .. } in self.rows().into_iter().filter(|row| row.scores[0].counts.cases > 0) {
+        for ComparisonRow { category, group, .. } in
+            self.rows().into_iter().filter(|row| row.scores[0].counts.cases > 0)
+        {
             for test in &group.tests[..self.systems.len() - 1] {
                 let names = [test.ahead, test.behind].map(|system| self.name_with_caveat(system).into());
                 table.row([row_name(category).into()].into_iter().chain(names).chain(test_cells(test, digits)));
@@ -148,7 +150,7 @@ impl Comparison {
     }
 
     /// The tested figure of one system, with its interval and its significant wins.
-    fn marked(&self, group: &Group, system: usize, figure: Figure, digits: usize) -> Cell {
+    fn marked(&self, group: &ResampledGroup, system: usize, figure: Figure, digits: usize) -> Cell {
         with_wins(group.estimates[system].to_text(figure, digits), &group.beaten_by(system), self.systems.len())
     }
 

@@ -109,9 +109,9 @@ impl Findings {
         let names = BTreeSet::from_iter(self.passages.iter().flat_map(sides_of).map(|(document, _)| document));
         let names = Vec::from_iter(names);
         let numbered = |passage| {
-            let mut sides = sides_of(passage).map(|(document, span)| search::Occurrence {
+            let mut sides = sides_of(passage).map(|(document, span)| search::DocumentSpan {
                 document: names.binary_search(&document).expect("every document is listed") as u32,
-                span: search::Span { start: span.offset as u32, end: span.end() as u32 },
+                span: search::CharRange { start: span.offset as u32, end: span.end() as u32 },
             });
             // A passage that is listed under both of its documents counts once.
             sides.sort();
@@ -127,13 +127,13 @@ impl Findings {
         let column = self.details.keys.iter().position(|key| Some(key) == self.details.order_by.as_ref());
         let date = |(side, name): &(Side, Arc<str>)| Some(self.metadata(*side, name).get(column?)?.as_str());
         let dates = names.iter().map(date).collect::<Option<Vec<_>>>().and_then(|dates| ranks(&dates).ok());
-        let finding = |(place, members): (usize, &Vec<search::Occurrence>)| {
+        let finding = |(place, members): (usize, &Vec<search::DocumentSpan>)| {
             let mut members = members.clone();
             members.sort_by_key(|member| {
                 let document = member.document as usize;
                 (dates.as_ref().map(|dates| dates[document]), names[document].0 == Side::Susp)
             });
-            let occurrence = |search::Occurrence { document, span }| {
+            let occurrence = |search::DocumentSpan { document, span }| {
                 let (side, name) = names[document as usize].clone();
                 Occurrence { side, name, span: Span { offset: span.start.into(), length: span.len().into() } }
             };

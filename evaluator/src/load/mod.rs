@@ -10,7 +10,7 @@ use plagbench_corpora::{Corpus, Detections, Encoding, Pair, Repairs, Selection, 
 
 pub use self::names::{SystemPath, short_name};
 pub use self::scope::{Narrowing, ScopeError};
-use self::scope::{Scope, Selector};
+use self::scope::{ScoredRun, Selector};
 use crate::System;
 
 /// Why systems cannot be scored together.
@@ -59,7 +59,8 @@ impl Systems {
         let mut selector = Selector::new(corpus);
         let mut scopes = Vec::new();
         for (SystemPath { path, .. }, output) in paths.iter().zip(&outputs) {
-            let scope = |run| Ok::<_, LoadError>(Scope { path, run, subset: selector.scope_of(path, run, narrowing)? });
+            let scope =
+                |run| Ok::<_, LoadError>(ScoredRun { path, run, subset: selector.scope_of(path, run, narrowing)? });
             scopes.push(output.manifest().map(scope).transpose()?);
         }
         // A run that searched sets the widest task, so it is the one that the others are held to.

@@ -114,13 +114,13 @@ impl<'a> Selector<'a> {
 }
 
 /// A run with what is to be scored of it.
-pub(super) struct Scope<'a> {
+pub(super) struct ScoredRun<'a> {
     pub path: &'a Path,
     pub run: &'a Manifest,
     pub subset: Subset,
 }
 
-impl Scope<'_> {
+impl ScoredRun<'_> {
     /// Refuses two runs that were set different tasks. Those that searched may have chosen different pairs.
     pub fn check_same_as(&self, other: &Self) -> Result<(), LoadError> {
         let is_mixed = self.subset.documents.is_some() != other.subset.documents.is_some();

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::matching::{Coverage, Matched, confidence};
 use super::span_set::{SpanSet, intersection};
 use super::sweep::{Sweep, sides};
-use super::{CharacterLevel, Matching, Measure, Terms};
+use super::{CharacterLevel, Matching, Measure, ScoreTerms};
 use crate::System;
 
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -33,8 +33,8 @@ pub struct Point {
 
 /// What changes when the threshold is lowered to one confidence.
 #[derive(Clone, Copy, Default)]
-struct Step {
-    terms: Terms,
+struct CurveStep {
+    terms: ScoreTerms,
     false_alarms: u64,
 }
 
@@ -48,17 +48,17 @@ impl Curve {
             return None;
         }
         let step_of = |found: &Detection| thresholds.partition_point(|&threshold| threshold > confidence(found));
-        let mut steps = vec![Step::default(); thresholds.len()];
+        let mut steps = vec![CurveStep::default(); thresholds.len()];
         for (entry, found) in subset.entries.iter().zip(&system.detections) {
             add_pair(&Matching::new(entry, found), measure, step_of, &mut steps);
         }
 
-        let (mut terms, mut false_alarms) = (Terms::default(), 0);
-        let point = |(&threshold, step): (&f64, Step)| {
+        let (mut terms, mut false_alarms) = (ScoreTerms::default(), 0);
+        let point = |(&threshold, step): (&f64, CurveStep)| {
             terms = terms + step.terms;
             false_alarms += step.false_alarms;
             // Rounding in a sum of differences could otherwise lead just outside the range of a recall.
-            let scores = Terms { case_cover: terms.case_cover.clamp(0.0, terms.cases), ..terms }.scores();
+            let scores = ScoreTerms { case_cover: terms.case_cover.clamp(0.0, terms.cases), ..terms }.scores();
             Point { threshold, detections: terms.detections as u64, false_alarms, scores }
         };
         let points: Vec<Point> = thresholds.iter().zip(steps).map(point).collect();
@@ -67,12 +67,12 @@ impl Curve {
     }
 }
 
-fn add_pair(pair: &Matching, measure: Measure, step_of: impl Fn(&Detection) -> usize, steps: &mut [Step]) {
+fn add_pair(pair: &Matching, measure: Measure, step_of: impl Fn(&Detection) -> usize, steps: &mut [CurveStep]) {
     let detection_steps = Vec::from_iter(pair.detections.iter().map(|detection| step_of(&detection.item)));
     if let Some(&first) = detection_steps.iter().min().filter(|_| pair.cases.is_empty()) {
         steps[first].false_alarms += 1;
     }
-    let mut book = |step: usize, change: Terms| steps[step].terms = steps[step].terms + change;
+    let mut book = |step: usize, change: ScoreTerms| steps[step].terms = steps[step].terms + change;
     // The cover of a detection does not depend on the other detections.
     for (detection, &step) in pair.detections.iter().zip(&detection_steps) {
         book(step, detection.detection_terms(pair.entry, measure));

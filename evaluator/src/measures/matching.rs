@@ -4,7 +4,7 @@ use plagbench_corpora::{Annotation, Case, Detection, Entry, Span, Subset};
 
 use super::span_set::{SpanSet, intersection};
 use super::sweep::{Sides, Sweep, is_match, sides};
-use super::{Measure, Tally, Terms};
+use super::{Measure, ScoreTerms, Tally};
 
 /// Belyy's term, which keeps a side's weight above 0.
 const LEAST_WEIGHT: f64 = 1e-16;
@@ -75,14 +75,20 @@ impl<T> Matched<T> {
     }
 
     /// What it adds to the terms of its pair, if it is a case.
-    pub fn case_terms(&self, entry: &Entry, measure: Measure) -> Terms {
+    pub fn case_terms(&self, entry: &Entry, measure: Measure) -> ScoreTerms {
         let (detected_cases, matches) = (f64::from(self.matches > 0), self.matches as f64);
-        Terms { cases: 1.0, case_cover: self.cover_by(entry, measure), detected_cases, matches, ..Terms::default() }
+        ScoreTerms {
+            cases: 1.0,
+            case_cover: self.cover_by(entry, measure),
+            detected_cases,
+            matches,
+            ..ScoreTerms::default()
+        }
     }
 
     /// What it adds to the terms of its pair, if it is a detection.
-    pub fn detection_terms(&self, entry: &Entry, measure: Measure) -> Terms {
-        Terms { detections: 1.0, detection_cover: self.cover_by(entry, measure), ..Terms::default() }
+    pub fn detection_terms(&self, entry: &Entry, measure: Measure) -> ScoreTerms {
+        ScoreTerms { detections: 1.0, detection_cover: self.cover_by(entry, measure), ..ScoreTerms::default() }
     }
 
     fn cover_by(&self, entry: &Entry, measure: Measure) -> f64 {
@@ -123,7 +129,7 @@ impl<'a> Matching<'a> {
         pair
     }
 
-    pub fn terms(&self, measure: Measure) -> Terms {
+    pub fn terms(&self, measure: Measure) -> ScoreTerms {
         Tally::of(self).terms(measure)
     }
 

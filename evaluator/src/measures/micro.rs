@@ -8,7 +8,7 @@ use super::{Level, Matching};
 
 /// The marked characters of one document.
 #[derive(Default)]
-struct Marks {
+struct MarkedCharacters {
     cases: SpanSet,
     detections: SpanSet,
     hits: SpanSet,
@@ -17,7 +17,7 @@ struct Marks {
 pub(super) fn level(pairs: &[&Matching]) -> Level {
     let (mut cases, mut detections, mut hits) = (0, 0, 0);
     for side in 0..2 {
-        let mut documents = HashMap::<&str, Marks>::new();
+        let mut documents = HashMap::<&str, MarkedCharacters>::new();
         for pair in pairs {
             let marks = documents.entry([&pair.entry.pair.susp, &pair.entry.pair.src][side]).or_default();
             marks.cases.extend(pair.cases.iter().map(|case| sides(case.passage())[side]));

@@ -23,7 +23,7 @@ pub use plain::{PlainPair, score};
 pub use retrieval::Retrieval;
 pub(crate) use span_set::union_size;
 use tally::Tally;
-pub(crate) use terms::Terms;
+pub(crate) use terms::ScoreTerms;
 
 /// The variants of plagdet that are sums over pairs, and so can be resampled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -6,14 +6,14 @@ use std::ops::Add;
 use plagbench_corpora::Entry;
 
 use super::matching::Matched;
-use super::{Counts, Level, Matching, Measure, Terms};
+use super::{Counts, Level, Matching, Measure, ScoreTerms};
 
 /// The cover, inclusive, at which the case and document levels count an annotation as a whole.
 const THRESHOLD: f64 = 0.5;
 
 /// The sums over the cases, which give recall, or over the detections, which give precision.
 #[derive(Clone, Copy, Debug, Default)]
-struct Sums {
+struct PassageSums {
     annotations: u64,
     cover: f64,
     normalized_cover: f64,
@@ -23,7 +23,7 @@ struct Sums {
     pairs_with_good: u64,
 }
 
-impl Sums {
+impl PassageSums {
     fn of<T>(annotations: &[Matched<T>], entry: &Entry, is_good: impl Fn(&Matched<T>) -> bool) -> Self {
         let good = annotations.iter().filter(|matched| is_good(matched)).count() as u64;
         Self {
@@ -37,7 +37,7 @@ impl Sums {
     }
 }
 
-impl Add for Sums {
+impl Add for PassageSums {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -55,8 +55,8 @@ impl Add for Sums {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Tally {
     pairs: u64,
-    cases: Sums,
-    detections: Sums,
+    cases: PassageSums,
+    detections: PassageSums,
     detected_cases: u64,
     /// The detections that match at least one case.
     matching_detections: u64,
@@ -68,8 +68,8 @@ impl Tally {
     pub fn of(pair: &Matching) -> Self {
         Self {
             pairs: 1,
-            cases: Sums::of(&pair.cases, pair.entry, |case| case.cover() >= THRESHOLD),
-            detections: Sums::of(&pair.detections, pair.entry, |found| {
+            cases: PassageSums::of(&pair.cases, pair.entry, |case| case.cover() >= THRESHOLD),
+            detections: PassageSums::of(&pair.detections, pair.entry, |found| {
                 found.cover() >= THRESHOLD && found.covers_half_a_case
             }),
             detected_cases: pair.cases.iter().filter(|case| case.matches > 0).count() as u64,
@@ -89,12 +89,12 @@ impl Tally {
         }
     }
 
-    pub fn terms(&self, measure: Measure) -> Terms {
-        let cover = |sums: Sums| match measure {
+    pub fn terms(&self, measure: Measure) -> ScoreTerms {
+        let cover = |sums: PassageSums| match measure {
             Measure::Macro => sums.cover,
             Measure::Normalized => sums.normalized_cover,
         };
-        Terms {
+        ScoreTerms {
             cases: self.cases.annotations as f64,
             detections: self.detections.annotations as f64,
             case_cover: cover(self.cases),
@@ -116,7 +116,7 @@ impl Tally {
         self.level(|sums| (sums.pairs_with_good, sums.pairs_with_any))
     }
 
-    fn level(&self, fraction: impl Fn(&Sums) -> (u64, u64)) -> Level {
+    fn level(&self, fraction: impl Fn(&PassageSums) -> (u64, u64)) -> Level {
         let ((right, reported), (found, wanted)) = (fraction(&self.detections), fraction(&self.cases));
         Level::new(right as f64, reported as f64, found as f64, wanted as f64)
     }

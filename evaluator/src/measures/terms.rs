@@ -6,7 +6,7 @@ use std::ops::{Add, Mul, Sub};
 use super::{CharacterLevel, Level};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Terms {
+pub(crate) struct ScoreTerms {
     pub cases: f64,
     pub detections: f64,
     pub case_cover: f64,
@@ -15,7 +15,7 @@ pub(crate) struct Terms {
     pub matches: f64,
 }
 
-impl Terms {
+impl ScoreTerms {
     pub fn scores(self) -> CharacterLevel {
         let granularity = if self.detected_cases == 0.0 { 1.0 } else { self.matches / self.detected_cases };
         CharacterLevel::new(Level::new(self.detection_cover, self.detections, self.case_cover, self.cases), granularity)
@@ -33,7 +33,7 @@ impl Terms {
     }
 }
 
-impl Add for Terms {
+impl Add for ScoreTerms {
     type Output = Self;
 
     fn add(self, other: Self) -> Self {
@@ -41,7 +41,7 @@ impl Add for Terms {
     }
 }
 
-impl Sub for Terms {
+impl Sub for ScoreTerms {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
@@ -49,7 +49,7 @@ impl Sub for Terms {
     }
 }
 
-impl Mul<f64> for Terms {
+impl Mul<f64> for ScoreTerms {
     type Output = Self;
 
     fn mul(self, factor: f64) -> Self {
@@ -57,7 +57,7 @@ impl Mul<f64> for Terms {
     }
 }
 
-impl Sum for Terms {
+impl Sum for ScoreTerms {
     fn sum<I: Iterator<Item = Self>>(terms: I) -> Self {
         terms.fold(Self::default(), Add::add)
     }

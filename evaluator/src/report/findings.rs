@@ -3,7 +3,7 @@
 use plagbench_corpora::Side;
 use serde::Serialize;
 
-use super::texts::Texts;
+use super::texts::ReportTexts;
 use super::wording::percent;
 use crate::{ClusterFinding, DocumentFinding, Findings, SourceFinding};
 
@@ -45,7 +45,7 @@ struct OccurrenceView {
 
 impl FindingsView {
     /// `texts` holds every document of `findings`, and the sources on `src_side`.
-    pub fn new(findings: &Findings, texts: &Texts, src_side: Side) -> Self {
+    pub fn new(findings: &Findings, texts: &ReportTexts, src_side: Side) -> Self {
         let source = |source: &SourceFinding| SourceView {
             document: texts.place(src_side, &source.name),
             percent: percent(source.share),

@@ -17,9 +17,9 @@ pub use self::data::REPORT_START;
 use self::data::{Attribute, Data, SystemView};
 use self::findings::FindingsView;
 pub use self::pairs::reused_shares;
-use self::pairs::{NoResult, PairView, Scoring};
+use self::pairs::{NoResult, PairScoring, PairView};
 pub use self::plot::{PLOT_START, Plot};
-use self::texts::Texts;
+use self::texts::ReportTexts;
 use self::wording::{counted, percent};
 use crate::breakdown::Grouping;
 use crate::measures::{Matching, categories};
@@ -121,9 +121,9 @@ impl<'a> Report<'a> {
             return Err(ReportError::TooMuchText(chars));
         }
 
-        let scoring = scores.as_ref().map(|scores| Scoring { measure, groupings: &scores.groupings });
+        let scoring = scores.as_ref().map(|scores| PairScoring { measure, groupings: &scores.groupings });
         let files = xml_names(subset.entries.iter().map(|entry| &entry.pair));
-        let (mut texts, mut pairs, mut matches) = (Texts::default(), Vec::new(), 0);
+        let (mut texts, mut pairs, mut matches) = (ReportTexts::default(), Vec::new(), 0);
         for &place in &shown {
             let entry = &subset.entries[place];
             let result =
@@ -219,7 +219,7 @@ impl<'a> Report<'a> {
 
 /// The report's side-by-side view alone, for what `detector` found in two texts.
 pub fn pair_report(pair: Pair, [susp, src]: [&str; 2], detector: &Detector, found: &[Detection]) -> String {
-    let mut texts = Texts::default();
+    let mut texts = ReportTexts::default();
     let places = [texts.push(&pair.susp, susp), texts.push(&pair.src, src)];
     let (documents, blocks) = texts.finish();
     let [susp_chars, src_chars] = [susp, src].map(|text| text.chars().count() as u64);

@@ -16,7 +16,7 @@ type Ranges = [[u64; 2]; 2];
 
 /// How pairs are scored, where there is a truth.
 #[derive(Clone, Copy)]
-pub(super) struct Scoring<'a> {
+pub(super) struct PairScoring<'a> {
     pub measure: Measure,
     pub groupings: &'a [Grouping],
 }
@@ -101,7 +101,7 @@ impl<'a> PairView<'a> {
         file: &'a str,
         documents: [usize; 2],
         results: &[(Matching<'a>, Option<NoResult>)],
-        scoring: Option<Scoring<'a>>,
+        scoring: Option<PairScoring<'a>>,
     ) -> Self {
         let Matching { entry, cases, .. } = &results[0].0;
         let groupings = scoring.map_or(&[][..], |scoring| scoring.groupings);
@@ -133,8 +133,8 @@ impl<'a> PairView<'a> {
 }
 
 impl PairResult {
-    fn new(pair: &Matching, status: Option<NoResult>, scoring: Option<Scoring>) -> Self {
-        let figures = if let Some(Scoring { measure, .. }) = scoring {
+    fn new(pair: &Matching, status: Option<NoResult>, scoring: Option<PairScoring>) -> Self {
+        let figures = if let Some(PairScoring { measure, .. }) = scoring {
             let CharacterLevel { plagdet, precision, recall, granularity } = pair.terms(measure).scores();
             let [plagdet, precision, recall, granularity] =
                 [plagdet, precision, recall, granularity].map(|figure| figure as f32);

@@ -30,7 +30,7 @@ pub(super) struct PackedText {
 }
 
 #[derive(Default)]
-pub(super) struct Texts<'a> {
+pub(super) struct ReportTexts<'a> {
     places: HashMap<(Side, &'a str), usize>,
     documents: Vec<PackedText>,
     /// Gzip, in Base64.
@@ -38,7 +38,7 @@ pub(super) struct Texts<'a> {
     open_block: String,
 }
 
-impl<'a> Texts<'a> {
+impl<'a> ReportTexts<'a> {
     /// The document's place. It is read and packed only the first time.
     pub fn add(
         &mut self,

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::generator;
 use crate::CharacterLevel;
-use crate::measures::Terms;
+use crate::measures::ScoreTerms;
 
 /// Each batch of resamples has its own stream, so the thread count changes nothing.
 const BATCH: usize = 250;
@@ -40,7 +40,7 @@ impl fmt::Display for Interval {
 /// For each resample, each system's scores. `systems` holds each one's terms for the same units.
 ///
 /// Each `corpus` of an experiment gets draws of its own.
-pub(super) fn resample(systems: &[Vec<Terms>], resamples: usize, corpus: usize) -> Vec<Vec<CharacterLevel>> {
+pub(super) fn resample(systems: &[Vec<ScoreTerms>], resamples: usize, corpus: usize) -> Vec<Vec<CharacterLevel>> {
     let batch = |index: usize| {
         let mut generator = generator(((corpus as u64) << 32) + index as u64);
         let mut weights = vec![0; systems[0].len()];
@@ -53,7 +53,7 @@ pub(super) fn resample(systems: &[Vec<Terms>], resamples: usize, corpus: usize) 
 }
 
 /// Sets how often each unit is drawn. A draw that loses every case is repeated: finding nothing would score 1 on it.
-fn draw(weights: &mut [u32], units: &[Terms], generator: &mut impl Rng) {
+fn draw(weights: &mut [u32], units: &[ScoreTerms], generator: &mut impl Rng) {
     loop {
         weights.fill(0);
         for _ in 0..units.len() {
@@ -67,6 +67,6 @@ fn draw(weights: &mut [u32], units: &[Terms], generator: &mut impl Rng) {
     }
 }
 
-fn weighted_sum(units: &[Terms], weights: &[u32]) -> Terms {
+fn weighted_sum(units: &[ScoreTerms], weights: &[u32]) -> ScoreTerms {
     units.iter().zip(weights).map(|(&terms, &weight)| terms * f64::from(weight)).sum()
 }

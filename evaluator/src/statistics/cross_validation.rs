@@ -7,7 +7,7 @@ use plagbench_corpora::{Detection, Entry, Subset};
 use rand::seq::SliceRandom;
 
 use super::generator;
-use crate::measures::{Matching, Terms};
+use crate::measures::{Matching, ScoreTerms};
 use crate::{CharacterLevel, Measure, NoTruth};
 
 const FOLDS: usize = 5;
@@ -34,13 +34,13 @@ impl Tuning {
     pub fn new(subset: &Subset, settings: &[impl AsRef<[Vec<Detection>]>]) -> Result<Self, NoTruth> {
         NoTruth::check(subset)?;
         let terms_of = |found| Matching::all(subset, found).iter().map(|pair| pair.terms(Measure::Macro)).collect();
-        let terms: Vec<Vec<Terms>> = settings.iter().map(|setting| terms_of(setting.as_ref())).collect();
+        let terms: Vec<Vec<ScoreTerms>> = settings.iter().map(|setting| terms_of(setting.as_ref())).collect();
         let scores: Vec<CharacterLevel> = terms.iter().map(|pairs| sum(pairs, |_| true).scores()).collect();
         Ok(Self { scores, cross_validated: cross_validate(&subset.entries, &terms) })
     }
 }
 
-fn cross_validate(entries: &[Entry], terms: &[Vec<Terms>]) -> Option<CrossValidated> {
+fn cross_validate(entries: &[Entry], terms: &[Vec<ScoreTerms>]) -> Option<CrossValidated> {
     // One text can go by several names, but it has one length.
     let by_source =
         assign_folds(entries, |entry| entry.src_chars).or_else(|| assign_folds(entries, |entry| &entry.pair.src));
@@ -48,7 +48,7 @@ fn cross_validate(entries: &[Entry], terms: &[Vec<Terms>]) -> Option<CrossValida
     let fold_of = by_source.or_else(|| assign_folds(entries, |entry| &entry.pair))?;
     let pick = |fold| best(terms.iter().map(|pairs| sum(pairs, |place| fold_of[place] != fold).scores()));
     let picks: Vec<usize> = (0..=*fold_of.iter().max()?).map(pick).collect();
-    let held_out: Terms = fold_of.iter().enumerate().map(|(place, &fold)| terms[picks[fold]][place]).sum();
+    let held_out: ScoreTerms = fold_of.iter().enumerate().map(|(place, &fold)| terms[picks[fold]][place]).sum();
     Some(CrossValidated { scores: held_out.scores(), shares_sources })
 }
 
@@ -79,7 +79,7 @@ fn assign_folds<'a, K: Ord>(entries: &'a [Entry], key: impl Fn(&'a Entry) -> K) 
     Some(fold_of)
 }
 
-fn sum(pairs: &[Terms], keep: impl Fn(usize) -> bool) -> Terms {
+fn sum(pairs: &[ScoreTerms], keep: impl Fn(usize) -> bool) -> ScoreTerms {
     pairs.iter().enumerate().filter(|&(place, _)| keep(place)).map(|(_, &terms)| terms).sum()
 }
 

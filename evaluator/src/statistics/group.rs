@@ -7,7 +7,7 @@ use super::bootstrap::{Interval, resample};
 use super::holm::holm;
 use super::permutation::p_value;
 use crate::CharacterLevel;
-use crate::measures::Terms;
+use crate::measures::ScoreTerms;
 
 pub(crate) const RESAMPLES: usize = 10_000;
 pub(crate) const ALPHA: f64 = 0.05;
@@ -48,15 +48,15 @@ impl Figure {
 
 /// What the systems found in one group.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Sample {
+pub(crate) struct GroupResults {
     /// Each system's scores on the whole group.
     pub scores: Vec<CharacterLevel>,
     /// Each system's terms for each unit.
-    pub terms: Vec<Vec<Terms>>,
+    pub terms: Vec<Vec<ScoreTerms>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Group {
+pub(crate) struct ResampledGroup {
     /// One for each system.
     pub estimates: Vec<Estimate>,
     /// In the order of the ranking, so the best system's tests come first.
@@ -84,10 +84,10 @@ pub(crate) struct Test {
 }
 
 /// Tests `figure` in every sample, with one correction over all those tests. Also gives the number of permutations.
-pub(crate) fn test_family(samples: &[Sample], figure: Figure) -> (Vec<Group>, usize) {
+pub(crate) fn test_family(samples: &[GroupResults], figure: Figure) -> (Vec<ResampledGroup>, usize) {
     let family: usize = samples.iter().map(|sample| sample.scores.len() * (sample.scores.len() - 1) / 2).sum();
     let permutations = RESAMPLES.max(family * PERMUTATIONS_PER_TEST);
-    let mut groups = Vec::from_iter(samples.iter().map(|sample| Group::new(sample, figure, permutations)));
+    let mut groups = Vec::from_iter(samples.iter().map(|sample| ResampledGroup::new(sample, figure, permutations)));
     let p_values: Vec<f64> = groups.iter().flat_map(|group| &group.tests).map(|test| test.p).collect();
     for (test, p_holm) in groups.iter_mut().flat_map(|group| &mut group.tests).zip(holm(&p_values)) {
         test.p_holm = p_holm;
@@ -95,9 +95,9 @@ pub(crate) fn test_family(samples: &[Sample], figure: Figure) -> (Vec<Group>, us
     (groups, permutations)
 }
 
-impl Group {
+impl ResampledGroup {
     /// Its tests are not yet corrected.
-    fn new(Sample { scores, terms }: &Sample, figure: Figure, permutations: usize) -> Self {
+    fn new(GroupResults { scores, terms }: &GroupResults, figure: Figure, permutations: usize) -> Self {
         let resamples = resample(terms, RESAMPLES, 0);
         let estimate = |(system, &scores): (usize, &CharacterLevel)| {
             let interval = |figure: Figure| Interval::of(resamples.iter().map(|all| figure.of(all[system])));

@@ -10,7 +10,7 @@ use super::bootstrap::{Interval, resample};
 use super::group::PERMUTATIONS_PER_TEST;
 use super::holm::holm;
 use super::permutation::p_value_of_mean;
-use super::{Figure, RESAMPLES, Sample, Test};
+use super::{Figure, GroupResults, RESAMPLES, Test};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Means {
@@ -22,7 +22,7 @@ pub(crate) struct Means {
 
 impl Means {
     /// Every sample has the same runs. `systems` gives the places of each system's runs, which differ in their seeds.
-    pub fn new(corpora: &[Sample], systems: &[Range<usize>]) -> Self {
+    pub fn new(corpora: &[GroupResults], systems: &[Range<usize>]) -> Self {
         if corpora.is_empty() || systems.is_empty() {
             return Self::default();
         }

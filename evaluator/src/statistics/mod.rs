@@ -13,7 +13,7 @@ use rand::rngs::ChaCha8Rng;
 
 pub(crate) use bootstrap::Interval;
 pub use cross_validation::{CrossValidated, Tuning};
-pub(crate) use group::{ALPHA, Figure, Group, RESAMPLES, Sample, Test, test_family};
+pub(crate) use group::{ALPHA, Figure, GroupResults, RESAMPLES, ResampledGroup, Test, test_family};
 pub(crate) use mean::{Means, mean};
 pub(crate) use units::{unit_name, units};
 

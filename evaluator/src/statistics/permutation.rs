@@ -6,24 +6,26 @@
 use rand::Rng;
 
 use super::{Figure, generator};
-use crate::measures::Terms;
+use crate::measures::ScoreTerms;
 
 /// Differences that are this close are equal but for rounding.
 const TIE: f64 = 1e-10;
 
 /// The two-sided p-value of the difference in `figure` between two systems, given their terms for the same units.
-pub(super) fn p_value(first: &[Terms], second: &[Terms], figure: Figure, permutations: usize) -> f64 {
+pub(super) fn p_value(first: &[ScoreTerms], second: &[ScoreTerms], figure: Figure, permutations: usize) -> f64 {
     p_value_of_mean(&[[first, second]], figure, permutations)
 }
 
 /// The same for the mean of `figure` over several corpora. Each permutation swaps units in all of them.
-pub(super) fn p_value_of_mean(corpora: &[[&[Terms]; 2]], figure: Figure, permutations: usize) -> f64 {
+pub(super) fn p_value_of_mean(corpora: &[[&[ScoreTerms]; 2]], figure: Figure, permutations: usize) -> f64 {
     let mut generator = generator(0);
     let (mut observed, mut gaps) = (0.0, vec![0.0; permutations]);
     for [first, second] in corpora {
-        let (first_sum, second_sum): (Terms, Terms) = (first.iter().copied().sum(), second.iter().copied().sum());
-        let gap = |shift: Terms| figure.of((first_sum + shift).scores()) - figure.of((second_sum - shift).scores());
-        observed += gap(Terms::default());
+        let (first_sum, second_sum): (ScoreTerms, ScoreTerms) =
+            (first.iter().copied().sum(), second.iter().copied().sum());
+        let gap =
+            |shift: ScoreTerms| figure.of((first_sum + shift).scores()) - figure.of((second_sum - shift).scores());
+        observed += gap(ScoreTerms::default());
         let shifts = random_shifts(first, second, permutations, &mut generator);
         gaps.iter_mut().zip(shifts).for_each(|(sum, shift)| *sum += gap(shift));
     }
@@ -33,10 +35,15 @@ pub(super) fn p_value_of_mean(corpora: &[[&[Terms]; 2]], figure: Figure, permuta
 }
 
 /// For each permutation, what its swaps add to the first system's sum and take from the second's.
-fn random_shifts(first: &[Terms], second: &[Terms], permutations: usize, generator: &mut impl Rng) -> Vec<Terms> {
-    let swaps: Vec<Terms> = first.iter().zip(second).filter(|(a, b)| a != b).map(|(&a, &b)| b - a).collect();
+fn random_shifts(
+    first: &[ScoreTerms],
+    second: &[ScoreTerms],
+    permutations: usize,
+    generator: &mut impl Rng,
+) -> Vec<ScoreTerms> {
+    let swaps: Vec<ScoreTerms> = first.iter().zip(second).filter(|(a, b)| a != b).map(|(&a, &b)| b - a).collect();
     // One random byte decides the swaps of eight pairs, whose 256 possible sums are worked out once.
-    let (mut shifts, mut bytes) = (vec![Terms::default(); permutations], vec![0; permutations]);
+    let (mut shifts, mut bytes) = (vec![ScoreTerms::default(); permutations], vec![0; permutations]);
     for eight in swaps.chunks(8) {
         let sums = subset_sums(eight);
         generator.fill_bytes(&mut bytes);
@@ -47,8 +54,8 @@ fn random_shifts(first: &[Terms], second: &[Terms], permutations: usize, generat
     shifts
 }
 
-fn subset_sums(terms: &[Terms]) -> Vec<Terms> {
-    let mut sums = vec![Terms::default()];
+fn subset_sums(terms: &[ScoreTerms]) -> Vec<ScoreTerms> {
+    let mut sums = vec![ScoreTerms::default()];
     for &term in terms {
         for without in 0..sums.len() {
             sums.push(sums[without] + term);
@@ -67,8 +74,8 @@ mod tests {
     const TRIALS: usize = 1000;
 
     /// A simulated system's terms for a pair. `skill` is the chance that it finds a case.
-    fn simulate(cases: usize, difficulty: f64, skill: f64, generator: &mut ChaCha8Rng) -> Terms {
-        let mut terms = Terms { cases: cases as f64, ..Terms::default() };
+    fn simulate(cases: usize, difficulty: f64, skill: f64, generator: &mut ChaCha8Rng) -> ScoreTerms {
+        let mut terms = ScoreTerms { cases: cases as f64, ..ScoreTerms::default() };
         for _ in 0..cases {
             if generator.random_bool(skill) {
                 let pieces = if generator.random_bool(0.1) { 3.0 } else { 1.0 };
@@ -79,7 +86,7 @@ mod tests {
             }
         }
         let burst = if generator.random_bool(0.05) { generator.random_range(1..30) } else { 0 };
-        Terms { detections: terms.matches + f64::from(burst), ..terms }
+        ScoreTerms { detections: terms.matches + f64::from(burst), ..terms }
     }
 
     fn rejection_rate(cases_per_pair: &[usize], skills: [f64; 2]) -> f64 {
@@ -89,7 +96,7 @@ mod tests {
                 let difficulty = generator.random();
                 skills.map(|skill| simulate(cases, difficulty, skill, &mut generator)).into()
             };
-            let (first, second): (Vec<Terms>, Vec<Terms>) = cases_per_pair.iter().map(pair).unzip();
+            let (first, second): (Vec<ScoreTerms>, Vec<ScoreTerms>) = cases_per_pair.iter().map(pair).unzip();
             p_value(&first, &second, Figure::Plagdet, 199) <= 0.05
         };
         (0..TRIALS).filter(rejects).count() as f64 / TRIALS as f64
@@ -118,8 +125,8 @@ mod tests {
 
     #[test]
     fn winning_every_pair_has_the_sign_tests_p_value() {
-        let missed = Terms { cases: 1.0, ..Terms::default() };
-        let found = Terms {
+        let missed = ScoreTerms { cases: 1.0, ..ScoreTerms::default() };
+        let found = ScoreTerms {
             detections: 1.0,
             case_cover: 1.0,
             detection_cover: 1.0,

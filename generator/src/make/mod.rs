@@ -47,7 +47,7 @@ pub struct Made {
 }
 
 /// The part that one suspicious document has in the corpus.
-struct Role {
+struct DocumentRole {
     has_cases: bool,
     wants_same_subject: bool,
     combination: usize,
@@ -76,7 +76,7 @@ impl Recipe {
             return Err(Error::TooLittleText { size, needed, texts, found: sections.len(), repeated });
         }
 
-        let roles = Vec::from_iter((0..size).map(|number| Role::of(number, combinations.len())));
+        let roles = Vec::from_iter((0..size).map(|number| DocumentRole::of(number, combinations.len())));
         let pairings =
             if self.is_search { pair_once(&sections, &roles) } else { pair_again(&sections, &roles, random) };
         let (mut contents, mut variants) = (Contents { has_truth: true, ..Contents::default() }, Vec::new());
@@ -143,7 +143,7 @@ impl Recipe {
     }
 }
 
-impl Role {
+impl DocumentRole {
     /// Clean documents and the others are counted apart, so that every level gets its share of each subject.
     fn of(number: usize, combinations: usize) -> Self {
         let has_cases = number % 3 != 2;
@@ -154,11 +154,11 @@ impl Role {
 }
 
 /// A host and a source for each role. Sections are sources in turn, and no two are paired twice.
-fn pair_again(sections: &[Section], roles: &[Role], random: &mut impl Rng) -> Vec<[usize; 2]> {
+fn pair_again(sections: &[Section], roles: &[DocumentRole], random: &mut impl Rng) -> Vec<[usize; 2]> {
     let (count, mut used) = (sections.len(), FxHashSet::default());
     let mut sources = Vec::from_iter(0..count);
     sources.shuffle(random);
-    let pairing = |(role, &source): (&Role, &usize)| {
+    let pairing = |(role, &source): (&DocumentRole, &usize)| {
         let is_same = |host: &usize| sections[*host].origin == sections[source].origin;
         let neighbours = [source + 1, source + count - 1].map(|host| host % count).into_iter().filter(is_same);
         let start = random.random_range(0..count);
@@ -171,7 +171,7 @@ fn pair_again(sections: &[Section], roles: &[Role], random: &mut impl Rng) -> Ve
 }
 
 /// A host and a source for each role, where no section is used twice.
-fn pair_once(sections: &[Section], roles: &[Role]) -> Vec<[usize; 2]> {
+fn pair_once(sections: &[Section], roles: &[DocumentRole]) -> Vec<[usize; 2]> {
     let (mut twins, mut singles) = (Vec::new(), Vec::new());
     let places = Vec::from_iter(0..sections.len());
     for two in places.chunk_by(|&a, &b| sections[a].origin == sections[b].origin).flat_map(|run| run.chunks(2)) {

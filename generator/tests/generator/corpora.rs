@@ -6,7 +6,7 @@ use std::path::Path;
 use plagbench_corpora::export::Contents;
 use plagbench_corpora::{Annotation, Collection, CollectionOptions, Corpus, Selection, Span};
 use plagbench_generator::characters::{INVISIBLE, misread};
-use plagbench_generator::{Error, Kind, Obfuscation, Recipe, Rewriter};
+use plagbench_generator::{Error, Obfuscation, ObfuscationKind, Recipe, Rewriter};
 use serde_json::json;
 
 use crate::support::{SCRIPTS, Script, random};
@@ -23,7 +23,7 @@ fn make(texts: &[String], recipe: &Recipe) -> Result<Contents, Error> {
     Ok(recipe.make(&collection, |_| ())?.contents)
 }
 
-fn obfuscation(kinds: &[(Kind, &[f64])]) -> Obfuscation {
+fn obfuscation(kinds: &[(ObfuscationKind, &[f64])]) -> Obfuscation {
     Obfuscation { kinds: kinds.iter().map(|&(kind, levels)| (kind, levels.into())).collect(), ..Obfuscation::default() }
 }
 
@@ -66,7 +66,7 @@ fn read(path: &Path) -> Contents {
 #[test]
 fn a_made_corpus_has_exact_truth_clean_pairs_and_honest_text_on_the_subject_in_every_script() {
     for (script, is_search) in SCRIPTS.iter().flat_map(|script| [(script, false), (script, true)]) {
-        let obfuscation = obfuscation(&[(Kind::Invisible, &[0.0, 0.5])]);
+        let obfuscation = obfuscation(&[(ObfuscationKind::Invisible, &[0.0, 0.5])]);
         let corpus = make(&texts(script, 12), &Recipe { size: Some(12), is_search, obfuscation }).unwrap();
         assert_eq!((corpus.suspicious.len(), corpus.entries.len()), (12, if is_search { 8 } else { 12 }));
         for (susp, src, attributes) in cases(&corpus) {
@@ -83,13 +83,13 @@ fn a_made_corpus_has_exact_truth_clean_pairs_and_honest_text_on_the_subject_in_e
 #[test]
 fn the_seed_alone_decides_and_level_0_changes_nothing() {
     let texts = texts(&SCRIPTS[0], 4);
-    let of = |seed, kinds: &[(Kind, &[f64])]| {
+    let of = |seed, kinds: &[(ObfuscationKind, &[f64])]| {
         make(&texts, &Recipe { obfuscation: Obfuscation { seed, ..obfuscation(kinds) }, ..Recipe::default() }).unwrap()
     };
-    let hard = Kind::ALL.map(|kind| (kind, &[0.2][..]));
+    let hard = ObfuscationKind::ALL.map(|kind| (kind, &[0.2][..]));
     assert_eq!(of(1, &hard), of(1, &hard));
     assert_ne!(of(1, &[]).suspicious, of(2, &[]).suspicious);
-    assert_eq!(of(1, &Kind::ALL.map(|kind| (kind, &[0.0][..]))).suspicious, of(1, &[]).suspicious);
+    assert_eq!(of(1, &ObfuscationKind::ALL.map(|kind| (kind, &[0.0][..]))).suspicious, of(1, &[]).suspicious);
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn misread_copies_of_one_text_are_too_little_and_the_error_says_how_much_is_need
 #[test]
 fn an_obfuscated_corpus_has_every_pair_at_every_level_and_can_be_read_again() {
     let (sample, folder) = (read("sample".as_ref()), tempfile::tempdir().unwrap());
-    let mut plan = obfuscation(&[(Kind::Invisible, &[0.0, 0.3])]);
+    let mut plan = obfuscation(&[(ObfuscationKind::Invisible, &[0.0, 0.3])]);
     let rewriter = Rewriter { program: "sed".into(), arguments: vec![r#"s/"text":"/&REWRITTEN /"#.into()] };
     plan.rewriter = Some((rewriter, vec!["0".into(), "de".into()]));
     plan.apply(&sample, |_| ()).unwrap().write_json_lines(&folder.path().join("noisy.jsonl")).unwrap();
@@ -142,7 +142,7 @@ fn a_case_that_ends_past_its_text_keeps_what_it_has_beyond_the_end() {
     let entry = corpus.entries.iter_mut().find(|entry| !entry.cases.is_empty()).unwrap();
     entry.cases[0].passage.susp.length += 100_000;
     let (pair, beyond) = (entry.pair.clone(), entry.cases[0].passage.susp.end() - entry.susp_chars);
-    let noisy = obfuscation(&[(Kind::Ocr, &[0.2])]).apply(&corpus, |_| ()).unwrap();
+    let noisy = obfuscation(&[(ObfuscationKind::Ocr, &[0.2])]).apply(&corpus, |_| ()).unwrap();
     let entry = noisy.entries.iter().find(|entry| entry.pair == pair).unwrap();
     assert_eq!(entry.cases[0].passage.susp.end() - entry.susp_chars, beyond);
 }

@@ -1,6 +1,6 @@
 use plagbench_generator::characters::{self, INVISIBLE};
 use plagbench_generator::sentences::{choose_sentences, sentence_start, split_sentences};
-use plagbench_generator::{Kind, MarkedText, Vocabulary, wording};
+use plagbench_generator::{MarkedText, ObfuscationKind, Vocabulary, wording};
 use plagbench_text::ByteSpan;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -30,26 +30,28 @@ fn sorted<T: Ord>(items: impl Iterator<Item = T>) -> Vec<T> {
 }
 
 /// Whether `new` is what this kind may make of `old`.
-fn follows(kind: Kind, script: &Script, old: &str, new: &str) -> bool {
+fn follows(kind: ObfuscationKind, script: &Script, old: &str, new: &str) -> bool {
     let sentences = |text: &str| Vec::from_iter(text.split_terminator(script.stop).map(|one| one.trim().to_owned()));
     let (before, after) = (sentences(old), sentences(new));
     match kind {
-        Kind::Invisible => new.replace(INVISIBLE, "") == old,
-        Kind::Homoglyphs => skeleton(new).eq(skeleton(old)),
-        Kind::Shuffle => sorted(before.iter()) == sorted(after.iter()),
-        Kind::Scramble => sorted(old.chars()) == sorted(new.chars()),
-        Kind::Abridge => {
+        ObfuscationKind::Invisible => new.replace(INVISIBLE, "") == old,
+        ObfuscationKind::Homoglyphs => skeleton(new).eq(skeleton(old)),
+        ObfuscationKind::Shuffle => sorted(before.iter()) == sorted(after.iter()),
+        ObfuscationKind::Scramble => sorted(old.chars()) == sorted(new.chars()),
+        ObfuscationKind::Abridge => {
             let mut rest = before.iter();
             let keeps_ends = before.first() == after.first() && before.last() == after.last();
             keeps_ends && after.iter().all(|kept| rest.any(|sentence| sentence == kept))
         }
-        Kind::Ocr | Kind::Replace | Kind::Reword => before.len() == after.len() && new.ends_with(script.stop),
+        ObfuscationKind::Ocr | ObfuscationKind::Replace | ObfuscationKind::Reword => {
+            before.len() == after.len() && new.ends_with(script.stop)
+        }
     }
 }
 
 #[test]
 fn each_kind_keeps_the_truth_exact_in_every_script() {
-    for (script, kind) in SCRIPTS.iter().flat_map(|script| Kind::ALL.map(|kind| (script, kind))) {
+    for (script, kind) in SCRIPTS.iter().flat_map(|script| ObfuscationKind::ALL.map(|kind| (script, kind))) {
         for (seed, level) in (0..).zip([0.0, 0.02, 0.3, 0.7, 1.0]) {
             let (before, context) = (essay(script, seed), format!("{kind:?} {level} in {}", script.name));
             let [after, again] = [(); 2].map(|()| {
@@ -69,7 +71,7 @@ fn each_kind_keeps_the_truth_exact_in_every_script() {
                 _ => assert_ne!(passages(&after), passages(&before), "{context}"),
             }
             let honest = |marked: &MarkedText| marked.text[..marked.spans[0].start].to_owned();
-            assert!(kind >= Kind::Ocr || honest(&after) == honest(&before), "{context}");
+            assert!(kind >= ObfuscationKind::Ocr || honest(&after) == honest(&before), "{context}");
         }
     }
 }
@@ -84,7 +86,7 @@ fn odd_text_and_spans_that_overlap_or_cut_words_lose_no_passage() {
         let mut border = || text.floor_char_boundary(random.random_range(0..=text.len()));
         let spans = [(); 3].map(|()| [border(), border()]).map(|[a, b]| ByteSpan::new(a.min(b), a.max(b)));
         let mut marked = MarkedText { text: text.as_str().into(), spans: spans.into() };
-        Kind::ALL.into_iter().for_each(|kind| kind.apply(&mut marked, 0.9, &mut random));
+        ObfuscationKind::ALL.into_iter().for_each(|kind| kind.apply(&mut marked, 0.9, &mut random));
         for (old, new) in spans.iter().zip(passages(&marked)) {
             assert_eq!(old.is_empty(), new.is_empty(), "{text:?}");
         }

@@ -1,8 +1,8 @@
-use plagbench_generator::{Request, Rewriter};
+use plagbench_generator::{RewriteRequest, Rewriter};
 
 fn rewrite(script: &str, texts: &[&str]) -> Result<Vec<String>, String> {
     let rewriter = Rewriter { program: "sh".into(), arguments: vec!["-c".into(), script.into()] };
-    let requests = texts.iter().map(|&text| Request { text: text.into(), level: "de".into(), seed: 7 });
+    let requests = texts.iter().map(|&text| RewriteRequest { text: text.into(), level: "de".into(), seed: 7 });
     rewriter.rewrite(&Vec::from_iter(requests), || ()).map_err(|error| error.to_string())
 }
 

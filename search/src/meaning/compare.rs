@@ -34,9 +34,9 @@ pub(crate) fn compare(
 }
 
 /// A window's text, and its position there.
-type Place = (u32, u32);
+type WindowPlace = (u32, u32);
 
-fn read(inputs: &[Vec<u8>]) -> Result<(Vec<Place>, Vec<Vec<f32>>), DecodeError> {
+fn read(inputs: &[Vec<u8>]) -> Result<(Vec<WindowPlace>, Vec<Vec<f32>>), DecodeError> {
     let (mut places, mut vectors) = (Vec::new(), Vec::new());
     for input in inputs {
         parts::for_each(input, |Window { text, position, vector }| {

@@ -7,7 +7,7 @@ use plagbench_text::Document;
 use super::{CELLS_PER_WINDOW, Encoder, Window};
 use crate::excluded::ExcludedText;
 use crate::parts;
-use crate::spans::Span;
+use crate::spans::CharRange;
 use crate::tokens::{combine, tokens};
 
 /// A window has so many sentences.
@@ -30,7 +30,7 @@ pub(crate) fn embed(
         let given = excluded.remove_from(&mut if excluded.is_empty() { Vec::new() } else { tokens(&document.text) });
         let is_own = |span: &plagbench_text::ByteSpan| {
             let chars = document.text.char_span(*span);
-            let chars = Span { start: chars.offset as u32, end: (chars.offset + chars.length) as u32 };
+            let chars = CharRange { start: chars.offset as u32, end: (chars.offset + chars.length) as u32 };
             2 * given.length_outside(chars) > chars.len()
         };
         let sentences =

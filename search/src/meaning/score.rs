@@ -19,8 +19,8 @@ const MOST_WEAK_SOURCES: usize = 10;
 /// Each source that is near some of a document's `windows`, with the score of its best passage, the best first.
 pub(crate) fn score(windows: BTreeMap<u32, Vec<Neighbour>>) -> Vec<(u32, f32)> {
     /// The last window of a passage in the document and in the source, and the passage's score.
-    type Passage = (u32, u32, f32);
-    let (mut best, mut latest) = (BTreeMap::<u32, f32>::new(), BTreeMap::<u32, Passage>::new());
+    type PassageEnd = (u32, u32, f32);
+    let (mut best, mut latest) = (BTreeMap::<u32, f32>::new(), BTreeMap::<u32, PassageEnd>::new());
     for (position, mut neighbours) in windows {
         keep_nearest(&mut neighbours);
         let usual = neighbours.iter().skip(1).map(|other| other.cosine).sum::<f32>() / (NEIGHBOURS - 1) as f32;

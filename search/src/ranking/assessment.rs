@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::partial::{Evidence, FULL_SIMILARITY, PASSAGES_PER_CHUNK};
-use crate::spans::{Span, SpanSet};
-use crate::tokens::Fingerprint;
+use super::partial::{FULL_SIMILARITY, PASSAGES_PER_CHUNK, SourceScores};
+use crate::spans::{CharRange, CharRanges};
+use crate::tokens::WordsDigest;
 
 /// The score that makes a passage strong in a pair of up to [`SHORT_PAIR_LETTERS`].
 const STRONG_SCORE: u32 = 40;
@@ -39,14 +39,14 @@ pub(crate) struct Assessment {
     pub score: f64,
     pub verdict: Verdict,
     /// The parts of the document that resemble the source.
-    pub matched: SpanSet,
+    pub matched: CharRanges,
 }
 
-impl Evidence {
+impl SourceScores {
     /// Every source that shares something with the document, the best first. The document's own text leads the list.
-    pub fn assess(&self) -> Vec<(Fingerprint, Assessment)> {
+    pub fn assess(&self) -> Vec<(WordsDigest, Assessment)> {
         let mut passages = Vec::new();
-        let mut sources = BTreeMap::<Fingerprint, Assessment>::new();
+        let mut sources = BTreeMap::<WordsDigest, Assessment>::new();
         for (&source, found) in &self.sources {
             let similarity = f64::from(found.similarity) / FULL_SIMILARITY as f64;
             sources.entry(source).or_default().score = SIMILARITY_SCORE * similarity;
@@ -55,8 +55,8 @@ impl Evidence {
         passages.sort_unstable();
 
         // The layer with the number n has the text that more than n passages cover.
-        let mut layers: [SpanSet; WIDELY_HELD] = Default::default();
-        let mut depth_of = |&(Reverse(score), _, spans): &(Reverse<u32>, Fingerprint, &[Span])| {
+        let mut layers: [CharRanges; WIDELY_HELD] = Default::default();
+        let mut depth_of = |&(Reverse(score), _, spans): &(Reverse<u32>, WordsDigest, &[CharRange])| {
             let depth = layers.iter().take_while(|layer| share_outside(layer, spans) <= 0.5).count();
             let reached = if score >= STRONG_SCORE { depth + 1 } else { 1 };
             for layer in layers.iter_mut().take(reached) {
@@ -96,7 +96,7 @@ impl Evidence {
 }
 
 /// The share of `spans` that is not in `set`.
-fn share_outside(set: &SpanSet, spans: &[Span]) -> f64 {
+fn share_outside(set: &CharRanges, spans: &[CharRange]) -> f64 {
     let outside: u32 = spans.iter().map(|&span| set.length_outside(span)).sum();
     f64::from(outside) / f64::from(spans.iter().map(|span| span.len()).sum::<u32>().max(1))
 }

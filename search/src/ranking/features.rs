@@ -1,7 +1,7 @@
 //! The features by which passages are matched: rare words, and unordered pairs of nearby content words.
 
 use crate::statistics::Frequencies;
-use crate::tokens::{Key, Token, high_half, pairs};
+use crate::tokens::{TermHash, Token, high_half, pairs};
 
 /// A text is cut into chunks of this many content words. Two adjacent chunks make a window.
 pub(crate) const CHUNK_WORDS: u32 = 16;
@@ -17,8 +17,8 @@ const FEWEST_FREQUENT: u32 = 32;
 
 /// One occurrence of a feature.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Feature {
-    pub key: Key,
+pub(crate) struct TermOccurrence {
+    pub key: TermHash,
     /// The place of its last word among the text's content words.
     pub position: u32,
     /// How surprising it is to find the feature in a given window of this text, in half bits.
@@ -27,20 +27,20 @@ pub(crate) struct Feature {
     pub rarity: u8,
 }
 
-impl Feature {
+impl TermOccurrence {
     pub fn chunk(self) -> u32 {
         self.position / CHUNK_WORDS
     }
 }
 
 /// A text as the passage search sees it.
-pub(crate) struct Features {
+pub(crate) struct RankedText {
     pub content_words: Vec<Token>,
     /// Sorted by key and position. No key occurs twice in a window.
-    pub occurrences: Vec<Feature>,
+    pub occurrences: Vec<TermOccurrence>,
 }
 
-impl Features {
+impl RankedText {
     pub fn new(mut words: Vec<Token>, frequencies: &Frequencies) -> Self {
         let length = words.len() as u32;
         words.retain(|word| !frequencies.is_stop_word(word));
@@ -58,7 +58,7 @@ impl Features {
     }
 
     /// The occurrences of each feature.
-    pub fn distinct(&self) -> impl Iterator<Item = &[Feature]> {
+    pub fn distinct(&self) -> impl Iterator<Item = &[TermOccurrence]> {
         self.occurrences.chunk_by(|a, b| a.key == b.key)
     }
 
@@ -69,11 +69,11 @@ impl Features {
 }
 
 fn weigh(
-    found: impl Iterator<Item = (Key, u32)>,
+    found: impl Iterator<Item = (TermHash, u32)>,
     max_weight: u8,
     text_words: u32,
     frequencies: &Frequencies,
-    occurrences: &mut Vec<Feature>,
+    occurrences: &mut Vec<TermOccurrence>,
 ) {
     let mut found = Vec::from_iter(found.map(|(key, position)| u64::from(key) << 32 | u64::from(position)));
     found.sort_unstable();
@@ -91,7 +91,7 @@ fn weigh(
         // A text's own subject recurs throughout it, and says little about any one of its passages.
         let weight = text_words.checked_div(group.len() as u32 - 1).map_or(rarity, |own| surprise(own).min(rarity));
         let kept = group.iter().take(MAX_OCCURRENCES);
-        occurrences.extend(kept.map(|&found| Feature { key, position: found as u32, weight, rarity }));
+        occurrences.extend(kept.map(|&found| TermOccurrence { key, position: found as u32, weight, rarity }));
     }
 }
 

@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::features::Features;
-use super::partial::{Evidence, FULL_SIMILARITY, Partial, Passage, SourceMatch, worth_keeping};
+use super::features::RankedText;
+use super::partial::{FULL_SIMILARITY, Partial, RankedPassage, SourceMatch, SourceScores, worth_keeping};
 use super::postings::Postings;
-use super::windows::{Matcher, SOURCE_ALIGNMENT, Term, chunk_of, posting};
+use super::windows::{Matcher, SOURCE_ALIGNMENT, SharedTerm, chunk_of, posting};
 use crate::excluded::ExcludedText;
 use crate::statistics::Frequencies;
-use crate::tokens::{Fingerprint, Token, fingerprint, letters};
+use crate::tokens::{Token, WordsDigest, fingerprint, letters};
 
-/// About how many bytes of memory an [`Index`] takes for each byte of its sources, at its peak.
+/// About how many bytes of memory an [`SourceIndex`] takes for each byte of its sources, at its peak.
 pub(crate) const MEMORY_PER_BYTE: usize = 6;
 
 /// An index of a block of sources. It keeps none of their text.
-pub(crate) struct Index {
+pub(crate) struct SourceIndex {
     frequencies: Frequencies,
     /// The different texts of the block. A text's *place* is its index here.
     texts: Vec<IndexedText>,
@@ -25,7 +25,7 @@ pub(crate) struct Index {
 }
 
 struct IndexedText {
-    fingerprint: Fingerprint,
+    fingerprint: WordsDigest,
     /// The sources that have this text.
     numbers: Vec<u32>,
     mass: u64,
@@ -33,13 +33,13 @@ struct IndexedText {
 }
 
 /// What a scan reuses from one document to the next.
-struct Scratch<'a> {
+struct ScanBuffers<'a> {
     matcher: Matcher<'a>,
     /// The weight that each text shares with the document. All are zero between documents.
     shared: Vec<u32>,
 }
 
-impl Index {
+impl SourceIndex {
     /// The most text that a block may hold.
     pub const MAX_BYTES: usize = 384 << 20;
     /// The most sources that a block may hold.
@@ -56,7 +56,7 @@ impl Index {
             let (fingerprint, letters) = (fingerprint(&tokens), letters(&tokens));
             let place = *places.entry(fingerprint).or_insert(texts.len());
             if place == texts.len() {
-                let (features, first_chunk) = (Features::new(tokens, &frequencies), chunk_places.len() as u32);
+                let (features, first_chunk) = (RankedText::new(tokens, &frequencies), chunk_places.len() as u32);
                 entries.extend(features.occurrences.iter().map(|&feature| posting(feature, first_chunk)));
                 let next = (first_chunk + features.chunks()).next_multiple_of(SOURCE_ALIGNMENT) + SOURCE_ALIGNMENT;
                 chunk_places.resize(next as usize, place as u32);
@@ -76,7 +76,7 @@ impl Index {
         may_pair: impl Fn(u32, u32) -> bool,
         top: usize,
     ) -> Partial {
-        let mut scratch = Scratch { matcher: Matcher::new(&self.chunk_places), shared: vec![0; self.texts.len()] };
+        let mut scratch = ScanBuffers { matcher: Matcher::new(&self.chunk_places), shared: vec![0; self.texts.len()] };
         let documents = documents.map(|(number, mut tokens)| {
             let own = fingerprint(&tokens);
             excluded.remove_from(&mut tokens);
@@ -93,13 +93,13 @@ impl Index {
     fn evidence(
         &self,
         tokens: Vec<Token>,
-        fingerprint: Fingerprint,
+        fingerprint: WordsDigest,
         is_wanted: impl Fn(&IndexedText) -> bool,
         top: usize,
-        scratch: &mut Scratch,
-    ) -> Evidence {
+        scratch: &mut ScanBuffers,
+    ) -> SourceScores {
         let (letters, text) = (letters(&tokens), |place: u32| &self.texts[place as usize]);
-        let features = Features::new(tokens, &self.frequencies);
+        let features = RankedText::new(tokens, &self.frequencies);
         let (terms, mut similarities) = self.look_up(&features, &mut scratch.shared);
         similarities.retain(|&(place, _)| is_wanted(text(place)));
         let mut chains = scratch.matcher.chains(&terms, features.chunks());
@@ -120,19 +120,19 @@ impl Index {
         for chain in chains {
             if let Some(source) = sources.get_mut(&text(chain.source).fingerprint) {
                 let spans = chain.spans(&terms, &features);
-                source.passages.push(Passage { score: chain.score, chunks: chain.chunks, spans });
+                source.passages.push(RankedPassage { score: chain.score, chunks: chain.chunks, spans });
             }
         }
-        Evidence { fingerprint, letters, sources }
+        SourceScores { fingerprint, letters, sources }
     }
 
     /// The document's features that some source has, sorted by position, and the place of each text that has one, with
     /// the similarity of the two as wholes. That is the cosine of their sets of weighted features.
-    fn look_up(&self, features: &Features, shared: &mut [u32]) -> (Vec<Term<'_>>, Vec<(u32, u32)>) {
+    fn look_up(&self, features: &RankedText, shared: &mut [u32]) -> (Vec<SharedTerm<'_>>, Vec<(u32, u32)>) {
         let found = self.postings.look_up(features.distinct().map(|occurrences| occurrences[0].key));
         let (mut terms, mut places) = (Vec::new(), Vec::new());
         for (occurrences, postings) in features.distinct().zip(found).filter(|(_, postings)| !postings.is_empty()) {
-            terms.extend(occurrences.iter().map(|&feature| Term { feature, postings }));
+            terms.extend(occurrences.iter().map(|&feature| SharedTerm { feature, postings }));
             let mut previous = u32::MAX;
             for place in postings.iter().map(|&posting| self.chunk_places[chunk_of(posting) as usize]) {
                 places.extend((shared[place as usize] == 0).then_some(place));

@@ -1,7 +1,7 @@
 //! Compares every document with every source, by rare words and by pairs of nearby words in any order.
 //!
 //! That finds reworded and shuffled passages and ranks the sources, but its time grows with the documents times the
-//! sources. A task scans a block of documents against an [`Index`] of a block of sources. Every score depends only on
+//! sources. A task scans a block of documents against an [`SourceIndex`] of a block of sources. Every score depends only on
 //! two texts and the collection's statistics, so the tasks' [`Partial`] results merge exactly.
 
 mod assessment;
@@ -12,7 +12,7 @@ mod postings;
 mod windows;
 
 pub(crate) use assessment::{Assessment, Verdict};
-pub(crate) use index::{Index, MEMORY_PER_BYTE};
+pub(crate) use index::{MEMORY_PER_BYTE, SourceIndex};
 pub(crate) use partial::Partial;
 use serde::{Deserialize, Serialize};
 

@@ -8,8 +8,8 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::spans::Span;
-use crate::tokens::Fingerprint;
+use crate::spans::CharRange;
+use crate::tokens::WordsDigest;
 
 /// So many of the best passages are kept for each chunk of a document.
 pub(super) const PASSAGES_PER_CHUNK: usize = 12;
@@ -21,16 +21,16 @@ pub(super) const FULL_SIMILARITY: u64 = 1 << 24;
 pub(crate) struct Partial {
     pub top: usize,
     /// The text and the number of every source that has a word.
-    pub sources: BTreeSet<(Fingerprint, u32)>,
-    pub documents: BTreeMap<u32, Evidence>,
+    pub sources: BTreeSet<(WordsDigest, u32)>,
+    pub documents: BTreeMap<u32, SourceScores>,
 }
 
 /// What is known about one document. Sources go by their fingerprints, so duplicates count once.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Evidence {
-    pub fingerprint: Fingerprint,
+pub(crate) struct SourceScores {
+    pub fingerprint: WordsDigest,
     pub letters: u64,
-    pub sources: BTreeMap<Fingerprint, SourceMatch>,
+    pub sources: BTreeMap<WordsDigest, SourceMatch>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,16 +39,16 @@ pub(crate) struct SourceMatch {
     pub similarity: u32,
     /// The source's length.
     pub letters: u64,
-    pub passages: Vec<Passage>,
+    pub passages: Vec<RankedPassage>,
 }
 
 /// A part of the suspicious document that resembles a part of a source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Passage {
+pub(crate) struct RankedPassage {
     pub score: u32,
     pub chunks: Range<u32>,
     /// The stretches that are dense with matching features. What lies between them may be the author's own.
-    pub spans: Vec<Span>,
+    pub spans: Vec<CharRange>,
 }
 
 impl Partial {
@@ -65,7 +65,7 @@ impl Partial {
     }
 }
 
-impl Evidence {
+impl SourceScores {
     fn merge(&mut self, other: Self, top: usize) {
         self.sources.extend(other.sources);
         let passages = self.sources.iter().flat_map(|(&source, found)| {
@@ -80,10 +80,10 @@ impl Evidence {
 ///
 /// A source that is kept among all sources is also kept among any part of them, which is what makes merging exact.
 pub(crate) fn worth_keeping(
-    passages: impl Iterator<Item = (Fingerprint, u32, Range<u32>)>,
-    similarities: impl Iterator<Item = (Fingerprint, u32)>,
+    passages: impl Iterator<Item = (WordsDigest, u32, Range<u32>)>,
+    similarities: impl Iterator<Item = (WordsDigest, u32)>,
     top: usize,
-) -> FxHashSet<Fingerprint> {
+) -> FxHashSet<WordsDigest> {
     let mut similar = Vec::from_iter(similarities.filter(|&(_, similarity)| similarity > 0));
     if similar.len() > top {
         similar.select_nth_unstable_by_key(top, |&(source, similarity)| (Reverse(similarity), source));

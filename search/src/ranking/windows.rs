@@ -7,13 +7,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::features::{Feature, Features};
+use super::features::{RankedText, TermOccurrence};
 use super::postings::Postings;
-use crate::spans::{Span, SpanSet};
+use crate::spans::{CharRange, CharRanges};
 
 /// A size of window, with the scores that suit it. Scores are in half bits.
 #[derive(Debug)]
-struct Scale {
+struct WindowScale {
     /// A window is two cells, and a cell is two to this power chunks.
     shift: u32,
     /// Two windows match if they score this much.
@@ -27,9 +27,9 @@ struct Scale {
 }
 
 /// Windows of about 400 characters find short passages.
-const FINE: Scale = Scale { shift: 0, match_score: 80, chance_score: 65, discount: 0, word_cost: 4 };
+const FINE: WindowScale = WindowScale { shift: 0, match_score: 80, chance_score: 65, discount: 0, word_cost: 4 };
 /// Windows of about 3,000 characters find long passages whose words were shuffled, reworded or misread.
-const COARSE: Scale = Scale { shift: 3, match_score: 200, chance_score: 140, discount: 6, word_cost: 1 };
+const COARSE: WindowScale = WindowScale { shift: 3, match_score: 200, chance_score: 140, discount: 6, word_cost: 1 };
 /// A match continues a passage if it is within so many cells of the last one, in the document and in the source.
 const MAX_GAP: u32 = 4;
 /// A fine chain with this score places its passage better than a coarse one can.
@@ -45,7 +45,7 @@ const MIN_SEGMENT_WEIGHT: u32 = 50;
 pub(crate) const SOURCE_ALIGNMENT: u32 = 1 << COARSE.shift;
 
 /// An entry of the index. Its value is a chunk of the block, followed by a weight of 8 bits.
-pub(crate) fn posting(feature: Feature, first_chunk: u32) -> u64 {
+pub(crate) fn posting(feature: TermOccurrence, first_chunk: u32) -> u64 {
     let chunk = first_chunk + feature.chunk();
     assert!(chunk >> 24 == 0, "the block is too large for one index");
     Postings::entry(feature.key, chunk << 8 | u32::from(feature.weight))
@@ -57,13 +57,13 @@ pub(crate) fn chunk_of(posting: u64) -> u32 {
 
 /// A feature of the suspicious document that some source has too.
 #[derive(Clone, Copy)]
-pub(crate) struct Term<'a> {
-    pub feature: Feature,
+pub(crate) struct SharedTerm<'a> {
+    pub feature: TermOccurrence,
     pub postings: &'a [u64],
 }
 
-impl Scale {
-    fn weight(&self, term: &Term, posting: u64) -> u32 {
+impl WindowScale {
+    fn weight(&self, term: &SharedTerm, posting: u64) -> u32 {
         term.feature.weight.min(posting as u8).saturating_sub(self.discount).into()
     }
 
@@ -78,13 +78,13 @@ impl Scale {
 
 /// A stretch of a passage that is dense with matching features.
 struct Segment {
-    span: Span,
+    span: CharRange,
     weight: u32,
 }
 
 /// A series of matching windows.
 #[derive(Clone, Debug)]
-pub(crate) struct Chain {
+pub(crate) struct WindowChain {
     /// The source's place in the block.
     pub source: u32,
     pub score: u32,
@@ -93,7 +93,7 @@ pub(crate) struct Chain {
     /// The chunks of the block.
     source_chunks: Range<u32>,
     last_source_cell: u32,
-    scale: &'static Scale,
+    scale: &'static WindowScale,
 }
 
 /// Finds chains, with working memory that lasts from one document to the next.
@@ -110,15 +110,15 @@ impl<'a> Matcher<'a> {
     }
 
     /// The chains of a document with so many `chunks`, whose `terms` are sorted by position.
-    pub fn chains(&mut self, terms: &[Term], chunks: u32) -> Vec<Chain> {
+    pub fn chains(&mut self, terms: &[SharedTerm], chunks: u32) -> Vec<WindowChain> {
         let mut chains = self.chains_at(&FINE, terms, chunks);
         // These spans are of chunks.
-        let mut clear = FxHashMap::<u32, SpanSet>::default();
-        let span = |chain: &Chain| Span { start: chain.chunks.start, end: chain.chunks.end };
+        let mut clear = FxHashMap::<u32, CharRanges>::default();
+        let span = |chain: &WindowChain| CharRange { start: chain.chunks.start, end: chain.chunks.end };
         for chain in chains.iter().filter(|chain| chain.score >= CLEAR_SCORE) {
             clear.entry(chain.source).or_default().push(span(chain));
         }
-        let is_new = |chain: &Chain| {
+        let is_new = |chain: &WindowChain| {
             clear.get(&chain.source).is_none_or(|clear| clear.length_outside(span(chain)) == span(chain).len())
         };
         chains.extend(self.chains_at(&COARSE, terms, chunks).into_iter().filter(is_new));
@@ -126,8 +126,8 @@ impl<'a> Matcher<'a> {
     }
 
     #[inline(always)]
-    fn chains_at(&mut self, scale: &'static Scale, terms: &[Term], chunks: u32) -> Vec<Chain> {
-        let (mut chains, mut matches) = (Vec::<Chain>::new(), Vec::new());
+    fn chains_at(&mut self, scale: &'static WindowScale, terms: &[SharedTerm], chunks: u32) -> Vec<WindowChain> {
+        let (mut chains, mut matches) = (Vec::<WindowChain>::new(), Vec::new());
         let mut latest_chains = FxHashMap::<u32, usize>::default();
         let terms_of = |cell: u32| {
             within(terms, scale.chunks(cell..cell + 1)).iter().filter(|term| term.feature.weight > scale.discount)
@@ -152,7 +152,7 @@ impl<'a> Matcher<'a> {
             for group in matches.chunk_by(|&a, &b| source_of(a) == source_of(b)) {
                 let scored = group.iter().map(|&at| (window_score(&self.scores, at), at));
                 let (score, at) = scored.max().expect("a group is not empty");
-                let next = Chain {
+                let next = WindowChain {
                     source: source_of(at),
                     score: score - scale.chance_score,
                     chunks: scale.chunks(cell.saturating_sub(1)..cell + 1),
@@ -177,12 +177,12 @@ fn window_score(scores: &[u16], cell: u32) -> u32 {
     u32::from(around[1]) + u32::from(around[0].max(around[2]))
 }
 
-fn within<'a, 'b>(terms: &'a [Term<'b>], chunks: Range<u32>) -> &'a [Term<'b>] {
+fn within<'a, 'b>(terms: &'a [SharedTerm<'b>], chunks: Range<u32>) -> &'a [SharedTerm<'b>] {
     let first_in = |chunk: u32| terms.partition_point(|term| term.feature.chunk() < chunk);
     &terms[first_in(chunks.start)..first_in(chunks.end)]
 }
 
-impl Chain {
+impl WindowChain {
     /// Appends a later match, if it is near enough.
     fn extend(&mut self, next: &Self) -> bool {
         let near = (next.chunks.end - self.chunks.end) >> self.scale.shift <= MAX_GAP
@@ -198,7 +198,7 @@ impl Chain {
     }
 
     /// The stretches of the suspicious document in which the chain's matching features are dense.
-    pub fn spans(&self, terms: &[Term], features: &Features) -> Vec<Span> {
+    pub fn spans(&self, terms: &[SharedTerm], features: &RankedText) -> Vec<CharRange> {
         let span = |position: u32| features.content_words[position as usize].span;
         let max_fall = self.scale.word_cost * i64::from(SEGMENT_GAP_WORDS << self.scale.shift);
         let mut segments = Vec::<Segment>::new();

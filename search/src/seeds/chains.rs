@@ -5,8 +5,8 @@ use std::cmp::Reverse;
 use serde::{Deserialize, Serialize};
 
 use super::{Hit, Thresholds, UNITS_PER_BIT};
-use crate::roles::Role;
-use crate::spans::{Span, SpanSet};
+use crate::roles::TextRole;
+use crate::spans::{CharRange, CharRanges};
 use crate::{DecodeError, parts};
 
 /// A hit continues a chain if it starts within so many code points of its last hit, in both texts.
@@ -20,9 +20,9 @@ const WHOLE_TENTHS: u64 = 8;
 
 /// What the seeds say about one document, as far as one part of the hits goes.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Shared {
+pub(crate) struct SharedSeeds {
     pub document: u32,
-    pub boilerplate: SpanSet,
+    pub boilerplate: CharRanges,
     pub sources: Vec<SharedSource>,
 }
 
@@ -34,10 +34,10 @@ pub(crate) struct SharedSource {
     pub is_duplicate: bool,
     pub is_whole: bool,
     /// The text of the document that is in hits, without boilerplate.
-    pub matched: SpanSet,
+    pub matched: CharRanges,
 }
 
-impl Shared {
+impl SharedSeeds {
     /// Keeps the strong sources, and so many of the best others.
     pub fn keep_best(&mut self, thresholds: Thresholds, weak_sources: usize) {
         let is_strong = |it: &SharedSource| it.is_duplicate || it.is_whole || it.weight >= thresholds.strong;
@@ -47,12 +47,12 @@ impl Shared {
     }
 }
 
-/// A [`Shared`] for each document that has hits in `inputs`. `weak_sources` tells how many of those a document keeps.
+/// A [`SharedSeeds`] for each document that has hits in `inputs`. `weak_sources` tells how many of those a document keeps.
 pub(crate) fn weigh(
     inputs: Vec<Vec<u8>>,
-    roles: &[Role],
+    roles: &[TextRole],
     thresholds: Thresholds,
-    weak_sources: impl Fn(Role) -> usize,
+    weak_sources: impl Fn(TextRole) -> usize,
 ) -> Result<Vec<u8>, DecodeError> {
     let mut hits = Vec::<Hit>::new();
     inputs.into_iter().try_for_each(|input| parts::for_each(&input, |hit| hits.push(hit)))?;
@@ -65,7 +65,7 @@ pub(crate) fn weigh(
         // Nearly all pairs have one hit, by chance.
         let pairs = pairs.filter(|hits| hits.len() > 1 || hits[0].length == 0);
         let sources = pairs.map(|hits| weigh_pair(hits, roles, thresholds)).collect();
-        let mut shared = Shared { document, boilerplate, sources };
+        let mut shared = SharedSeeds { document, boilerplate, sources };
         shared.keep_best(thresholds, weak_sources);
         if !(shared.sources.is_empty() && shared.boilerplate.is_empty()) {
             parts::append(&mut part, &shared);
@@ -74,12 +74,12 @@ pub(crate) fn weigh(
     Ok(part)
 }
 
-fn weigh_pair(hits: &mut [Hit], roles: &[Role], thresholds: Thresholds) -> SharedSource {
+fn weigh_pair(hits: &mut [Hit], roles: &[TextRole], thresholds: Thresholds) -> SharedSource {
     hits.sort_unstable();
     let (source, is_duplicate) = (hits[0].source, hits.iter().any(|hit| hit.length == 0));
     let placed = || hits.iter().filter(|hit| hit.length > 0);
     let own = Vec::from_iter(placed().filter(|hit| !hit.is_boilerplate).copied());
-    let in_source = SpanSet::from_iter(placed().map(|hit| Hit { start: hit.source_start, ..*hit }.span()));
+    let in_source = CharRanges::from_iter(placed().map(|hit| Hit { start: hit.source_start, ..*hit }.span()));
     let covered: u64 = in_source.iter().map(|span| u64::from(span.len())).sum();
     SharedSource {
         source,
@@ -108,7 +108,7 @@ fn best_chain(hits: &[Hit], seed_weight: u32) -> u32 {
 }
 
 impl Hit {
-    fn span(&self) -> Span {
-        Span { start: self.start, end: self.start + u32::from(self.length) }
+    fn span(&self) -> CharRange {
+        CharRange { start: self.start, end: self.start + u32::from(self.length) }
     }
 }

@@ -1,7 +1,7 @@
 //! Links the texts that have the same seed. A seed in n texts gives at most a constant times n links.
 
 use super::{Hit, Seed};
-use crate::roles::Role;
+use crate::roles::TextRole;
 use crate::tokens::{combine, high_half};
 use crate::{DecodeError, parts};
 
@@ -15,7 +15,7 @@ const MOST_PLACES: usize = 3;
 
 /// A seed in one text. The order of the fields sorts by seed first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Posting {
+struct SeedPosting {
     /// The seed's key, followed by the text's number in [`NUMBER_BITS`].
     key_and_text: u64,
     start: u32,
@@ -28,14 +28,14 @@ const NUMBER_BITS: u32 = 24;
 #[derive(Clone, Copy)]
 struct Holder<'a> {
     number: u32,
-    role: Role,
-    places: &'a [Posting],
+    role: TextRole,
+    places: &'a [SeedPosting],
 }
 
 /// The hits among the seeds in `inputs`, in so many parts. A seed that `boilerplate_holders` sources have is marked.
 pub(crate) fn join(
     inputs: Vec<Vec<u8>>,
-    roles: &[Role],
+    roles: &[TextRole],
     boilerplate_holders: Option<usize>,
     part_count: usize,
 ) -> Result<Vec<Vec<u8>>, DecodeError> {
@@ -45,14 +45,14 @@ pub(crate) fn join(
         parts::for_each(&input, |Seed { key: [a, b, c, d, e], text_step, start, length }| {
             text += text_step;
             let key_and_text = u64::from_be_bytes([a, b, c, d, e, 0, 0, 0]) | u64::from(text);
-            postings.push(Posting { key_and_text, start, length });
+            postings.push(SeedPosting { key_and_text, start, length });
         })?;
     }
     postings.sort_unstable_by_key(|posting| posting.key_and_text);
 
     let mut parts = vec![Vec::new(); part_count];
     let (mut documents, mut sources) = (Vec::new(), Vec::new());
-    let same_key = |a: &Posting, b: &Posting| (a.key_and_text ^ b.key_and_text) >> NUMBER_BITS == 0;
+    let same_key = |a: &SeedPosting, b: &SeedPosting| (a.key_and_text ^ b.key_and_text) >> NUMBER_BITS == 0;
     for seed in postings.chunk_by_mut(same_key).filter(|seed| seed.len() > 1) {
         seed.sort_unstable();
         documents.clear();

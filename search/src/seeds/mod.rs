@@ -10,7 +10,7 @@ pub(crate) mod join;
 
 use serde::{Deserialize, Serialize};
 
-use crate::roles::Role;
+use crate::roles::TextRole;
 
 /// A word's weight is its surprisal in quarter bits.
 const UNITS_PER_BIT: u32 = 4;
@@ -36,8 +36,8 @@ pub(crate) struct Thresholds {
 }
 
 impl Thresholds {
-    pub fn new(roles: &[Role]) -> Self {
-        let size = |is_on_side: fn(&Role) -> bool| {
+    pub fn new(roles: &[TextRole]) -> Self {
+        let size = |is_on_side: fn(&TextRole) -> bool| {
             roles.iter().filter(|role| is_on_side(role) && !role.is_copy).map(|role| u64::from(role.bytes)).sum::<u64>()
         };
         let (documents, sources) = (size(|role| role.is_document), size(|role| role.is_source));

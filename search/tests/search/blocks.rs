@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use plagbench_search::{Goal, InMemory, Request};
+use plagbench_search::{Goal, InMemory, SearchRequest};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -33,7 +33,7 @@ fn the_result_depends_neither_on_the_blocks_nor_on_the_shards() {
             let run = |memory_bytes: u64, (shard, shards): (usize, usize)| {
                 let (request, texts) = request(documents, sources);
                 let wanted = request.wanted.iter().copied().skip(shard).step_by(shards).collect();
-                let done = InMemory::run(Request { goal, wanted, ..request }, &texts, memory_bytes);
+                let done = InMemory::run(SearchRequest { goal, wanted, ..request }, &texts, memory_bytes);
                 match goal {
                     Goal::Ranking(_) => (BTreeMap::new(), done.rankings()),
                     _ => (done.candidates(), BTreeMap::new()),

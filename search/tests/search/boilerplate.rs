@@ -1,6 +1,6 @@
 //! What is left out: boilerplate in a run that is to be scored, and text that the user excludes.
 
-use plagbench_search::{Candidates, Goal, InMemory, Span};
+use plagbench_search::{Candidates, CharRange, Goal, InMemory};
 
 use crate::support::{MEMORY, Writer, numbers, request, search, span};
 
@@ -8,7 +8,7 @@ fn to_score(document: String, sources: &[String]) -> Candidates {
     search(Goal::FindingsToScore, &[document], Some(sources)).remove(0)
 }
 
-fn is_left_out(candidates: &Candidates, source: u32, passage: Span) -> bool {
+fn is_left_out(candidates: &Candidates, source: u32, passage: CharRange) -> bool {
     candidates.findings(source, [passage; 2]).is_empty()
 }
 
@@ -25,7 +25,7 @@ fn a_question_that_every_source_repeats_is_not_scored_and_what_a_few_hold_is() {
         assert!(numbers(&found).starts_with(&[0, 1, 2]) && found.sources.len() < 8, "{:?}", numbers(&found));
         let [[here, there]] = found.findings(1, [span(0, both), span(7, 7 + both)])[..] else { panic!("one finding") };
         assert!((here.start as usize).abs_diff(question.len()) < 30 && here.end as usize == both, "{here:?}");
-        assert_eq!(there, Span { start: here.start + 7, end: here.end + 7 });
+        assert_eq!(there, CharRange { start: here.start + 7, end: here.end + 7 });
 
         let shown = search(Goal::Findings, &[document], Some(&sources)).remove(0);
         assert!(

@@ -1,17 +1,21 @@
-use plagbench_search::{Occurrence, cluster};
+use plagbench_search::{DocumentSpan, cluster};
 
 use crate::support::span;
 
 /// A detection of `length` code points, from an offset in one document to an offset in another.
-fn detection((document, start): (u32, usize), (source, source_start): (u32, usize), length: usize) -> [Occurrence; 2] {
+fn detection(
+    (document, start): (u32, usize),
+    (source, source_start): (u32, usize),
+    length: usize,
+) -> [DocumentSpan; 2] {
     [(document, start), (source, source_start)]
-        .map(|(document, start)| Occurrence { document, span: span(start, start + length) })
+        .map(|(document, start)| DocumentSpan { document, span: span(start, start + length) })
 }
 
 /// Each cluster's occurrences as the document, the start and the end.
-fn clusters(detections: &[[Occurrence; 2]]) -> Vec<Vec<[u32; 3]>> {
+fn clusters(detections: &[[DocumentSpan; 2]]) -> Vec<Vec<[u32; 3]>> {
     let plain =
-        |members: &Vec<Occurrence>| members.iter().map(|it| [it.document, it.span.start, it.span.end]).collect();
+        |members: &Vec<DocumentSpan>| members.iter().map(|it| [it.document, it.span.start, it.span.end]).collect();
     let found = Vec::from_iter(cluster(detections).occurrences.iter().map(plain));
     let reversed = Vec::from_iter(detections.iter().rev().copied());
     assert_eq!(Vec::from_iter(cluster(&reversed).occurrences.iter().map(plain)), found);

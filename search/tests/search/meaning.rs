@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
-use plagbench_search::{Encoder, Goal, InMemory, Request, count_in_other_languages};
+use plagbench_search::{Encoder, Goal, InMemory, SearchRequest, count_in_other_languages};
 
 use crate::support::{MEMORY, Writer, numbers, request};
 
@@ -61,7 +61,8 @@ fn a_translation_finds_its_source_only_by_meaning_and_however_the_work_is_cut() 
     let documents = Vec::from_iter(originals[..3].iter().map(essay));
     let run = |goal, by_meaning, memory_bytes| {
         let (request, texts) = request(&documents, Some(&sources));
-        InMemory::run_with(Request { goal, by_meaning, ..request }, &texts, memory_bytes, Some(&Dictionary)).unwrap()
+        InMemory::run_with(SearchRequest { goal, by_meaning, ..request }, &texts, memory_bytes, Some(&Dictionary))
+            .unwrap()
     };
     let best = |by_meaning| {
         Vec::from_iter(
@@ -76,7 +77,7 @@ fn a_translation_finds_its_source_only_by_meaning_and_however_the_work_is_cut() 
     // Sources that seem to be this large are divided into more cells than one window is compared with.
     let (mut request, texts) = request(&documents, Some(&sources));
     request.roles[..30].iter_mut().for_each(|role| role.bytes = 6 << 20);
-    let request = Request { goal: Goal::Ranking(1), by_meaning: true, ..request };
+    let request = SearchRequest { goal: Goal::Ranking(1), by_meaning: true, ..request };
     let rankings = InMemory::run_with(request, &texts, 1 << 30, Some(&Dictionary)).unwrap().rankings();
     assert!(rankings.values().map(|ranking| ranking[0].source).eq(0..3));
 }

@@ -1,4 +1,4 @@
-use plagbench_search::{Goal, InMemory, Request};
+use plagbench_search::{Goal, InMemory, SearchRequest};
 
 use crate::support::{MEMORY, Writer, numbers, request, search};
 
@@ -34,7 +34,7 @@ fn a_short_passage_in_a_long_text_is_found_in_any_script() {
         let (documents, mut sources) = ([writer.around(&passage, 10_000)], writer.texts(20, 6000));
         sources[7] = writer.around(&passage, 3000);
         let (request, texts) = request(&documents, Some(&sources));
-        let rankings = InMemory::run(Request { goal: Goal::Ranking(1), ..request }, &texts, MEMORY).rankings();
+        let rankings = InMemory::run(SearchRequest { goal: Goal::Ranking(1), ..request }, &texts, MEMORY).rankings();
         assert_eq!(rankings[&20][0].source, 7, "{script}");
         assert!(search(Goal::Findings, &documents, Some(&sources))[0].get(7).is_some(), "{script}");
     }
@@ -63,7 +63,7 @@ fn long_unrelated_texts_are_ranked_but_not_aligned() {
     assert!(search(Goal::Findings, &documents, Some(&sources))[0].sources.len() < 3);
     let (request, texts) = request(&documents, Some(&sources));
     assert_eq!(
-        InMemory::run(Request { goal: Goal::Ranking(100), ..request }, &texts, MEMORY).rankings()[&20].len(),
+        InMemory::run(SearchRequest { goal: Goal::Ranking(100), ..request }, &texts, MEMORY).rankings()[&20].len(),
         20
     );
 }
@@ -84,7 +84,7 @@ fn a_document_is_not_its_own_source_but_its_duplicate_is() {
     let mut documents = writer.texts(4, 300);
     documents.extend([documents[1].to_uppercase(), String::new(), " .\n".to_owned()]);
     let (request, texts) = request(&documents, None);
-    let rankings = InMemory::run(Request { goal: Goal::Ranking(100), ..request }, &texts, MEMORY).rankings();
+    let rankings = InMemory::run(SearchRequest { goal: Goal::Ranking(100), ..request }, &texts, MEMORY).rankings();
     assert!(rankings.iter().all(|(&number, ranking)| ranking.iter().all(|ranked| ranked.source != number)));
     assert_eq!((rankings[&1][0].source, rankings[&4][0].source), (4, 1));
     assert!(rankings[&5].is_empty() && rankings[&6].is_empty());

@@ -1,4 +1,4 @@
-use plagbench_search::{Candidates, Goal, InMemory, Request, Role, Span};
+use plagbench_search::{Candidates, CharRange, Goal, InMemory, SearchRequest, TextRole};
 use rand::rngs::ChaCha8Rng;
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -54,16 +54,19 @@ impl Writer {
 }
 
 /// The texts of a search, with the sources first. Without `sources`, the documents are compared with each other.
-pub fn request<'a>(documents: &'a [String], sources: Option<&'a [String]>) -> (Request, Vec<&'a str>) {
+pub fn request<'a>(documents: &'a [String], sources: Option<&'a [String]>) -> (SearchRequest, Vec<&'a str>) {
     let texts = Vec::from_iter(sources.into_iter().flatten().chain(documents).map(String::as_str));
     let role = |(number, &text): (u32, &&str)| {
         let is_document = number as usize >= sources.map_or(0, <[_]>::len);
-        let role = Role::of_two_collections(number, text, is_document);
+        let role = TextRole::of_two_collections(number, text, is_document);
         let same_side = &texts[if is_document { texts.len() - documents.len() } else { 0 }..number as usize];
-        let role = Role { is_copy: same_side.contains(&text), ..role };
-        if sources.is_some() { role } else { Role { is_source: true, order: number, ..role } }
+        let role = TextRole { is_copy: same_side.contains(&text), ..role };
+        if sources.is_some() { role } else { TextRole { is_source: true, order: number, ..role } }
     };
-    (Request { is_mirrored: sources.is_none(), ..Request::new((0..).zip(&texts).map(role).collect()) }, texts)
+    (
+        SearchRequest { is_mirrored: sources.is_none(), ..SearchRequest::new((0..).zip(&texts).map(role).collect()) },
+        texts,
+    )
 }
 
 pub const MEMORY: u64 = 64 << 20;
@@ -72,7 +75,7 @@ pub const MEMORY: u64 = 64 << 20;
 pub fn search(goal: Goal, documents: &[String], sources: Option<&[String]>) -> Vec<Candidates> {
     let (request, texts) = request(documents, sources);
     let wanted = request.wanted.clone();
-    let mut found = InMemory::run(Request { goal, ..request }, &texts, MEMORY).candidates();
+    let mut found = InMemory::run(SearchRequest { goal, ..request }, &texts, MEMORY).candidates();
     wanted.iter().map(|number| found.remove(number).unwrap_or_default()).collect()
 }
 
@@ -80,6 +83,6 @@ pub fn numbers(candidates: &Candidates) -> Vec<u32> {
     candidates.sources.iter().map(|candidate| candidate.source).collect()
 }
 
-pub fn span(start: usize, end: usize) -> Span {
-    Span { start: start as u32, end: end as u32 }
+pub fn span(start: usize, end: usize) -> CharRange {
+    CharRange { start: start as u32, end: end as u32 }
 }

@@ -6,24 +6,24 @@ pub const BINS: usize = 64;
 const SAMPLE: usize = 20_000;
 
 /// One feature of all rows.
-pub struct Column {
+pub struct BinnedFeature {
     /// A value is in the bin whose number is that of the thresholds below it.
     pub thresholds: Vec<f32>,
     pub bins: Vec<u8>,
 }
 
 /// The columns of rows that have `width` values each.
-pub fn columns(values: &[f32], width: usize) -> Vec<Column> {
+pub fn columns(values: &[f32], width: usize) -> Vec<BinnedFeature> {
     let rows = || values.chunks_exact(width);
     let column = |feature: usize| {
         let mut sample: Vec<f32> = rows().step_by(rows().len() / SAMPLE + 1).map(|row| row[feature]).collect();
         sample.sort_by(f32::total_cmp);
-        Column { thresholds: thresholds(&sample), bins: Vec::with_capacity(rows().len()) }
+        BinnedFeature { thresholds: thresholds(&sample), bins: Vec::with_capacity(rows().len()) }
     };
-    let mut columns: Vec<Column> = (0..width).map(column).collect();
+    let mut columns: Vec<BinnedFeature> = (0..width).map(column).collect();
     // A block of rows stays in the cache while each of its columns is read.
     for block in values.chunks(256 * width) {
-        for (feature, Column { thresholds, bins }) in columns.iter_mut().enumerate() {
+        for (feature, BinnedFeature { thresholds, bins }) in columns.iter_mut().enumerate() {
             let bin = |row: &[f32]| thresholds.partition_point(|&threshold| threshold < row[feature]) as u8;
             bins.extend(block.chunks_exact(width).map(bin));
         }

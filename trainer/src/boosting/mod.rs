@@ -10,9 +10,9 @@ use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 
-use self::bins::Column;
-use self::tree::{Derivatives, Grower, Tree};
-use crate::rows::Rows;
+use self::bins::BinnedFeature;
+use self::tree::{Derivatives, Grower, GrownTree};
+use crate::rows::LabelledRows;
 
 /// Each tree sees about this many rows at most, and this share of them at most.
 const MOST_ROWS: f32 = 40_000.0;
@@ -31,14 +31,14 @@ pub struct Size {
 /// Rows that are ready to have forests fitted on them.
 pub struct Booster {
     /// The rows without their values, which `columns` replace.
-    rows: Rows,
-    columns: Vec<Column>,
+    rows: LabelledRows,
+    columns: Vec<BinnedFeature>,
     /// The number and the trend of each feature that may be used and is not constant.
     features: Vec<(usize, Trend)>,
 }
 
 impl Booster {
-    pub fn new(mut rows: Rows, features: &[Feature], is_used: impl Fn(&str) -> bool) -> Self {
+    pub fn new(mut rows: LabelledRows, features: &[Feature], is_used: impl Fn(&str) -> bool) -> Self {
         let columns = bins::columns(&std::mem::take(&mut rows.values), features.len());
         let used = features
             .iter()
@@ -77,7 +77,7 @@ impl Booster {
 
     /// Leaves the derivatives of the held-out rows at zero.
     fn differentiate(&self, scores: &[f32], held_out: u8, derivatives: &mut [Derivatives]) {
-        let Rows { labels, weights, folds, table_sizes, .. } = &self.rows;
+        let LabelledRows { labels, weights, folds, table_sizes, .. } = &self.rows;
         let at =
             |row: usize, chance: f32| [chance - labels[row], chance * (1.0 - chance)].map(|value| value * weights[row]);
         if table_sizes.is_empty() {
@@ -102,13 +102,13 @@ impl Booster {
     }
 
     /// Passes over a block of rows once for each split, which vectorises, where walking the tree for each row does not.
-    fn add_scores(&self, tree: &Tree, learning_rate: f32, scores: &mut [f32]) {
+    fn add_scores(&self, tree: &GrownTree, learning_rate: f32, scores: &mut [f32]) {
         const BLOCK: usize = 4096;
         let (mut splits, mut values, mut pending) = (Vec::new(), [0.0; 256], vec![(1u8, tree)]);
         while let Some((node, tree)) = pending.pop() {
             match tree {
-                Tree::Leaf(value) => values[usize::from(node)] = learning_rate * value,
-                Tree::Split { feature, bin, children } => {
+                GrownTree::Leaf(value) => values[usize::from(node)] = learning_rate * value,
+                GrownTree::Split { feature, bin, children } => {
                     splits.push((node, &self.columns[*feature].bins, *bin));
                     pending.extend([(2 * node, &children[0]), (2 * node + 1, &children[1])]);
                 }
@@ -125,10 +125,10 @@ impl Booster {
         }
     }
 
-    fn write(&self, tree: &Tree, learning_rate: f32, nodes: &mut Vec<Node>) {
+    fn write(&self, tree: &GrownTree, learning_rate: f32, nodes: &mut Vec<Node>) {
         match tree {
-            Tree::Leaf(value) => nodes.push(Node::Leaf(learning_rate * value)),
-            Tree::Split { feature, bin, children } => {
+            GrownTree::Leaf(value) => nodes.push(Node::Leaf(learning_rate * value)),
+            GrownTree::Split { feature, bin, children } => {
                 let threshold = self.columns[*feature].thresholds.get(usize::from(*bin)).copied().unwrap_or(f32::MAX);
                 let feature = u8::try_from(*feature).expect("a stage has at most 256 features");
                 nodes.push(Node::Split { feature, threshold });
@@ -165,7 +165,7 @@ mod tests {
 
     /// The forest's probabilities at 0, 1 and 2, where the rows of fold 0 have these labels and those of fold 1 have 1.
     fn fitted(labels: [f32; 3], trend: Trend, table_sizes: Vec<usize>) -> Vec<f32> {
-        let rows = Rows {
+        let rows = LabelledRows {
             values: [0.0, 1.0, 2.0].repeat(2000),
             labels: [labels.repeat(1000), vec![1.0; 3000]].concat(),
             weights: vec![1.0; 6000],

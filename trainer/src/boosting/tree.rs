@@ -20,8 +20,8 @@ pub type Derivatives = [f32; 2];
 type Histogram = [Derivatives; BINS];
 
 /// Rows in a bin above `bin` go to the second child.
-pub enum Tree {
-    Split { feature: usize, bin: u8, children: Box<[Tree; 2]> },
+pub enum GrownTree {
+    Split { feature: usize, bin: u8, children: Box<[GrownTree; 2]> },
     Leaf(f32),
 }
 
@@ -45,20 +45,20 @@ struct Split {
 }
 
 impl Grower<'_> {
-    pub fn grow(&mut self, depth: usize) -> Tree {
+    pub fn grow(&mut self, depth: usize) -> GrownTree {
         let rows: Vec<u32> = (0..self.derivatives.len() as u32).collect();
         let histograms = self.histograms(&rows);
         self.node(&rows, histograms, depth)
     }
 
-    fn node(&mut self, rows: &[u32], mut histograms: Vec<Histogram>, depth: usize) -> Tree {
+    fn node(&mut self, rows: &[u32], mut histograms: Vec<Histogram>, depth: usize) -> GrownTree {
         let total = histograms[0].iter().fold([0.0; 2], |sum, bin| [sum[0] + bin[0], sum[1] + bin[1]]);
         let Some(Split { column, bin, values, .. }) = self.best_split(&histograms, total) else {
-            return Tree::Leaf(leaf(total).0);
+            return GrownTree::Leaf(leaf(total).0);
         };
         let (feature, _) = self.features[column];
         if depth == 1 {
-            return Tree::Split { feature, bin, children: Box::new(values.map(Tree::Leaf)) };
+            return GrownTree::Split { feature, bin, children: Box::new(values.map(GrownTree::Leaf)) };
         }
         let goes_left = |row: &&u32| self.bins[**row as usize * self.features.len() + column] <= bin;
         let (left, right): (Vec<u32>, Vec<u32>) = rows.iter().partition(goes_left);
@@ -70,7 +70,7 @@ impl Grower<'_> {
             if left.len() < right.len() { (smaller, histograms) } else { (histograms, smaller) };
         let left = self.node(&left, left_histograms, depth - 1);
         let right = self.node(&right, right_histograms, depth - 1);
-        Tree::Split { feature, bin, children: Box::new([left, right]) }
+        GrownTree::Split { feature, bin, children: Box::new([left, right]) }
     }
 
     fn histograms(&self, rows: &[u32]) -> Vec<Histogram> {

@@ -7,7 +7,7 @@ use std::{fs, io, iter};
 
 use plagbench_corpora::Pair;
 
-use crate::outside::Place;
+use crate::outside::CommandPaths;
 
 /// TIRA's client refuses a `pairs` file with fewer lines.
 pub(super) const TIRA_MIN_PAIRS: usize = 3;
@@ -15,32 +15,32 @@ pub(super) const TIRA_MIN_PAIRS: usize = 3;
 const MAX_NAME_BYTES: usize = 120;
 
 /// A document's name and its text.
-pub(super) type Text = (Arc<str>, Arc<str>);
+pub(super) type InputText = (Arc<str>, Arc<str>);
 
 /// Writes the suspicious and the source text of each pair, and repeats the last line of `pairs` until there are
 /// `min_lines`. Returns each pair under the names that the detector sees, with the lengths of its texts.
-pub(super) fn write(scratch: &Path, batch: &[[Text; 2]], min_lines: usize) -> io::Result<Vec<(Pair, u64, u64)>> {
-    for folder in [Place::Susp, Place::Src, Place::Out] {
+pub(super) fn write(scratch: &Path, batch: &[[InputText; 2]], min_lines: usize) -> io::Result<Vec<(Pair, u64, u64)>> {
+    for folder in [CommandPaths::Susp, CommandPaths::Src, CommandPaths::Out] {
         fs::create_dir_all(folder.within(scratch))?;
     }
     let pairs = own_names(batch).unwrap_or_else(|| numbered_names(batch));
     let mut written = HashSet::new();
     for (pair, [(_, susp), (_, src)]) in iter::zip(&pairs, batch) {
-        for (folder, name, text) in [(Place::Susp, &pair.susp, susp), (Place::Src, &pair.src, src)] {
+        for (folder, name, text) in [(CommandPaths::Susp, &pair.susp, susp), (CommandPaths::Src, &pair.src, src)] {
             if written.insert(name) {
                 fs::write(folder.within(scratch).join(&**name), text.as_bytes())?;
             }
         }
     }
     let lines = pairs.iter().chain(pairs.last().into_iter().cycle()).take(min_lines.max(pairs.len()));
-    fs::write(Place::Pairs.within(scratch), lines.map(|pair| format!("{pair}\n")).collect::<String>())?;
+    fs::write(CommandPaths::Pairs.within(scratch), lines.map(|pair| format!("{pair}\n")).collect::<String>())?;
 
-    let length = |(_, text): &Text| text.chars().count() as u64;
+    let length = |(_, text): &InputText| text.chars().count() as u64;
     Ok(iter::zip(pairs, batch).map(|(pair, [susp, src])| (pair, length(susp), length(src))).collect())
 }
 
 /// The corpus's own names, if every program can take them and tell them apart.
-fn own_names(batch: &[[Text; 2]]) -> Option<Vec<Pair>> {
+fn own_names(batch: &[[InputText; 2]]) -> Option<Vec<Pair>> {
     let pairs: Vec<Pair> = batch.iter().map(|[susp, src]| Pair { susp: susp.0.clone(), src: src.0.clone() }).collect();
     // TIRA's client looks for a name in both folders, and some file systems ignore letter case.
     let mut documents = HashMap::new();
@@ -62,7 +62,7 @@ fn is_plain(name: &str) -> bool {
 }
 
 /// Names in the style of PAN's corpora. A document of several pairs has one name.
-fn numbered_names(batch: &[[Text; 2]]) -> Vec<Pair> {
+fn numbered_names(batch: &[[InputText; 2]]) -> Vec<Pair> {
     let mut numbers = HashMap::new();
     let mut name = |kind, document| {
         let next = numbers.len() + 1;
@@ -79,11 +79,12 @@ mod tests {
     fn lines(names: &[[&str; 2]], min_lines: usize) -> Vec<String> {
         let scratch = tempfile::tempdir().unwrap();
         let batch: Vec<_> = names.iter().map(|pair| pair.map(|name| (name.into(), name.into()))).collect();
-        let read = |place: Place, name: &str| fs::read_to_string(place.within(scratch.path()).join(name)).unwrap();
+        let read =
+            |place: CommandPaths, name: &str| fs::read_to_string(place.within(scratch.path()).join(name)).unwrap();
         for ((pair, ..), [susp, src]) in iter::zip(write(scratch.path(), &batch, min_lines).unwrap(), names) {
-            assert_eq!([read(Place::Susp, &pair.susp), read(Place::Src, &pair.src)], [*susp, *src]);
+            assert_eq!([read(CommandPaths::Susp, &pair.susp), read(CommandPaths::Src, &pair.src)], [*susp, *src]);
         }
-        read(Place::Input, "pairs").lines().map(str::to_owned).collect()
+        read(CommandPaths::Input, "pairs").lines().map(str::to_owned).collect()
     }
 
     #[test]

@@ -11,9 +11,9 @@ use plagbench_corpora::run::{self, Failure, Found};
 use tokio::task::spawn_blocking;
 
 use crate::Error;
-use crate::outside::{Output, Place, Process, Scratch, Template};
-use crate::pair::{PairTask, Setting, overdue};
-use input::{TIRA_MIN_PAIRS, Text};
+use crate::outside::{CommandPaths, OutputTail, Process, ScratchFolder, Template};
+use crate::pair::{OutsideSetting, PairTask, overdue};
+use input::{InputText, TIRA_MIN_PAIRS};
 
 /// Two unrelated texts. They show whether a detector writes a file for a pair in which it finds nothing.
 const CLEAN_PROBE: [(&str, &str); 2] = [
@@ -30,9 +30,9 @@ const CLEAN_PROBE: [(&str, &str); 2] = [
 ];
 
 /// One copy of the detector, and what it has shown of its habits.
-pub(crate) struct Runner {
+pub(crate) struct CommandRunner {
     template: Template,
-    settings: Vec<Setting>,
+    settings: Vec<OutsideSetting>,
     /// Whether it refuses fewer than [`TIRA_MIN_PAIRS`] pairs, once that is known.
     needs_padding: Option<bool>,
     /// Whether it writes a file for a pair without detections, once that is known.
@@ -42,8 +42,8 @@ pub(crate) struct Runner {
 /// What became of each pair of a batch.
 type Outcomes = Vec<Result<Found, Failure>>;
 
-impl Runner {
-    pub fn new(template: Template, settings: Vec<Setting>) -> Self {
+impl CommandRunner {
+    pub fn new(template: Template, settings: Vec<OutsideSetting>) -> Self {
         Self { template, settings, needs_padding: None, writes_clean_pairs: None }
     }
 
@@ -65,7 +65,7 @@ impl Runner {
             if let Ok(found) = outcome
                 && let Some(cause) = run::hidden_failure(&found.repairs, self.writes_clean_pairs == Some(true))
             {
-                *outcome = Err(Output(found.output.clone()).explain(Failure::conclusive(cause)));
+                *outcome = Err(OutputTail(found.output.clone()).explain(Failure::conclusive(cause)));
             }
         }
         Ok(outcomes)
@@ -74,7 +74,7 @@ impl Runner {
     /// Padding makes a detector work on a pair up to three times, so it is tried only where a short batch gave no file.
     async fn run_padded(
         &mut self,
-        batch: Vec<[Text; 2]>,
+        batch: Vec<[InputText; 2]>,
         setting: usize,
         timeout: Duration,
     ) -> Result<Outcomes, Error> {
@@ -101,14 +101,14 @@ impl Runner {
     /// Starts the detector once, in a scratch folder of its own.
     async fn start(
         &self,
-        batch: Vec<[Text; 2]>,
+        batch: Vec<[InputText; 2]>,
         is_padded: bool,
         setting: usize,
         timeout: Duration,
     ) -> Result<Outcomes, Error> {
         const NO_PANIC: &str = "reading and writing files does not panic";
         let prepare = move || {
-            let scratch = Scratch::new()?;
+            let scratch = ScratchFolder::new()?;
             let pairs = input::write(scratch.path(), &batch, if is_padded { TIRA_MIN_PAIRS } else { 0 })?;
             Ok((scratch, pairs))
         };
@@ -117,7 +117,7 @@ impl Runner {
         let words = self.template.fill(scratch.path(), &self.settings[setting]);
         let started = Instant::now();
         let mut process = Process::start(&words, &scratch, |command| {
-            command.envs(Place::TIRA_VARIABLES.map(|(name, place)| (name, place.within(scratch.path()))));
+            command.envs(CommandPaths::TIRA_VARIABLES.map(|(name, place)| (name, place.within(scratch.path()))));
         })?;
         let ending = tokio::time::timeout(timeout, process.wait()).await;
         let seconds = started.elapsed().as_secs_f64() / pairs.len() as f64;
@@ -127,7 +127,7 @@ impl Runner {
         }
 
         let collect = move || {
-            let files = detections::read_output(&Place::Out.within(scratch.path()), &pairs);
+            let files = detections::read_output(&CommandPaths::Out.within(scratch.path()), &pairs);
             files.into_iter().map(|file| outcome(file, scratch.path(), seconds, &output)).collect()
         };
         Ok(spawn_blocking(collect).await.expect(NO_PANIC))
@@ -138,7 +138,7 @@ fn outcome(
     file: Result<detections::PairOutput, plagbench_corpora::Error>,
     scratch: &Path,
     seconds: f64,
-    output: &Output,
+    output: &OutputTail,
 ) -> Result<Found, Failure> {
     match file {
         Ok(file) => {

@@ -39,8 +39,8 @@ impl Identity {
 pub(super) fn digest(path: &Path) -> io::Result<String> {
     const LARGE: u64 = 1 << 20;
     /// A file's device, inode and length, and the time of its last change.
-    type Version = (u64, u64, u64, i64, i64);
-    static KNOWN: Mutex<BTreeMap<Version, String>> = Mutex::new(BTreeMap::new());
+    type FileStamp = (u64, u64, u64, i64, i64);
+    static KNOWN: Mutex<BTreeMap<FileStamp, String>> = Mutex::new(BTreeMap::new());
 
     let file = File::open(path)?;
     let stat = file.metadata()?;

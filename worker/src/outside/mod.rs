@@ -10,8 +10,8 @@ mod working_folder;
 
 pub use identity::Identity;
 pub use modules::is_code;
-pub(crate) use process::{Output, Process};
-pub(crate) use scratch::{Place, Scratch};
+pub(crate) use process::{OutputTail, Process};
+pub(crate) use scratch::{CommandPaths, ScratchFolder};
 pub(crate) use secrets::Secrets;
 pub use template::{Template, TemplateError};
 pub use working_folder::WITHHELD_VARIABLE;

@@ -14,7 +14,7 @@ use tokio::process::{Child, Command};
 use tokio::sync::watch;
 use tokio::task::JoinHandle;
 
-use super::{Scratch, Secrets, WITHHELD_VARIABLE};
+use super::{ScratchFolder, Secrets, WITHHELD_VARIABLE};
 use crate::Error;
 
 /// How much of the end of a program's output is kept for its error message.
@@ -35,7 +35,11 @@ pub(crate) struct Process {
 impl Process {
     /// Starts `words` in the working folder of `scratch`. Standard input is empty and standard output joins standard
     /// error, unless `adjust` changes that.
-    pub fn start(words: &[OsString], scratch: &Scratch, adjust: impl FnOnce(&mut Command)) -> Result<Self, Error> {
+    pub fn start(
+        words: &[OsString],
+        scratch: &ScratchFolder,
+        adjust: impl FnOnce(&mut Command),
+    ) -> Result<Self, Error> {
         let start = || {
             let (output, writer) = io::pipe()?;
             let output = pipe::Receiver::from_owned_fd(output.into())?;
@@ -65,7 +69,7 @@ impl Process {
     }
 
     /// Kills what is left of the detector.
-    pub async fn finish(mut self, secrets: &Secrets) -> Output {
+    pub async fn finish(mut self, secrets: &Secrets) -> OutputTail {
         drop(self.guard);
         // A daemon that the guard did not find could hold the pipe open for ever.
         let _ = tokio::time::timeout(Duration::from_millis(200), &mut self.reader).await;
@@ -74,7 +78,7 @@ impl Process {
         let text = String::from_utf8_lossy(&tail);
         // A word that was cut could be the end of a secret, which would no longer be recognised.
         let cut_word = |c: char| tail.len() == TAIL_BYTES && !c.is_whitespace();
-        Output(secrets.mask(text.trim_start_matches(cut_word).trim_end()))
+        OutputTail(secrets.mask(text.trim_start_matches(cut_word).trim_end()))
     }
 }
 
@@ -89,9 +93,9 @@ async fn keep_tail(mut output: pipe::Receiver, tail: watch::Sender<VecDeque<u8>>
 }
 
 /// The end of what a program printed.
-pub(crate) struct Output(pub String);
+pub(crate) struct OutputTail(pub String);
 
-impl Output {
+impl OutputTail {
     /// Adds the output to the failure's message, since it usually names the cause.
     pub fn explain(&self, mut failure: Failure) -> Failure {
         if !self.0.is_empty() {
@@ -105,7 +109,7 @@ impl Output {
 struct Guard(std::process::Child);
 
 impl Guard {
-    fn start(scratch: &Scratch, output: PipeWriter) -> io::Result<Self> {
+    fn start(scratch: &ScratchFolder, output: PipeWriter) -> io::Result<Self> {
         let mut command = std::process::Command::new("/bin/sh");
         command.args(["-c", include_str!("guard.sh"), "plagbench-guard"]);
         command.args([scratch.path(), scratch.working_folder()]);

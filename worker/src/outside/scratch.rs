@@ -11,7 +11,7 @@ use tempfile::TempDir;
 
 /// Where a command finds its input and leaves its output.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Place {
+pub(crate) enum CommandPaths {
     Input,
     Pairs,
     Src,
@@ -19,7 +19,7 @@ pub(crate) enum Place {
     Out,
 }
 
-impl Place {
+impl CommandPaths {
     /// The variables by which TIRA names the input and output folders.
     pub const TIRA_VARIABLES: [(&str, Self); 4] = [
         ("inputDataset", Self::Input),
@@ -52,13 +52,13 @@ impl Place {
 }
 
 /// The folder is removed when this is dropped, or else when the worker is killed.
-pub(crate) struct Scratch {
+pub(crate) struct ScratchFolder {
     folder: TempDir,
     remover: Remover,
     working_folder: PathBuf,
 }
 
-impl Scratch {
+impl ScratchFolder {
     /// Makes the folder, and in it a working folder that shows the files of the current one.
     pub fn new() -> io::Result<Self> {
         let private = Permissions::from_mode(0o700);

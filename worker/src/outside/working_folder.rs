@@ -47,16 +47,16 @@ fn mirror(start: &Path, root: &Path, withheld: &[PathBuf]) -> io::Result<PathBuf
 }
 
 /// A folder's entries, the smallest first.
-type Listing = Vec<(DirEntry, Metadata)>;
+type FolderListing = Vec<(DirEntry, Metadata)>;
 
 /// Gives `None` for a folder that cannot be read or has more than `most` entries.
-fn list(folder: &Path, most: usize) -> Option<Listing> {
+fn list(folder: &Path, most: usize) -> Option<FolderListing> {
     let entries: Vec<DirEntry> = fs::read_dir(folder).ok()?.flatten().take(most.saturating_add(1)).collect();
     if entries.len() > most {
         return None;
     }
     let described = entries.into_iter().filter_map(|entry| entry.metadata().ok().map(|metadata| (entry, metadata)));
-    let mut listing: Listing = described.collect();
+    let mut listing: FolderListing = described.collect();
     listing.sort_by_cached_key(|(entry, metadata)| (metadata.len(), entry.file_name()));
     Some(listing)
 }
@@ -70,7 +70,7 @@ struct Mirror<'a> {
 
 impl Mirror<'_> {
     /// Works breadth first, so that the budget goes to the files that a detector is most likely to write.
-    fn fill(&mut self, folder: &Path, listing: Listing) -> io::Result<()> {
+    fn fill(&mut self, folder: &Path, listing: FolderListing) -> io::Result<()> {
         let mut pending = VecDeque::from([(folder.to_owned(), listing)]);
         while let Some((folder, listing)) = pending.pop_front() {
             for (entry, metadata) in listing {
@@ -101,7 +101,7 @@ impl Mirror<'_> {
     }
 
     /// Lists a subfolder that is to be recreated.
-    fn list_subfolder(&mut self, folder: &Path, is_hidden: bool) -> Option<Listing> {
+    fn list_subfolder(&mut self, folder: &Path, is_hidden: bool) -> Option<FolderListing> {
         if self.withheld.iter().any(|withheld| withheld.starts_with(folder)) {
             return list(folder, usize::MAX);
         }

@@ -13,23 +13,23 @@ use tokio::process::{ChildStdin, ChildStdout};
 use tokio::time::{sleep, timeout};
 
 use crate::Error;
-use crate::outside::{Process, Scratch, Secrets, Template};
-use crate::pair::{PairTask, Setting, overdue};
-use protocol::Fault;
+use crate::outside::{Process, ScratchFolder, Secrets, Template};
+use crate::pair::{OutsideSetting, PairTask, overdue};
+use protocol::AnswerFault;
 
 /// How long a detector has to end by itself, once its input or its output has closed.
 const TIME_TO_END: Duration = Duration::from_secs(2);
 
 /// One copy of the detector. It is started for the first pair, and again after it has failed.
-pub(crate) struct Runner {
+pub(crate) struct StreamRunner {
     template: Template,
     secrets: Secrets,
-    settings: Vec<Setting>,
-    running: Option<Running>,
+    settings: Vec<OutsideSetting>,
+    running: Option<StartedDetector>,
 }
 
-impl Runner {
-    pub fn new(template: Template, settings: Vec<Setting>) -> Self {
+impl StreamRunner {
+    pub fn new(template: Template, settings: Vec<OutsideSetting>) -> Self {
         Self { secrets: template.secrets(), template, settings, running: None }
     }
 
@@ -44,7 +44,7 @@ impl Runner {
 
     async fn run_pair(&mut self, pair: &PairTask, limit: Duration) -> Result<Result<Found, Failure>, Error> {
         let setting = &self.settings[pair.setting];
-        let mut running = self.running.take().map_or_else(|| Running::start(&self.template, setting), Ok)?;
+        let mut running = self.running.take().map_or_else(|| StartedDetector::start(&self.template, setting), Ok)?;
         let id = Pair { susp: pair.susp.name.clone(), src: pair.src.name.clone() }.id();
         let request = protocol::request(&id, pair, setting);
         let started = Instant::now();
@@ -56,7 +56,7 @@ impl Runner {
                 let repairs = answer.repairs.counts();
                 return Ok(Ok(Found { detections: answer.detections, seconds, repairs, output: String::new() }));
             }
-            Ok(Ok(Err(fault @ Fault::Reported(_)))) => {
+            Ok(Ok(Err(fault @ AnswerFault::Reported(_)))) => {
                 self.running = Some(running);
                 return Ok(Err(Failure::conclusive(fault)));
             }
@@ -72,7 +72,7 @@ impl Runner {
     }
 }
 
-impl Drop for Runner {
+impl Drop for StreamRunner {
     fn drop(&mut self) {
         if let Some(running) = self.running.take() {
             running.dismiss();
@@ -80,16 +80,16 @@ impl Drop for Runner {
     }
 }
 
-struct Running {
+struct StartedDetector {
     process: Process,
     requests: ChildStdin,
     answers: BufReader<ChildStdout>,
-    _scratch: Scratch,
+    _scratch: ScratchFolder,
 }
 
-impl Running {
-    fn start(template: &Template, setting: &Setting) -> Result<Self, Error> {
-        let scratch = Scratch::new().map_err(Error::Scratch)?;
+impl StartedDetector {
+    fn start(template: &Template, setting: &OutsideSetting) -> Result<Self, Error> {
+        let scratch = ScratchFolder::new().map_err(Error::Scratch)?;
         let mut process = Process::start(&template.fill(scratch.path(), setting), &scratch, |command| {
             // Python would otherwise hold back an answer that is printed into a pipe.
             command.stdin(Stdio::piped()).stdout(Stdio::piped()).env("PYTHONUNBUFFERED", "1");

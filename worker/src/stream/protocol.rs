@@ -9,13 +9,13 @@ use serde_json::Value;
 use serde_json::ser::{Formatter, Serializer};
 
 use crate::outside::Secrets;
-use crate::pair::{PairTask, Setting};
+use crate::pair::{OutsideSetting, PairTask};
 
 /// How many characters of a bad line its message quotes.
 const QUOTED_CHARS: usize = 200;
 
 #[derive(Serialize)]
-struct Request<'a> {
+struct PairRequest<'a> {
     id: &'a str,
     susp: &'a str,
     src: &'a str,
@@ -23,8 +23,8 @@ struct Request<'a> {
     seed: u64,
 }
 
-pub(super) fn request(id: &str, pair: &PairTask, Setting { parameters, seed }: &Setting) -> Vec<u8> {
-    let request = Request { id, susp: &pair.susp.text, src: &pair.src.text, parameters, seed: *seed };
+pub(super) fn request(id: &str, pair: &PairTask, OutsideSetting { parameters, seed }: &OutsideSetting) -> Vec<u8> {
+    let request = PairRequest { id, susp: &pair.susp.text, src: &pair.src.text, parameters, seed: *seed };
     let mut line = Vec::with_capacity(request.susp.len() + request.src.len());
     request.serialize(&mut Serializer::with_formatter(&mut line, Ascii)).expect("strings and numbers serialize");
     line.push(b'\n');
@@ -50,7 +50,7 @@ impl Formatter for Ascii {
 
 /// Why a line gives no detections.
 #[derive(Debug, PartialEq, thiserror::Error)]
-pub(super) enum Fault {
+pub(super) enum AnswerFault {
     /// The detector kept to the protocol, and can go on with the next pair.
     #[error("the detector reported an error:\n{0}")]
     Reported(String),
@@ -67,24 +67,28 @@ pub(super) enum Fault {
     BadPassages(plagbench_corpora::ErrorKind),
 }
 
-pub(super) fn parse_answer(line: &[u8], id: &str, pair: &PairTask, secrets: &Secrets) -> Result<PairOutput, Fault> {
-    let stray = |cause: String| Fault::Stray {
+pub(super) fn parse_answer(
+    line: &[u8],
+    id: &str,
+    pair: &PairTask,
+    secrets: &Secrets,
+) -> Result<PairOutput, AnswerFault> {
+    let stray = |cause: String| AnswerFault::Stray {
         cause,
         line: secrets.mask(&String::from_utf8_lossy(line)).trim().chars().take(QUOTED_CHARS).collect(),
     };
     let answer: Value = serde_json::from_slice(line).map_err(|error| stray(format!("it is not JSON: {error}")))?;
     match &answer["id"] {
         Value::Null => return Err(stray("it has no `id`".to_owned())),
-        other if other != id => return Err(Fault::OtherId { answered: other.to_string(), asked: id.into() }),
+        other if other != id => return Err(AnswerFault::OtherId { answered: other.to_string(), asked: id.into() }),
         _ => {}
     }
     let length = |text: &str| text.chars().count() as u64;
     match (&answer["error"], &answer["detections"]) {
-        (Value::Null, Value::Null) => Err(Fault::Incomplete),
-        (Value::Null, passages) => {
-            detections::from_json(passages, length(&pair.susp.text), length(&pair.src.text)).map_err(Fault::BadPassages)
-        }
-        (Value::String(error), _) => Err(Fault::Reported(secrets.mask(error))),
-        (error, _) => Err(Fault::Reported(secrets.mask(&error.to_string()))),
+        (Value::Null, Value::Null) => Err(AnswerFault::Incomplete),
+        (Value::Null, passages) => detections::from_json(passages, length(&pair.susp.text), length(&pair.src.text))
+            .map_err(AnswerFault::BadPassages),
+        (Value::String(error), _) => Err(AnswerFault::Reported(secrets.mask(error))),
+        (error, _) => Err(AnswerFault::Reported(secrets.mask(&error.to_string()))),
     }
 }

@@ -5,13 +5,13 @@ use std::ops::Range;
 
 use crate::learned::pair::{WeightedPair, WeightedText};
 use crate::learned::ranges::step;
-use crate::learned::scorer::{End, Side};
+use crate::learned::scorer::{End, TextSide};
 use crate::text::Region;
 
-pub(super) struct Axis<'a> {
+pub(super) struct BorderAxis<'a> {
     pub text: &'a WeightedText<'a>,
     pub other: &'a WeightedText<'a>,
-    pub side: Side,
+    pub side: TextSide,
     /// The end that moves.
     pub end: End,
     pub passage: Range<usize>,
@@ -22,8 +22,8 @@ pub(super) struct Axis<'a> {
     pub other_linked: Range<usize>,
 }
 
-impl<'a> Axis<'a> {
-    pub fn new(pair: &'a WeightedPair, region: &Region, linked: &Region, side: Side, end: End) -> Self {
+impl<'a> BorderAxis<'a> {
+    pub fn new(pair: &'a WeightedPair, region: &Region, linked: &Region, side: TextSide, end: End) -> Self {
         let [text, other] = side.own_first([&pair.susp, &pair.src]);
         let [passage, counterpart] = side.own_first([region.susp.clone(), region.src.clone()]);
         let [linked, other_linked] = side.own_first([linked.susp.clone(), linked.src.clone()]);

@@ -5,23 +5,23 @@ mod axis;
 mod places;
 mod profile;
 
-use self::axis::Axis;
+use self::axis::BorderAxis;
 use self::places::{GroupFeatures, Places};
 use self::profile::Profiler;
 use super::evidence::{Evidence, EvidenceFeatures};
 use super::join::Group;
 use super::matches::{Likeness, Matches};
 use super::ranges::overlap;
-use super::scorer::{End, FeatureTable, ModelStage, Scorer, Side};
+use super::scorer::{End, FeatureTable, ModelStage, Scorer, TextSide};
 use super::verdict::Candidate;
 
 pub(super) use places::BorderFeatures;
 
-const PASSES: [(ModelStage, Side); 4] = [
-    (ModelStage::SuspBorder, Side::Susp),
-    (ModelStage::SrcBorder, Side::Src),
-    (ModelStage::DoubtfulBorder, Side::Susp),
-    (ModelStage::DoubtfulBorder, Side::Src),
+const PASSES: [(ModelStage, TextSide); 4] = [
+    (ModelStage::SuspBorder, TextSide::Susp),
+    (ModelStage::SrcBorder, TextSide::Src),
+    (ModelStage::DoubtfulBorder, TextSide::Susp),
+    (ModelStage::DoubtfulBorder, TextSide::Src),
 ];
 /// Borders of this probability are not placed a second time, nor are those of a group without a promising match.
 const CERTAIN: f32 = 0.8;
@@ -81,12 +81,12 @@ fn place_side(
     profiler: &mut Profiler,
     group: &Group,
     candidate: &mut Candidate,
-    (stage, side): (ModelStage, Side),
+    (stage, side): (ModelStage, TextSide),
     scorer: &mut dyn Scorer,
 ) {
     let (pair, region) = (profiler.matches.pair, &candidate.region);
     let evidence = group.evidence.features(pair, region);
-    let may_be_summary = side == Side::Src && !group.evidence.is_exact(EXACT);
+    let may_be_summary = side == TextSide::Src && !group.evidence.is_exact(EXACT);
     let reach = if may_be_summary { (25 * region.susp.len()).clamp(REACH, SUMMARY_REACH) } else { REACH };
     let Likeness { paragraphs, paragraph_lengths, .. } = profiler.matches.likeness(region);
     let EvidenceFeatures { score, susp_linked: linked, copied, verbatim, steps_back, .. } = evidence;
@@ -94,7 +94,7 @@ fn place_side(
     let is_exact_copy = group.evidence.is_exact(EXACT);
     let mut middle = None;
     let [start, end] = [End::Start, End::Finish].map(|end| {
-        let axis = Axis::new(pair, region, &group.evidence.region, side, end);
+        let axis = BorderAxis::new(pair, region, &group.evidence.region, side, end);
         let len = axis.passage.len();
         let to_splice = axis.inner_first(axis.text.splice_reach(&axis.passage))[1].map_or(0, |words| words + 10);
         let profile = profiler.profile(&axis, axis.room().min(len + reach.max(to_splice)));

@@ -2,7 +2,7 @@
 
 use plagbench_text::Stop;
 
-use super::axis::Axis;
+use super::axis::BorderAxis;
 use super::profile::Profile;
 use super::profile::channel::*;
 use crate::learned::features::features;
@@ -10,7 +10,7 @@ use crate::learned::nearest::Resemblance;
 use crate::learned::pair::Terms;
 use crate::learned::prepared::{CutCues, Style};
 use crate::learned::ranges::{ratio, share, step};
-use crate::learned::scorer::{End, Side};
+use crate::learned::scorer::{End, TextSide};
 
 features! {
     /// The features of one place. Names in capitals are those of the profile's channels.
@@ -168,7 +168,7 @@ features! {
 }
 
 pub(super) struct Places<'a> {
-    axis: &'a Axis<'a>,
+    axis: &'a BorderAxis<'a>,
     profile: &'a Profile,
     /// The places as numbers of steps, in ascending order.
     pub steps: Vec<usize>,
@@ -184,7 +184,7 @@ pub(super) struct Places<'a> {
 impl<'a> Places<'a> {
     /// Chooses the places from `fewest` steps on. The further from the likeliest ones, the firmer a cue must be.
     /// An exact copy ends with its last word, unless a splice shows that more was pasted in with it.
-    pub fn new(axis: &'a Axis, profile: &'a Profile, fewest: usize, is_exact_copy: bool) -> Self {
+    pub fn new(axis: &'a BorderAxis, profile: &'a Profile, fewest: usize, is_exact_copy: bool) -> Self {
         let (counterpart_weight, len) = (axis.other.weight(&axis.counterpart), axis.passage.len());
         let (all, mut peaks) = (fewest..=profile.len(), [(fewest, 0.0); 2]);
         let mut cohesion_bounds = vec![[f32::MAX, 0.0]; profile.len() + 1];
@@ -256,7 +256,7 @@ impl<'a> Places<'a> {
         let splices = [axis.counterpart.start, axis.counterpart.end].map(|cut| usize::from(axis.other.is_splice(cut)));
         BorderFeatures {
             group,
-            is_source: axis.side == Side::Src,
+            is_source: axis.side == TextSide::Src,
             is_start: axis.end == End::Start,
             counterpart_words: axis.counterpart.len(),
             length_ratio: length_ratio(steps),
@@ -292,7 +292,7 @@ impl<'a> Places<'a> {
     }
 
     fn overhang(&self, steps: usize) -> Overhang {
-        let axis @ Axis { text, other, .. } = self.axis;
+        let axis @ BorderAxis { text, other, .. } = self.axis;
         let linked = axis.steps_to(axis.edge(&axis.linked)).max(1);
         let (words, density) = (step(linked, steps), self.profile.density(steps.min(linked)..steps.max(linked)));
         let borders = |of: &dyn Fn(usize) -> usize| axis.outward(of(axis.word(linked - 1)), of(axis.word(steps - 1)));

@@ -3,14 +3,14 @@
 use std::ops::Range;
 
 use self::channel::*;
-use super::axis::Axis;
+use super::axis::BorderAxis;
 use crate::learned::bag::Bag;
 use crate::learned::letter_grams::GramSet;
 use crate::learned::matches::Matches;
 use crate::learned::nearest::NearestLists;
 use crate::learned::pair::CONTENT;
-use crate::learned::ranges::{Sums, between, overlap, share, widen};
-use crate::learned::scorer::Side;
+use crate::learned::ranges::{PrefixSums, between, overlap, share, widen};
+use crate::learned::scorer::TextSide;
 
 /// This many words on either side of the counterpart's border are compared separately.
 const FLANK: usize = 30;
@@ -53,10 +53,10 @@ pub(super) mod channel {
     pub const CHANNELS: usize = 14;
 }
 
-type Marks = [[f32; CHANNELS]];
+type WordChannels = [[f32; CHANNELS]];
 
 pub(super) struct Profile {
-    pub sums: Sums<CHANNELS>,
+    pub sums: PrefixSums<CHANNELS>,
     /// For each number of steps and each of [`COHESION_REACHES`], the weight of the repetitions that cross that cut.
     /// It drops where one topic ends and another starts.
     pub cohesion: Vec<[f32; 2]>,
@@ -117,7 +117,7 @@ impl<'a> Profiler<'a> {
         Self { matches, reuse, bags, grams: GramSet::default(), after_last: vec![0; pair.term_count] }
     }
 
-    pub fn profile(&mut self, axis: &Axis, steps: usize) -> Profile {
+    pub fn profile(&mut self, axis: &BorderAxis, steps: usize) -> Profile {
         let mut marks = vec![[0.0; CHANNELS]; steps];
         self.mark_shared_terms(axis, &mut marks);
         let cohesion = self.mark_repetitions(axis, &mut marks);
@@ -127,8 +127,8 @@ impl<'a> Profiler<'a> {
         Profile { sums: marks.into_iter().collect(), cohesion, match_ends, copy_end, is_inside_match }
     }
 
-    fn mark_shared_terms(&mut self, axis: &Axis, marks: &mut Marks) {
-        let Axis { text, other, counterpart, .. } = axis;
+    fn mark_shared_terms(&mut self, axis: &BorderAxis, marks: &mut WordChannels) {
+        let BorderAxis { text, other, counterpart, .. } = axis;
         let border = axis.edge(counterpart);
         let flanks = widen(&(border..border), FLANK, other.len());
         let [inside, outside] = axis.inner_first([flanks.start..border, border..flanks.end]);
@@ -158,7 +158,7 @@ impl<'a> Profiler<'a> {
     }
 
     /// Marks the words on the passage's subject, and gives [`Profile::cohesion`].
-    fn mark_repetitions(&mut self, axis: &Axis, marks: &mut Marks) -> Vec<[f32; 2]> {
+    fn mark_repetitions(&mut self, axis: &BorderAxis, marks: &mut WordChannels) -> Vec<[f32; 2]> {
         let stem_at = |step: usize| axis.text.terms[axis.word(step)].stem;
         let (own, mut cohesion) = (&mut self.bags[0], vec![[0.0; 2]; marks.len() + 1]);
         own.fill(&axis.text.terms[axis.passage.clone()]);
@@ -181,7 +181,12 @@ impl<'a> Profiler<'a> {
     }
 
     /// Marks the words of the matches, and gives [`Profile::match_ends`] and [`Profile::copy_end`].
-    fn mark_matches(&self, axis: &Axis, marks: &mut Marks, is_inside_match: &mut [bool]) -> (Vec<usize>, usize) {
+    fn mark_matches(
+        &self,
+        axis: &BorderAxis,
+        marks: &mut WordChannels,
+        is_inside_match: &mut [bool],
+    ) -> (Vec<usize>, usize) {
         let (covered, reached) = (axis.covered(marks.len()), axis.region(marks.len()));
         let (mut ends, mut copy_end) = (Vec::new(), 0);
         for found in &self.matches.all[self.matches.touching(&widen(&reached.susp, FLANK, usize::MAX))] {
@@ -207,7 +212,7 @@ impl<'a> Profiler<'a> {
                 marks[mark][REUSED] = marks[mark][REUSED].max(found.evidence.peaks.probability * marks[mark][WEIGHT]);
             }
             for link in &found.links {
-                let word = if axis.side == Side::Susp { link.susp } else { link.src } as usize;
+                let word = if axis.side == TextSide::Susp { link.susp } else { link.src } as usize;
                 if covered.contains(&word) {
                     let step = axis.step(word);
                     marks[step][LINKED] = marks[step][WEIGHT];
@@ -226,7 +231,7 @@ impl<'a> Profiler<'a> {
     }
 }
 
-fn mark_margins(lists: &NearestLists, axis: &Axis, marks: &mut Marks) {
+fn mark_margins(lists: &NearestLists, axis: &BorderAxis, marks: &mut WordChannels) {
     let (covered, inside) = (axis.covered(marks.len()), axis.other.sentences.covering(&axis.counterpart));
     let [_, outside] = axis.inner_first([inside.start.saturating_sub(2)..inside.start, inside.end..inside.end + 2]);
     for sentence in axis.text.sentences.covering(&covered) {

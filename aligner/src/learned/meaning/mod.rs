@@ -10,7 +10,7 @@ mod second_look;
 use std::borrow::Cow;
 use std::ops::Range;
 
-use plagbench_embedding::{Columns, Vectors};
+use plagbench_embedding::{PackedVectors, Vectors};
 
 pub(super) use self::proposals::with_proposals;
 pub(super) use self::second_look::WholeModelFeatures;
@@ -61,7 +61,8 @@ impl<'a> Similarities<'a> {
     }
 
     fn of(texts: [&'a PreparedText; 2], model: &'a SentenceModel, vectors: [Cow<'a, Vectors>; 2]) -> Self {
-        let (mut lists, columns) = (NearestLists::empty(texts.map(|text| &text.sentences)), Columns::new(&vectors[1]));
+        let (mut lists, columns) =
+            (NearestLists::empty(texts.map(|text| &text.sentences)), PackedVectors::new(&vectors[1]));
         for start in (0..vectors[0].len()).step_by(BLOCK_ROWS) {
             let block = start..vectors[0].len().min(start + BLOCK_ROWS);
             for (row, cosines) in block.clone().zip(columns.cosines(&vectors[0], block).chunks_exact(columns.len())) {

@@ -11,7 +11,7 @@ const GAP_WIDTHS: Range<usize> = 10..24;
 
 /// Letters that are equal in both texts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Run {
+pub(super) struct LetterRun {
     pub susp: usize,
     pub src: usize,
     pub len: usize,
@@ -19,14 +19,14 @@ pub(super) struct Run {
 
 /// A local alignment of letters.
 #[derive(Clone, Debug)]
-pub(super) struct Extension {
+pub(super) struct LetterAlignment {
     /// The runs are in the order of both texts, and there is at least one.
-    pub runs: Vec<Run>,
+    pub runs: Vec<LetterRun>,
     /// The number of equal letters, less the cost of the gaps.
     pub score: f32,
 }
 
-impl Extension {
+impl LetterAlignment {
     /// Extends in both directions from a place in each text. It goes back no further than `earliest` in the suspicious
     /// text, or else than it went forward, which keeps the time linear.
     pub fn new([susp, src]: [&[u8]; 2], [susp_at, src_at]: [usize; 2], earliest: usize) -> Self {
@@ -37,8 +37,8 @@ impl Extension {
         let (before, before_score) = extend([room, src_at], |a, b| susp[susp_at - 1 - a] == src[src_at - 1 - b]);
         let before = before.iter().rev().filter(|run| run.len > 0);
         let before =
-            before.map(|run| Run { susp: susp_at - run.susp - run.len, src: src_at - run.src - run.len, ..*run });
-        let after = after.iter().map(|run| Run { susp: susp_at + run.susp, src: src_at + run.src, ..*run });
+            before.map(|run| LetterRun { susp: susp_at - run.susp - run.len, src: src_at - run.src - run.len, ..*run });
+        let after = after.iter().map(|run| LetterRun { susp: susp_at + run.susp, src: src_at + run.src, ..*run });
         Self { runs: before.chain(after).collect(), score: before_score + after_score }
     }
 
@@ -49,7 +49,7 @@ impl Extension {
 }
 
 /// Aligns two sequences from their starts, greedily. It gives the runs up to the best score, and that score.
-fn extend(lengths: [usize; 2], equal: impl Fn(usize, usize) -> bool) -> (Vec<Run>, f32) {
+fn extend(lengths: [usize; 2], equal: impl Fn(usize, usize) -> bool) -> (Vec<LetterRun>, f32) {
     let run_length = |a: usize, b: usize| {
         let room = lengths[0].saturating_sub(a).min(lengths[1].saturating_sub(b));
         (0..room).take_while(|k| equal(a + k, b + k)).count()
@@ -58,7 +58,7 @@ fn extend(lengths: [usize; 2], equal: impl Fn(usize, usize) -> bool) -> (Vec<Run
     let (mut a, mut b, mut score) = (0, 0, 0.0);
     while score > best - X_DROP {
         let len = run_length(a, b);
-        runs.push(Run { susp: a, src: b, len });
+        runs.push(LetterRun { susp: a, src: b, len });
         (a, b, score) = (a + len, b + len, score + len as f32);
         if score > best {
             (kept, best) = (runs.len(), score);
@@ -95,7 +95,7 @@ mod tests {
     fn an_extension_crosses_misread_and_missing_letters_and_stops_where_the_texts_part() {
         let susp = b"qqqqqqqqqqthekeepertrirnmedthewickseveryfourhoursqqqqqqqqqq";
         let src = b"zzzthekeepertrimmedthewicksfourhourszzzzzz";
-        let found = Extension::new([susp, src], [24, 16], 0);
+        let found = LetterAlignment::new([susp, src], [24, 16], 0);
         assert_eq!((found.susp(), found.runs[0].src), (10..49, 3));
     }
 }

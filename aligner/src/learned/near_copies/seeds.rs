@@ -1,6 +1,6 @@
 //! Finds the shared letter 8-grams that are worth extending, and tiles the suspicious text with their extensions.
 
-use super::extension::Extension;
+use super::extension::LetterAlignment;
 use crate::learned::letter_grams::{eight_letters, slot};
 
 const SEED: usize = 8;
@@ -44,15 +44,15 @@ impl SeedIndex {
 }
 
 /// Local alignments in the order of the suspicious text, in which they do not overlap.
-pub(super) fn extensions(susp: &[u8], src: &[u8]) -> Vec<Extension> {
+pub(super) fn extensions(susp: &[u8], src: &[u8]) -> Vec<LetterAlignment> {
     let index = SeedIndex::new(src);
     // For each band, its number and the place in the suspicious text of its first recent seed.
     let mut recent = [(usize::MAX, 0); BANDS];
-    let mut found: Vec<Extension> = Vec::new();
+    let mut found: Vec<LetterAlignment> = Vec::new();
     let mut at = 0;
     while at + SEED <= susp.len() {
         let gram = eight_letters(susp, at);
-        let mut best: Option<Extension> = None;
+        let mut best: Option<LetterAlignment> = None;
         for place in index.places(gram).filter(|&place| eight_letters(src, place) == gram) {
             let band = (place + susp.len() - at) / BAND + 1;
             let distance = |band: usize| (recent[band % BANDS].0 == band).then(|| at - recent[band % BANDS].1);
@@ -64,7 +64,7 @@ pub(super) fn extensions(susp: &[u8], src: &[u8]) -> Vec<Extension> {
             }
             if is_worth_extending {
                 let taken = found.last().map_or(0, |last| last.susp().end);
-                let extension = Extension::new([susp, src], [at, place], taken.saturating_sub(TAKEOVER));
+                let extension = LetterAlignment::new([susp, src], [at, place], taken.saturating_sub(TAKEOVER));
                 if extension.score >= LEAST_SCORE && best.as_ref().is_none_or(|best| extension.score > best.score) {
                     best = Some(extension);
                 }
@@ -78,7 +78,7 @@ pub(super) fn extensions(susp: &[u8], src: &[u8]) -> Vec<Extension> {
 
 /// Adds an extension. It replaces the earlier ones that it covers. Where it overlaps one only in part, the one with the
 /// lower score is cut back.
-fn push(found: &mut Vec<Extension>, mut new: Extension) {
+fn push(found: &mut Vec<LetterAlignment>, mut new: LetterAlignment) {
     let start = new.susp().start;
     while found.pop_if(|last| last.susp().start + SEED > start).is_some() {}
     if let Some(last) = found.last_mut() {

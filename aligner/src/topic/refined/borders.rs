@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use super::chain::{Chain, Link};
+use super::chain::{RepeatedWord, WordChain};
 use super::kinds::ReuseKind;
-use super::texts::{Text, Texts};
+use super::texts::{NumberedText, NumberedTexts};
 use crate::Alignment;
 use crate::text::Region;
 use crate::text::refine_to_characters;
@@ -17,7 +17,7 @@ const SLIP: f32 = 0.4;
 const LONGEST_SLIP: usize = 15;
 
 /// How unlikely a passage is to start or end just before word `cut`, in nats.
-pub(super) fn cut_cost(text: &Text, cut: usize) -> f32 {
+pub(super) fn cut_cost(text: &NumberedText, cut: usize) -> f32 {
     let Some(word) = text.words.get(cut) else { return 0.0 };
     match (word.gap.stop, word.gap.line_breaks) {
         (_, 2..) => 0.0,
@@ -32,7 +32,7 @@ pub(super) fn cut_cost(text: &Text, cut: usize) -> f32 {
 }
 
 /// The source words of a chain that keeps to one place: `links`, and as many more as it left unlinked at each end.
-pub(super) fn counterpart(src: &Text, chain: &Chain, links: &[Link]) -> Range<usize> {
+pub(super) fn counterpart(src: &NumberedText, chain: &WordChain, links: &[RepeatedWord]) -> Range<usize> {
     let [first, middle, last] = [0, links.len() / 2, links.len() - 1].map(|link| links[link]);
     let places = links.iter().map(|link| link.src);
     let start = places.clone().fold(first.src.saturating_sub(first.susp - chain.susp.start), usize::min);
@@ -47,7 +47,7 @@ pub(super) fn counterpart(src: &Text, chain: &Chain, links: &[Link]) -> Range<us
 }
 
 /// The passage in bytes. Only a copy's borders can lie inside words.
-pub(super) fn to_bytes(raw: [&str; 2], texts: &Texts, chain: &Chain, src: Range<usize>) -> Alignment {
+pub(super) fn to_bytes(raw: [&str; 2], texts: &NumberedTexts, chain: &WordChain, src: Range<usize>) -> Alignment {
     let (words, susp) = ([texts.susp.words, texts.src.words], chain.susp.clone());
     match chain.kind {
         ReuseKind::Copy => refine_to_characters(raw, words, &Region { susp, src }),

@@ -5,7 +5,7 @@ use crate::Alignment;
 
 /// A passage that shared words point to.
 #[derive(serde::Serialize)]
-pub(super) struct Candidate {
+pub(super) struct RefinedCandidate {
     #[serde(skip)]
     pub alignment: Alignment,
     pub kind: ReuseKind,

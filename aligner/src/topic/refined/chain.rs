@@ -10,7 +10,7 @@ const SPREAD: f32 = 0.025;
 
 /// A suspicious word and the source word that it repeats.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Link {
+pub(super) struct RepeatedWord {
     pub susp: usize,
     pub src: usize,
     pub gain: f32,
@@ -18,16 +18,16 @@ pub(super) struct Link {
 
 /// A stretch of suspicious words that is better explained as reuse than as honest text.
 #[derive(Clone, Debug)]
-pub(super) struct Chain {
+pub(super) struct WordChain {
     pub kind: ReuseKind,
     pub susp: Range<usize>,
     /// By how many nats it is better explained.
     pub evidence: f32,
     /// The links are in the order of the suspicious text, and there is at least one.
-    pub links: Vec<Link>,
+    pub links: Vec<RepeatedWord>,
 }
 
-impl Chain {
+impl WordChain {
     /// The source words between the links, without the stray links that gain less than their distance costs.
     pub fn core(&self) -> Range<usize> {
         let mut links = self.links.clone();

@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use super::candidate::Candidate;
+use super::candidate::RefinedCandidate;
 use crate::topic::explain::or_else;
-use crate::{Stage, Text};
+use crate::{ExplainedStep, Text};
 
-pub(super) fn candidates(susp: &Text, src: &Text, candidates: &[Candidate]) -> Stage {
+pub(super) fn candidates(susp: &Text, src: &Text, candidates: &[RefinedCandidate]) -> ExplainedStep {
     let susp = candidates.iter().map(|candidate| susp.char_span(candidate.alignment.susp));
     let src = candidates.iter().map(|candidate| src.char_span(candidate.alignment.src));
     let (mut data, mut lines) = (Vec::new(), Vec::new());
@@ -27,5 +27,5 @@ pub(super) fn candidates(susp: &Text, src: &Text, candidates: &[Candidate]) -> S
         data.push(row);
     }
     let lines = or_else(lines, "the texts share too few words in any one place".to_owned());
-    Stage { name: "chains", data: data.into(), lines }
+    ExplainedStep { name: "chains", data: data.into(), lines }
 }

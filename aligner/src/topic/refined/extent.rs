@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::borders::{counterpart, cut_cost};
-use super::chain::Chain;
-use super::texts::Texts;
+use super::chain::WordChain;
+use super::texts::NumberedTexts;
 use crate::text::best_stretch;
 
 /// A chain is a summary if its core is this many times longer, or has less than this gain for each of its words.
@@ -21,7 +21,7 @@ const OFF_SUBJECT: f32 = 0.0005;
 const HONEST_PADDING: f32 = 200.0;
 const SUBJECT_CUT_WEIGHT: f32 = 2.0;
 
-pub(super) fn source_words(texts: &Texts, chain: &Chain) -> Range<usize> {
+pub(super) fn source_words(texts: &NumberedTexts, chain: &WordChain) -> Range<usize> {
     let core = chain.core();
     let links: Vec<_> = chain.links.iter().copied().filter(|link| core.contains(&link.src)).collect();
     let (words, gain) = (chain.susp.len() as f32, links.iter().map(|link| link.gain).sum::<f32>());
@@ -35,7 +35,7 @@ pub(super) fn source_words(texts: &Texts, chain: &Chain) -> Range<usize> {
 /// The stretch within `bounds` that holds a summary's links and keeps to its subject.
 ///
 /// The subject's vocabulary is at first the summary's. In each further round it takes in the stretch found so far.
-fn subject(texts: &Texts, chain: &Chain, bounds: Range<usize>) -> Range<usize> {
+fn subject(texts: &NumberedTexts, chain: &WordChain, bounds: Range<usize>) -> Range<usize> {
     let count = |stems: &[u32]| {
         let mut counts = vec![0.0_f32; texts.stems.len()];
         stems.iter().filter(|&&stem| texts.is_content(stem)).for_each(|&stem| counts[stem as usize] += 1.0);

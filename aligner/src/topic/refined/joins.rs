@@ -1,8 +1,8 @@
 //! Joins neighbouring chains that are pieces of one passage.
 
-use super::chain::Chain;
+use super::chain::WordChain;
 use super::kinds::ReuseKind;
-use super::texts::Text;
+use super::texts::NumberedText;
 
 /// The honest words allowed between two pieces: this many, plus a share of the pieces' words, up to a limit.
 const GAP: f32 = 35.0;
@@ -15,8 +15,8 @@ const SHORT: f32 = 100.0;
 const FAR: f32 = 1500.0;
 
 /// `chains` are in the order of the suspicious text.
-pub(super) fn join(susp: &Text, chains: &[Chain]) -> Vec<Chain> {
-    let mut joined: Vec<Chain> = Vec::from_iter(chains.first().cloned());
+pub(super) fn join(susp: &NumberedText, chains: &[WordChain]) -> Vec<WordChain> {
+    let mut joined: Vec<WordChain> = Vec::from_iter(chains.first().cloned());
     for [before, chain] in chains.array_windows() {
         let passage = joined.last_mut().expect("it holds the chain before");
         if belong_together(susp, before, chain, passage.susp.len() + chain.susp.len()) {
@@ -31,7 +31,7 @@ pub(super) fn join(susp: &Text, chains: &[Chain]) -> Vec<Chain> {
     joined
 }
 
-fn belong_together(susp: &Text, first: &Chain, second: &Chain, words: usize) -> bool {
+fn belong_together(susp: &NumberedText, first: &WordChain, second: &WordChain, words: usize) -> bool {
     let between = &susp.words[first.susp.end..=second.susp.start];
     if (between.len() - 1) as f32 > WIDEST_GAP.min(GAP + GAP_SHARE * words as f32) {
         return false;

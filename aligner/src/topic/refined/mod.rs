@@ -15,15 +15,18 @@ mod search;
 mod tests;
 mod texts;
 
-use candidate::Candidate;
-use chain::Chain;
-use texts::{Texts, content_stem};
+use candidate::RefinedCandidate;
+use chain::WordChain;
+use texts::{NumberedTexts, content_stem};
 
-use super::Topic;
+use super::TopicMethod;
 use super::parameters::PRESETS;
 use super::windows::{Sentences, Windows};
 use crate::text::words_within;
-use crate::{Alignment, ByteSpan, Detection, Method, MethodSpec, PreparedDocument, Refusal, Settings, Stage, Text};
+use crate::{
+    Alignment, ByteSpan, DetectedAlignment, ExplainedStep, Method, MethodSpec, PreparedDocument, Refusal, Settings,
+    Text,
+};
 use plagbench_text::Words;
 
 pub(crate) const SPEC: MethodSpec = MethodSpec {
@@ -33,7 +36,7 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
     presets: PRESETS,
     max_text_mib: 16,
     revision: 2,
-    check: Topic::check,
+    check: TopicMethod::check,
     model_digest: None,
     load: |settings, seed| Ok(Box::new(Refined::new(settings, seed))),
 };
@@ -41,13 +44,13 @@ pub(crate) const SPEC: MethodSpec = MethodSpec {
 /// The most words in one text. The search for chains keeps several links for each word, which this holds within 4 GB.
 const MAX_WORDS: usize = 1_000_000;
 
-struct PreparedText {
+struct RefinedText {
     words: Words,
     sentences: Sentences,
 }
 
 struct Refined {
-    topic: Topic,
+    topic: TopicMethod,
     min_words: usize,
     min_evidence: f64,
     min_evidence_unaligned: f64,
@@ -56,17 +59,17 @@ struct Refined {
 impl Refined {
     fn new(settings: &Settings, seed: u64) -> Self {
         Self {
-            topic: Topic::new(settings, seed),
+            topic: TopicMethod::new(settings, seed),
             min_words: settings.count("min_words"),
             min_evidence: settings.real("min_evidence"),
             min_evidence_unaligned: settings.real("min_evidence_unaligned"),
         }
     }
 
-    fn candidates(&self, raw: [&str; 2], texts: &Texts, by_topics: &[Alignment]) -> Vec<Candidate> {
+    fn candidates(&self, raw: [&str; 2], texts: &NumberedTexts, by_topics: &[Alignment]) -> Vec<RefinedCandidate> {
         let overlap = |a: ByteSpan, b: ByteSpan| a.start < b.end && b.start < a.end;
         let mut taken = 0;
-        let judge = |chain: Chain| {
+        let judge = |chain: WordChain| {
             let mut alignment = borders::to_bytes(raw, texts, &chain, extent::source_words(texts, &chain));
             // Chains share no word, but a border may have moved into the neighbour's.
             alignment.susp = ByteSpan::new(alignment.susp.start.max(taken), alignment.susp.end.max(taken));
@@ -76,16 +79,16 @@ impl Refined {
             let needed = if aligned_by_topics { self.min_evidence } else { self.min_evidence_unaligned };
             let (words, evidence) = (chain.susp.len(), chain.evidence);
             let kept = words >= self.min_words && f64::from(evidence) >= needed;
-            Candidate { alignment, kind: chain.kind, words, evidence, aligned_by_topics, kept }
+            RefinedCandidate { alignment, kind: chain.kind, words, evidence, aligned_by_topics, kept }
         };
         joins::join(&texts.susp, &search::chains(texts)).into_iter().map(judge).collect()
     }
 }
 
 impl Method for Refined {
-    type Prepared = PreparedText;
+    type Prepared = RefinedText;
 
-    fn prepare(&self, text: &Text) -> Result<PreparedText, Refusal> {
+    fn prepare(&self, text: &Text) -> Result<RefinedText, Refusal> {
         let words = words_within(text, MAX_WORDS)?;
         // Folded stems let the topics see through inflection and look-alike letters.
         let sentences = Sentences::of_words(text, |span| {
@@ -93,10 +96,10 @@ impl Method for Refined {
                 [span.start, span.end].map(|byte| words.partition_point(|word| (word.start as usize) < byte));
             (start..end).filter_map(|word| content_stem(words.spelling(word))).map(str::to_owned)
         });
-        Ok(PreparedText { words, sentences })
+        Ok(RefinedText { words, sentences })
     }
 
-    fn size_in_bytes(prepared: &PreparedText) -> usize {
+    fn size_in_bytes(prepared: &RefinedText) -> usize {
         prepared.words.size_in_bytes() + prepared.sentences.size_in_bytes()
     }
 
@@ -106,13 +109,13 @@ impl Method for Refined {
 
     fn align(
         &self,
-        susp: &PreparedDocument<PreparedText>,
-        src: &PreparedDocument<PreparedText>,
-        mut stages: Option<&mut Vec<Stage>>,
-    ) -> Result<Vec<Detection>, Refusal> {
+        susp: &PreparedDocument<RefinedText>,
+        src: &PreparedDocument<RefinedText>,
+        mut stages: Option<&mut Vec<ExplainedStep>>,
+    ) -> Result<Vec<DetectedAlignment>, Refusal> {
         let windows = Windows::new(&susp.prepared.sentences, &src.prepared.sentences, self.topic.extension.window);
         let by_topics = self.topic.align_windows(&windows, stages.as_deref_mut())?;
-        let texts = Texts::new(&susp.prepared.words, &src.prepared.words);
+        let texts = NumberedTexts::new(&susp.prepared.words, &src.prepared.words);
         let candidates = self.candidates([&susp.text, &src.text], &texts, &by_topics);
         if let Some(stages) = stages {
             stages.push(explain::candidates(&susp.text, &src.text, &candidates));

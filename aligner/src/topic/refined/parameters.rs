@@ -1,9 +1,9 @@
 //! What `--set` can change: the paper's parameters, with fewer sweeps, and what a passage needs to be kept.
 
 use crate::topic::parameters::{PARAMETERS as PAPER, SWEEPS};
-use crate::{Kind, Parameter};
+use crate::{Parameter, ParameterKind};
 
-const EVIDENCE: Kind = Kind::Real { min: 0.0, max: 1e9 };
+const EVIDENCE: ParameterKind = ParameterKind::Real { min: 0.0, max: 1e9 };
 
 pub(super) const PARAMETERS: [Parameter; 12] = {
     let [window, topics, alpha, beta, _, runs, minsup, same_meaning, differ_meaning] = PAPER;
@@ -20,7 +20,7 @@ pub(super) const PARAMETERS: [Parameter; 12] = {
         differ_meaning,
         Parameter {
             name: "min_words",
-            kind: Kind::Count { min: 1, max: 100_000 },
+            kind: ParameterKind::Count { min: 1, max: 100_000 },
             default: "25",
             about: "words of the suspicious text in the shortest passage",
         },

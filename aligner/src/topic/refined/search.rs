@@ -4,9 +4,9 @@
 //! overlap. A shared word earns its surprise, less the cost of the step to it in the source. All scores are in nats.
 
 use super::borders::cut_cost;
-use super::chain::{Chain, Link};
+use super::chain::{RepeatedWord, WordChain};
 use super::kinds::{Costs, KINDS, ReuseKind};
-use super::texts::{PHRASE, Texts};
+use super::texts::{NumberedTexts, PHRASE};
 
 /// What the very next word earns at least, so that a copy of the most repetitive text still counts.
 const LEAST_NEXT: f32 = 0.5;
@@ -27,7 +27,7 @@ struct Hypothesis {
     /// The score of the whole text so far, in double precision because it only grows.
     score: f64,
     start: usize,
-    /// An index into [`Search::links`].
+    /// An index into [`WordChainSearch::links`].
     last_link: Option<usize>,
 }
 
@@ -39,10 +39,10 @@ struct Settled {
     closed: Option<(ReuseKind, Hypothesis)>,
 }
 
-struct Search<'a> {
-    texts: &'a Texts<'a>,
+struct WordChainSearch<'a> {
+    texts: &'a NumberedTexts<'a>,
     /// Each link comes with the index of the link before it in its chain.
-    links: Vec<(Link, Option<usize>)>,
+    links: Vec<(RepeatedWord, Option<usize>)>,
 }
 
 /// The hypotheses of one kind.
@@ -53,15 +53,15 @@ struct Beam {
     linked: Vec<Hypothesis>,
 }
 
-pub(super) fn chains(texts: &Texts) -> Vec<Chain> {
-    let mut search = Search { texts, links: Vec::new() };
+pub(super) fn chains(texts: &NumberedTexts) -> Vec<WordChain> {
+    let mut search = WordChainSearch { texts, links: Vec::new() };
     let unlinked = Hypothesis { score: f64::NEG_INFINITY, start: 0, last_link: None };
     let mut beams = KINDS.map(|costs| Beam { costs, unlinked, linked: Vec::new() });
     let mut settled = vec![Settled { score: 0.0, closed: None }];
     let mut moves = Vec::new();
     for word in 0..texts.susp.len() {
         let [before, after] = [word, word + 1].map(|cut| f64::from(CUT_WEIGHT * cut_cost(&texts.susp, cut)));
-        let step = Step::new(texts, word);
+        let step = WordContext::new(texts, word);
         let mut best = Settled { score: settled[word].score, closed: None };
         for beam in &mut beams {
             if texts.susp.words[word].gap.has_blank_line() {
@@ -83,7 +83,7 @@ pub(super) fn chains(texts: &Texts) -> Vec<Chain> {
 }
 
 /// What all kinds need to know of one suspicious word.
-struct Step<'a> {
+struct WordContext<'a> {
     word: usize,
     /// The places where a chain may start or land. There are none if the source lacks the word.
     seeds: &'a [usize],
@@ -93,8 +93,8 @@ struct Step<'a> {
     affinity: f32,
 }
 
-impl<'a> Step<'a> {
-    fn new(texts: &'a Texts, word: usize) -> Self {
+impl<'a> WordContext<'a> {
+    fn new(texts: &'a NumberedTexts, word: usize) -> Self {
         let (places, length) = texts.phrase_places(word);
         let seeds = &places[..places.len().min(MOST_SEEDS)];
         if seeds.is_empty() {
@@ -108,8 +108,8 @@ impl<'a> Step<'a> {
 /// A hypothesis after one more word, its place in the source, and the gain if that word made a link there.
 type Move = (Hypothesis, usize, Option<f32>);
 
-impl Search<'_> {
-    fn advance(&mut self, beam: &mut Beam, step: &Step, moves: &mut Vec<Move>) {
+impl WordChainSearch<'_> {
+    fn advance(&mut self, beam: &mut Beam, step: &WordContext, moves: &mut Vec<Move>) {
         let costs = &beam.costs;
         let miss = costs.miss[usize::from(self.texts.is_content(self.texts.susp.stems[step.word]))];
         let miss = miss - costs.affinity * step.affinity;
@@ -134,7 +134,7 @@ impl Search<'_> {
         for (mut hypothesis, src, gain) in moves.drain(..) {
             if beam.linked.len() < BEAM && !places.contains(&src) {
                 if let Some(gain) = gain {
-                    self.links.push((Link { susp: step.word, src, gain }, hypothesis.last_link));
+                    self.links.push((RepeatedWord { susp: step.word, src, gain }, hypothesis.last_link));
                     hypothesis.last_link = Some(self.links.len() - 1);
                 }
                 places[beam.linked.len()] = src;
@@ -144,7 +144,7 @@ impl Search<'_> {
     }
 
     /// The word's nearest occurrence to where the chain should be by now, and the gain of linking them.
-    fn follow(&self, last: Link, step: &Step, costs: &Costs) -> Option<(usize, f32)> {
+    fn follow(&self, last: RepeatedWord, step: &WordContext, costs: &Costs) -> Option<(usize, f32)> {
         if step.seeds.is_empty() {
             return None;
         }
@@ -160,7 +160,7 @@ impl Search<'_> {
         Some((place, step.surprise[0] - costs.near - drift))
     }
 
-    fn backtrack(&self, settled: &[Settled]) -> Vec<Chain> {
+    fn backtrack(&self, settled: &[Settled]) -> Vec<WordChain> {
         let mut chains = Vec::new();
         let mut end = settled.len() - 1;
         while end > 0 {
@@ -169,10 +169,10 @@ impl Search<'_> {
                 continue;
             };
             let indexes = std::iter::successors(hypothesis.last_link, |&index| self.links[index].1);
-            let mut links: Vec<Link> = indexes.map(|index| self.links[index].0).collect();
+            let mut links: Vec<RepeatedWord> = indexes.map(|index| self.links[index].0).collect();
             links.reverse();
             let evidence = (settled[end].score - settled[hypothesis.start].score) as f32;
-            chains.push(Chain { kind, susp: hypothesis.start..end, evidence, links });
+            chains.push(WordChain { kind, susp: hypothesis.start..end, evidence, links });
             end = hypothesis.start;
         }
         chains.reverse();

@@ -20,12 +20,12 @@ const SOURCE_PADDING: f32 = 300.0;
 /// The source is indexed by phrases of this many stems.
 pub(super) const PHRASE: usize = 3;
 
-pub(super) struct Text<'a> {
+pub(super) struct NumberedText<'a> {
     pub words: &'a Words,
     pub stems: Vec<u32>,
 }
 
-impl Text<'_> {
+impl NumberedText<'_> {
     pub fn len(&self) -> usize {
         self.words.len()
     }
@@ -35,22 +35,22 @@ impl Text<'_> {
     }
 }
 
-pub(super) struct Stem {
+pub(super) struct RefinedStem {
     pub is_content: bool,
     /// How often it occurs in the suspicious text and in the source.
     pub counts: [f32; 2],
 }
 
-impl Stem {
+impl RefinedStem {
     fn count(&self) -> f32 {
         self.counts[0] + self.counts[1]
     }
 }
 
-pub(super) struct Texts<'a> {
-    pub susp: Text<'a>,
-    pub src: Text<'a>,
-    pub stems: Vec<Stem>,
+pub(super) struct NumberedTexts<'a> {
+    pub susp: NumberedText<'a>,
+    pub src: NumberedText<'a>,
+    pub stems: Vec<RefinedStem>,
     /// How often both texts have one stem followed by another.
     bigrams: FxHashMap<[u32; 2], f32>,
     /// The source's words, sorted by the phrase that starts there.
@@ -63,18 +63,20 @@ pub(super) fn content_stem(spelling: &str) -> Option<&str> {
     is_content.then(|| stem(spelling))
 }
 
-impl<'a> Texts<'a> {
+impl<'a> NumberedTexts<'a> {
     pub fn new(susp: &'a Words, src: &'a Words) -> Self {
         let (mut numbers, mut stems) = (FxHashMap::default(), Vec::new());
         let mut number = |spelling: &'a str| {
             let stem = content_stem(spelling);
             *numbers.entry(stem.ok_or(spelling)).or_insert_with(|| {
-                stems.push(Stem { is_content: stem.is_some(), counts: [0.0; 2] });
+                stems.push(RefinedStem { is_content: stem.is_some(), counts: [0.0; 2] });
                 stems.len() as u32 - 1
             })
         };
-        let [susp, src] = [susp, src]
-            .map(|words| Text { stems: (0..words.len()).map(|word| number(words.spelling(word))).collect(), words });
+        let [susp, src] = [susp, src].map(|words| NumberedText {
+            stems: (0..words.len()).map(|word| number(words.spelling(word))).collect(),
+            words,
+        });
         let mut bigrams = FxHashMap::default();
         for (index, text) in [&susp, &src].into_iter().enumerate() {
             text.stems.iter().for_each(|&stem| stems[stem as usize].counts[index] += 1.0);
@@ -104,7 +106,7 @@ impl<'a> Texts<'a> {
 
     /// By how many nats a suspicious word is likelier in the source than in the rest of its own text.
     pub fn affinity(&self, word: usize) -> f32 {
-        let Stem { is_content, counts: [in_susp, in_src], .. } = self.stems[self.susp.stems[word] as usize];
+        let RefinedStem { is_content, counts: [in_susp, in_src], .. } = self.stems[self.susp.stems[word] as usize];
         let own = RARE + (in_susp - 1.0) / self.susp.len() as f32;
         let borrowed = in_src / (self.src.len() as f32 + SOURCE_PADDING);
         if is_content { libm::logf(1.0 + BORROWING_ODDS * borrowed / own) } else { 0.0 }

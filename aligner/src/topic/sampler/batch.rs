@@ -1,12 +1,12 @@
 //! Up to eight runs laid out side by side, one per vector lane.
 
-use super::chain::Chain;
+use super::chain::MarkovChain;
 use super::lanes::{Floats, Ints, LANES};
 use super::{BagsOfWords, Lda};
 
 pub(super) struct Batch<'a> {
     pub documents: &'a BagsOfWords,
-    pub topics: Vec<Topic>,
+    pub topics: Vec<TopicState>,
     pub alpha: f32,
     pub beta: f32,
     /// Beta times the size of the vocabulary.
@@ -24,7 +24,7 @@ pub(super) struct Batch<'a> {
 
 /// What the sweep keeps at hand for a topic while it visits one document.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Topic {
+pub(super) struct TopicState {
     pub number: Ints,
     /// The topic's tokens in this document.
     pub in_document: Ints,
@@ -39,7 +39,9 @@ impl<'a> Batch<'a> {
         let zeros = |length| vec![Ints::default(); length];
         Self {
             documents,
-            topics: (0..lda.topics as i32).map(|k| Topic { number: Ints([k; LANES]), ..Topic::default() }).collect(),
+            topics: (0..lda.topics as i32)
+                .map(|k| TopicState { number: Ints([k; LANES]), ..TopicState::default() })
+                .collect(),
             alpha: lda.alpha as f32,
             beta: lda.beta as f32,
             beta_sum: (lda.beta * documents.vocabulary as f64) as f32,
@@ -52,8 +54,8 @@ impl<'a> Batch<'a> {
     }
 
     /// Puts `chains` in the first lanes. Spare lanes get copies, so that every lane holds a valid state.
-    pub fn load(&mut self, chains: &[Chain]) {
-        let chains: [&Chain; LANES] = std::array::from_fn(|lane| &chains[lane % chains.len()]);
+    pub fn load(&mut self, chains: &[MarkovChain]) {
+        let chains: [&MarkovChain; LANES] = std::array::from_fn(|lane| &chains[lane % chains.len()]);
         self.random = std::array::from_fn(|part| Ints(chains.map(|chain| chain.random[part].cast_signed())));
         for counts in [&mut self.by_word, &mut self.by_document, &mut self.totals] {
             counts.fill(Ints::default());
@@ -72,7 +74,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    pub fn store(&self, chains: &mut [Chain]) {
+    pub fn store(&self, chains: &mut [MarkovChain]) {
         for (lane, chain) in chains.iter_mut().enumerate() {
             chain.random = self.random.map(|part| part.0[lane].cast_unsigned());
             for (topic, assigned) in chain.topics.iter_mut().zip(&self.assigned) {

@@ -5,14 +5,14 @@ use rand::{Rng, SeedableRng};
 
 use super::{BagsOfWords, Lda};
 
-pub(super) struct Chain {
+pub(super) struct MarkovChain {
     /// The topic of each token.
     pub topics: Vec<u8>,
     /// The state of the run's own xoshiro128+ generator.
     pub random: [u32; 4],
 }
 
-impl Chain {
+impl MarkovChain {
     /// A uniformly random start. Only raw ChaCha output is used, which `rand` keeps stable across releases.
     pub fn start(lda: &Lda, run: usize, documents: &BagsOfWords) -> Self {
         let mut source = ChaCha8Rng::seed_from_u64(lda.seed);

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::batch::{Batch, Topic};
+use super::batch::{Batch, TopicState};
 use super::lanes::{Floats, Ints, LANES, Lanes, Portable};
 
 /// The sweep, compiled for an instruction set that this processor has.
@@ -32,7 +32,7 @@ const UNROLLED_TOPICS: usize = 10;
 #[inline(always)]
 pub(super) fn sweep(v: impl Lanes, batch: &mut Batch) {
     let mut topics = std::mem::take(&mut batch.topics);
-    match <[Topic; UNROLLED_TOPICS]>::try_from(&topics[..]) {
+    match <[TopicState; UNROLLED_TOPICS]>::try_from(&topics[..]) {
         Ok(mut unrolled) => sweep_with(v, batch, &mut unrolled),
         Err(_) => sweep_with(v, batch, &mut topics),
     }
@@ -42,7 +42,7 @@ pub(super) fn sweep(v: impl Lanes, batch: &mut Batch) {
 /// No branch depends on a lane, so each count is changed by adding a mask. One pass over the topics both puts a token
 /// back and takes the next one out.
 #[inline(always)]
-fn sweep_with(v: impl Lanes, batch: &mut Batch, topics: &mut [Topic]) {
+fn sweep_with(v: impl Lanes, batch: &mut Batch, topics: &mut [TopicState]) {
     let [alpha, beta, beta_sum] = [batch.alpha, batch.beta, batch.beta_sum].map(|prior| Floats([prior; LANES]));
     let by_word = Cell::from_mut(&mut batch.by_word[..]).as_slice_of_cells();
     let count = topics.len();
@@ -109,7 +109,7 @@ impl Draw {
 
     /// Takes the topics in order. Gives 1 in the lanes that draw this one, and adds it to the word's count.
     #[inline(always)]
-    fn enters(&mut self, v: impl Lanes, topic: &Topic, of_word: &Cell<Ints>) -> Ints {
+    fn enters(&mut self, v: impl Lanes, topic: &TopicState, of_word: &Cell<Ints>) -> Ints {
         let passes = v.float_greater(self.threshold, topic.cumulative);
         let enters = v.sub(passes, self.searching);
         self.searching = passes;

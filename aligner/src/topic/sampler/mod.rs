@@ -14,7 +14,7 @@ mod x86;
 use std::ops::Range;
 
 use batch::Batch;
-use chain::Chain;
+use chain::MarkovChain;
 pub use kernel::Kernel;
 use lanes::LANES;
 use rayon::prelude::*;
@@ -63,7 +63,7 @@ impl Lda {
     ///
     /// A run's result does not depend on the instruction set, the threads, or how many other runs there are.
     pub fn sample(&self, documents: &BagsOfWords, kernel: Kernel) -> Vec<Vec<u8>> {
-        let mut chains: Vec<Chain> = (0..self.runs).map(|run| Chain::start(self, run, documents)).collect();
+        let mut chains: Vec<MarkovChain> = (0..self.runs).map(|run| MarkovChain::start(self, run, documents)).collect();
         let batches = self.most_batches(documents.tokens.len());
         if batches > 1 {
             let share = self.runs.div_ceil(batches.min(rayon::current_num_threads()));
@@ -80,7 +80,7 @@ impl Lda {
     }
 
     /// Does all the sweeps of these runs, in one batch.
-    fn advance(&self, chains: &mut [Chain], documents: &BagsOfWords, kernel: Kernel) {
+    fn advance(&self, chains: &mut [MarkovChain], documents: &BagsOfWords, kernel: Kernel) {
         let runs = chains.len();
         let mut batch = Batch::new(self, documents);
         // Ten runs in eight lanes would leave six idle on a second pass. So the runs take turns, a slice of their

@@ -24,7 +24,7 @@ fn xoshiro128_plus(s: &mut [u32; 4]) -> u32 {
 
 /// One run, one token and one topic at a time, with every count taken afresh from the other tokens.
 fn scalar_twin(lda: &Lda, run: usize, documents: &BagsOfWords) -> Vec<u8> {
-    let Chain { mut topics, mut random } = Chain::start(lda, run, documents);
+    let MarkovChain { mut topics, mut random } = MarkovChain::start(lda, run, documents);
     let beta_sum = (lda.beta * documents.vocabulary as f64) as f32;
     for range in (0..lda.sweeps).flat_map(|_| &documents.ranges) {
         for token in range.clone() {

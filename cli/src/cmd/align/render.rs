@@ -1,6 +1,6 @@
 //! The passages that `align` found, with their texts, in every format but HTML.
 
-use plagbench_aligner::Stage;
+use plagbench_aligner::ExplainedStep;
 use plagbench_corpora::run::Detector;
 use plagbench_corpora::{Annotation, Detection, Span};
 use plagbench_evaluator::{Cell, Table, printable, reused_shares};
@@ -37,7 +37,7 @@ impl Quotations {
     }
 
     /// `reason` says why there is no passage, if that is known.
-    pub fn for_terminal(&self, stages: &[Stage], reason: Option<&str>) -> String {
+    pub fn for_terminal(&self, stages: &[ExplainedStep], reason: Option<&str>) -> String {
         let mut out = String::new();
         for stage in stages {
             out += &format!("{}\n", stage.name);
@@ -63,7 +63,7 @@ impl Quotations {
         }
     }
 
-    pub fn to_json(&self, detector: &Detector, stages: Vec<Stage>) -> String {
+    pub fn to_json(&self, detector: &Detector, stages: Vec<ExplainedStep>) -> String {
         let [this_share, source_share] = self.shares;
         let mut json = json!({
             "detector": detector,

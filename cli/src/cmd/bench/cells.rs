@@ -13,7 +13,7 @@ use plagbench_evaluator::SystemPath;
 use tokio::signal::unix::SignalKind;
 use tokio::sync::Notify;
 
-use super::experiment::{CellPlan, Column, DetectorKeys, Experiment};
+use super::experiment::{CellPlan, DetectorKeys, Experiment, ExperimentCorpus};
 use super::out_folder::OutFolder;
 use super::refusals::Refusals;
 use crate::cmd::flags::job::{JobArgs, ListenArgs};
@@ -25,7 +25,7 @@ use crate::job::{self, DetectorSpec, Job, Listen, Options, Program};
 pub type Stored = Result<Vec<SystemPath>, String>;
 
 /// What all jobs of an experiment share.
-pub struct Runner<'a> {
+pub struct CellRunner<'a> {
     flags: &'a JobArgs,
     pub out: PathBuf,
     pub listen: Option<Listen>,
@@ -35,7 +35,7 @@ pub struct Runner<'a> {
 /// One run of a cell.
 struct CellRun<'a> {
     name: String,
-    column: &'a Column,
+    column: &'a ExperimentCorpus,
     corpus: &'a (Arc<Corpus>, Subset),
     spec: DetectorSpec,
     options: Options,
@@ -47,7 +47,7 @@ struct StopSignal<'a, F> {
     received: Option<SignalKind>,
 }
 
-impl<'a> Runner<'a> {
+impl<'a> CellRunner<'a> {
     /// The paths in the flags are relative to `start`.
     pub fn new(
         experiment: &Experiment,
@@ -63,7 +63,7 @@ impl<'a> Runner<'a> {
         Self { flags, withheld: [&experiment.data_paths[..], std::slice::from_ref(&out)].concat(), out, listen }
     }
 
-    pub fn options(&self, column: &Column, keys: &DetectorKeys) -> anyhow::Result<Options> {
+    pub fn options(&self, column: &ExperimentCorpus, keys: &DetectorKeys) -> anyhow::Result<Options> {
         let mut options = self.flags.options(&column.path, &keys.detector, None);
         (options.listen, options.withheld) = (self.listen.clone(), self.withheld.clone());
         if self.listen.is_none() {
@@ -117,7 +117,7 @@ impl<'a> Runner<'a> {
 }
 
 /// Logs why a cell failed, and gives the line that the table shows. Later lines may quote a detector's output.
-pub fn failure(system: &str, column: &Column, error: &anyhow::Error) -> String {
+pub fn failure(system: &str, column: &ExperimentCorpus, error: &anyhow::Error) -> String {
     let error = format!("{error:#}");
     output::log(format_args!("{system} failed on {}: {error}", column.name));
     error.lines().next().unwrap_or_default().trim_end_matches("; its output ends:").to_owned()
@@ -180,8 +180,8 @@ impl CellRun<'_> {
         let mut progress = Progress::new(self.options.listen.as_ref().map(|listen| listen.join_file.as_path()));
         let (corpus, subset) = self.corpus.clone();
         let (mut refusals, mut refusal, give_up) = (Refusals::new(self.options.lease), None, Notify::new());
-        let observe = |event: job::Event| {
-            if let job::Event::Run(event) = event
+        let observe = |event: job::CoordinatorEvent| {
+            if let job::CoordinatorEvent::Run(event) = event
                 && let Some(reason) = refusals.observe(event)
             {
                 refusal = Some(reason.to_owned());

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use anyhow::ensure;
 use plagbench_evaluator::{By, GroupingError, NoTruth};
 
-use super::cells::Runner;
+use super::cells::CellRunner;
 use super::experiment::{CellPlan, Experiment};
 use super::faults::Faults;
 use crate::cmd::output::Usage;
 use crate::job::Job;
 
-pub fn check(experiment: &Experiment, runner: &Runner, by: &[By]) -> Result<(), Usage> {
+pub fn check(experiment: &Experiment, runner: &CellRunner, by: &[By]) -> Result<(), Usage> {
     let (mut faults, mut checked) = (Faults::default(), HashSet::new());
     let mut groupings = vec![Vec::new(); by.len()];
     for column in &experiment.corpora {

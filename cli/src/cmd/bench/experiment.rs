@@ -8,8 +8,8 @@ use anyhow::bail;
 use plagbench_corpora::{Corpus, Subset, read_text_file};
 use toml::de::DeTable;
 
-use super::faults::{Fault, Faults};
-use super::keys::{Key, as_flags, take};
+use super::faults::{Faults, LineFault};
+use super::keys::{KeyValue, as_flags, take};
 use crate::cmd::flags::corpus::SelectionArgs;
 use crate::cmd::flags::detector::DetectorArgs;
 use crate::cmd::flags::job::seconds;
@@ -19,14 +19,14 @@ use crate::job;
 pub struct Experiment {
     /// As the user typed it.
     pub file: PathBuf,
-    pub corpora: Vec<Column>,
+    pub corpora: Vec<ExperimentCorpus>,
     pub systems: Vec<String>,
     /// Every path that holds truth or detections, also of the corpora and systems that are left out.
     pub data_paths: Vec<PathBuf>,
 }
 
 /// A corpus, with a cell for each system.
-pub struct Column {
+pub struct ExperimentCorpus {
     pub name: String,
     pub line: usize,
     pub path: PathBuf,
@@ -73,10 +73,10 @@ impl Experiment {
         let line_starts = Vec::from_iter([0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)));
         let table = DeTable::parse(&text)
             .map_err(|error| Usage(format!("{}: {}", file.display(), error.to_string().trim())))?;
-        let (mut top, mut faults) = (Key::all_in(table.get_ref(), &line_starts), Faults::default());
+        let (mut top, mut faults) = (KeyValue::all_in(table.get_ref(), &line_starts), Faults::default());
         let [corpora, systems] = ["corpora", "systems"].map(|name| {
             let key = take(&mut top, name);
-            let entries = key.as_ref().and_then(Key::inner).filter(|entries| !entries.is_empty());
+            let entries = key.as_ref().and_then(KeyValue::inner).filter(|entries| !entries.is_empty());
             let lack = (
                 key.map_or(1, |key| key.line),
                 format!("an experiment needs a table [{name}] with at least one entry"),
@@ -119,7 +119,7 @@ impl Experiment {
     }
 }
 
-impl Column {
+impl ExperimentCorpus {
     /// Opens the corpus and selects its pairs, as `run` does.
     pub fn open(&self) -> anyhow::Result<(Corpus, Subset)> {
         let corpus = Corpus::open(&self.path, self.selection.encoding())?;
@@ -138,7 +138,7 @@ impl Column {
     }
 }
 
-fn column(corpus: &Key, cells: Vec<CellPlan>) -> Result<Column, Fault> {
+fn column(corpus: &KeyValue, cells: Vec<CellPlan>) -> Result<ExperimentCorpus, LineFault> {
     if corpus.name == "mean" {
         return Err(corpus.fault("is the name of the table's last column; give the corpus another"));
     }
@@ -146,8 +146,8 @@ fn column(corpus: &Key, cells: Vec<CellPlan>) -> Result<Column, Fault> {
     let (path, digest) = (take(&mut keys, "path"), take(&mut keys, "digest"));
     let selection = as_flags(corpus, &keys, &["path", "digest"], Vec::new())?;
     let path = path.ok_or_else(|| corpus.fault("needs a `path`"))?;
-    let digest = digest.as_ref().map(Key::text).transpose()?;
-    Ok(Column {
+    let digest = digest.as_ref().map(KeyValue::text).transpose()?;
+    Ok(ExperimentCorpus {
         name: corpus.name.to_string(),
         line: path.line,
         path: expand_home(path.text()?),
@@ -158,7 +158,7 @@ fn column(corpus: &Key, cells: Vec<CellPlan>) -> Result<Column, Fault> {
 }
 
 /// What `system` is to do on `corpus`, which is one of `corpora`.
-fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<CellPlan, Fault> {
+fn cell(system: &KeyValue, corpus: &str, corpora: &[&str]) -> Result<CellPlan, LineFault> {
     let mut keys = system.inner().unwrap_or_else(|| vec![system.renamed("method")]);
     let seeds = take(&mut keys, "seeds");
     let parameters = take(&mut keys, "set")
@@ -181,7 +181,8 @@ fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<CellPlan, Fault>
         return Ok(CellPlan::Detections { line: detections.line, path: expand_home(detections.text()?) });
     }
     let set = parameters.iter().map(|parameter| Ok(format!("--set={}={}", parameter.name, parameter.text()?)));
-    let flags: DetectorKeys = as_flags(system, &keys, &["detections", "seeds"], set.collect::<Result<_, Fault>>()?)?;
+    let flags: DetectorKeys =
+        as_flags(system, &keys, &["detections", "seeds"], set.collect::<Result<_, LineFault>>()?)?;
     let seeds = match seeds {
         Some(seeds) if keys.iter().any(|key| key.name == "seed") => Err(seeds.fault("cannot stand beside `seed`")),
         Some(seeds) => distinct_seeds(&seeds),
@@ -191,8 +192,12 @@ fn cell(system: &Key, corpus: &str, corpora: &[&str]) -> Result<CellPlan, Fault>
 }
 
 /// Resolves the keys that have a value for each corpus. `None` where one of them has none for this corpus.
-fn for_corpus<'a>(keys: Vec<Key<'a>>, corpus: &str, corpora: &[&str]) -> Result<Option<Vec<Key<'a>>>, Fault> {
-    let resolve = |key: Key<'a>| {
+fn for_corpus<'a>(
+    keys: Vec<KeyValue<'a>>,
+    corpus: &str,
+    corpora: &[&str],
+) -> Result<Option<Vec<KeyValue<'a>>>, LineFault> {
+    let resolve = |key: KeyValue<'a>| {
         let Some(mut values) = key.inner() else { return Ok(Some(key)) };
         if let Some(stranger) = values.iter().find(|value| !corpora.contains(&&*value.name)) {
             let (name, known) = (&key.name, corpora.join(", "));
@@ -203,7 +208,7 @@ fn for_corpus<'a>(keys: Vec<Key<'a>>, corpus: &str, corpora: &[&str]) -> Result<
     Ok(keys.into_iter().map(resolve).collect::<Result<Vec<_>, _>>()?.into_iter().collect())
 }
 
-fn distinct_seeds(key: &Key) -> Result<Vec<u64>, Fault> {
+fn distinct_seeds(key: &KeyValue) -> Result<Vec<u64>, LineFault> {
     let seeds: Option<Vec<u64>> = key.texts()?.iter().map(|seed| seed.parse().ok()).collect();
     let is_valid = |seeds: &Vec<u64>| key.is_list() && (1..seeds.len()).all(|at| !seeds[..at].contains(&seeds[at]));
     seeds.filter(is_valid).ok_or_else(|| key.fault("must be a list of different whole numbers, such as [1, 2, 3]"))

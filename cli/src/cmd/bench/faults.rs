@@ -6,18 +6,18 @@ use std::path::Path;
 use crate::cmd::output::Usage;
 
 /// The number of a line, and what is wrong there.
-pub type Fault = (usize, String);
+pub type LineFault = (usize, String);
 
 #[derive(Default)]
-pub struct Faults(BTreeSet<Fault>);
+pub struct Faults(BTreeSet<LineFault>);
 
 impl Faults {
-    pub fn add(&mut self, fault: Fault) {
+    pub fn add(&mut self, fault: LineFault) {
         self.0.insert(fault);
     }
 
     /// Gives the value of a step that went well, and keeps the fault of one that did not.
-    pub fn keep<T>(&mut self, outcome: Result<T, Fault>) -> Option<T> {
+    pub fn keep<T>(&mut self, outcome: Result<T, LineFault>) -> Option<T> {
         outcome.map_err(|fault| self.add(fault)).ok()
     }
 

@@ -4,11 +4,11 @@ use std::borrow::Cow;
 
 use toml::de::{DeTable, DeValue};
 
-use super::faults::Fault;
+use super::faults::LineFault;
 
 /// A key and its value.
 #[derive(Clone)]
-pub struct Key<'a> {
+pub struct KeyValue<'a> {
     pub name: Cow<'a, str>,
     pub line: usize,
     value: &'a DeValue<'a>,
@@ -16,7 +16,7 @@ pub struct Key<'a> {
     line_starts: &'a [usize],
 }
 
-impl<'a> Key<'a> {
+impl<'a> KeyValue<'a> {
     pub fn all_in(table: &'a DeTable<'a>, line_starts: &'a [usize]) -> Vec<Self> {
         let line = |byte: usize| line_starts.partition_point(|&start| start <= byte);
         let keys = table.iter().map(|(name, value)| (name.span().start, name.get_ref().clone(), value.get_ref()));
@@ -25,7 +25,7 @@ impl<'a> Key<'a> {
         keys.into_iter().map(|(byte, name, value)| Self { name, line: line(byte), value, line_starts }).collect()
     }
 
-    pub fn fault(&self, what: impl std::fmt::Display) -> Fault {
+    pub fn fault(&self, what: impl std::fmt::Display) -> LineFault {
         (self.line, format!("`{}` {what}", self.name))
     }
 
@@ -43,12 +43,12 @@ impl<'a> Key<'a> {
     }
 
     /// Its value as it would be typed after a flag.
-    pub fn text(&self) -> Result<String, Fault> {
+    pub fn text(&self) -> Result<String, LineFault> {
         self.text_of(self.value)
     }
 
     /// Its one value, or each of its list.
-    pub fn texts(&self) -> Result<Vec<String>, Fault> {
+    pub fn texts(&self) -> Result<Vec<String>, LineFault> {
         match self.value.as_array() {
             Some(list) if list.is_empty() => Err(self.fault("is an empty list")),
             Some(list) => list.iter().map(|item| self.text_of(item.get_ref())).collect(),
@@ -56,7 +56,7 @@ impl<'a> Key<'a> {
         }
     }
 
-    fn text_of(&self, value: &DeValue) -> Result<String, Fault> {
+    fn text_of(&self, value: &DeValue) -> Result<String, LineFault> {
         match value {
             DeValue::String(text) => Ok(text.to_string()),
             DeValue::Integer(number) => Ok(number.to_string()),
@@ -67,20 +67,25 @@ impl<'a> Key<'a> {
         }
     }
 
-    pub fn unknown<'b>(&self, known: impl IntoIterator<Item = &'b str>) -> Fault {
+    pub fn unknown<'b>(&self, known: impl IntoIterator<Item = &'b str>) -> LineFault {
         (self.line, format!("unknown key `{}`; the keys here are: {}", self.name, Vec::from_iter(known).join(", ")))
     }
 }
 
 /// Removes the key of this name.
-pub fn take<'a>(keys: &mut Vec<Key<'a>>, name: &str) -> Option<Key<'a>> {
+pub fn take<'a>(keys: &mut Vec<KeyValue<'a>>, name: &str) -> Option<KeyValue<'a>> {
     keys.iter().position(|key| key.name == name).map(|at| keys.remove(at))
 }
 
 /// Reads `keys` as the flags of `T`, after the flags in `words`.
 ///
 /// `owner` is the key that holds them, and `others` are the keys that it may have besides.
-pub fn as_flags<T: clap::Args>(owner: &Key, keys: &[Key], others: &[&str], mut words: Vec<String>) -> Result<T, Fault> {
+pub fn as_flags<T: clap::Args>(
+    owner: &KeyValue,
+    keys: &[KeyValue],
+    others: &[&str],
+    mut words: Vec<String>,
+) -> Result<T, LineFault> {
     let command = T::augment_args(clap::Command::new("").no_binary_name(true).disable_help_flag(true));
     for key in keys {
         let long = key.name.replace('_', "-");

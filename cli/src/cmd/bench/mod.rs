@@ -19,7 +19,7 @@ use plagbench_coordinator::Listener;
 use plagbench_evaluator::{Format, Layout, Overview};
 use tokio::signal::unix::SignalKind;
 
-use self::cells::Runner;
+use self::cells::CellRunner;
 use self::experiment::Experiment;
 use self::out_folder::OutFolder;
 use super::flags::format::ComparisonArgs;
@@ -78,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     env::set_current_dir(folder)?;
 
     let default_out = folder.join("runs").join(file.file_stem().unwrap_or_default());
-    let runner = Runner::new(&experiment, &args.job, &args.listen, &start, default_out);
+    let runner = CellRunner::new(&experiment, &args.job, &args.listen, &start, default_out);
     check::check(&experiment, &runner, &by)?;
     let out = OutFolder::claim(&runner.out)?;
     let runtime = job::runtime()?;

@@ -4,7 +4,7 @@
 
 use std::time::{Duration, Instant};
 
-use plagbench_coordinator::{Event, Peer};
+use plagbench_coordinator::{CoordinatorEvent, Peer};
 
 /// A worker that can run the system gets so many leases to load it and to join.
 const LEASES_OF_PATIENCE: u32 = 4;
@@ -23,12 +23,12 @@ impl Refusals {
     }
 
     /// Gives the workers' reason once they have only refused for long enough.
-    pub fn observe<'a>(&mut self, event: &'a Event) -> Option<&'a str> {
+    pub fn observe<'a>(&mut self, event: &'a CoordinatorEvent) -> Option<&'a str> {
         match event {
-            Event::Joined { peer, .. } => self.workers.push((*peer, Instant::now())),
-            Event::Left { peer, .. } => self.workers.retain(|(other, _)| other != peer),
-            Event::Recorded { .. } => self.first = None,
-            Event::Refused { reason } => {
+            CoordinatorEvent::Joined { peer, .. } => self.workers.push((*peer, Instant::now())),
+            CoordinatorEvent::Left { peer, .. } => self.workers.retain(|(other, _)| other != peer),
+            CoordinatorEvent::Recorded { .. } => self.first = None,
+            CoordinatorEvent::Refused { reason } => {
                 let has_waited =
                     self.first.get_or_insert_with(Instant::now).elapsed() >= LEASES_OF_PATIENCE * self.lease;
                 let is_at_work = self.workers.iter().any(|(_, joined)| joined.elapsed() > self.lease);

@@ -5,11 +5,11 @@ use plagbench_corpora::Subset;
 use plagbench_evaluator::{By, CellOutcome, Comparison, CorpusOutcomes, Measure, Overview, SystemPath};
 
 use super::cells::{Stored, failure};
-use super::experiment::{Column, Experiment};
+use super::experiment::{Experiment, ExperimentCorpus};
 use crate::Benchmark;
 
 pub fn score(experiment: &Experiment, stored: Vec<Vec<Stored>>, measure: Measure, by: &[By]) -> Overview {
-    let of_corpus = |(column, mut cells): (&Column, Vec<Stored>)| {
+    let of_corpus = |(column, mut cells): (&ExperimentCorpus, Vec<Stored>)| {
         let comparison = compare(column, &cells, measure, by).unwrap_or_else(|_| {
             // Each system is read alone to find those at fault. The others are then compared without them.
             fail_where(&experiment.systems, column, &mut cells, |paths| load(column, paths).map(drop));
@@ -34,7 +34,7 @@ pub fn score(experiment: &Experiment, stored: Vec<Vec<Stored>>, measure: Measure
 
 fn fail_where(
     systems: &[String],
-    column: &Column,
+    column: &ExperimentCorpus,
     cells: &mut [Stored],
     check: impl Fn(&[SystemPath]) -> anyhow::Result<()>,
 ) {
@@ -46,7 +46,12 @@ fn fail_where(
 }
 
 /// `None` where no system has anything to score.
-fn compare(column: &Column, cells: &[Stored], measure: Measure, by: &[By]) -> anyhow::Result<Option<Comparison>> {
+fn compare(
+    column: &ExperimentCorpus,
+    cells: &[Stored],
+    measure: Measure,
+    by: &[By],
+) -> anyhow::Result<Option<Comparison>> {
     let paths = Vec::from_iter(cells.iter().flatten().flatten().cloned());
     if paths.is_empty() {
         return Ok(None);
@@ -56,7 +61,7 @@ fn compare(column: &Column, cells: &[Stored], measure: Measure, by: &[By]) -> an
     Ok(Some(benchmark.compare(benchmark.stored(), measure, &by)?))
 }
 
-fn load(column: &Column, paths: &[SystemPath]) -> anyhow::Result<Benchmark> {
+fn load(column: &ExperimentCorpus, paths: &[SystemPath]) -> anyhow::Result<Benchmark> {
     let (_, whole) = column.open()?;
     let benchmark = Benchmark::load(&column.path, paths, column.selection.narrowing(), column.selection.encoding())?;
     // `compare` scores a run of a sample or a shard on its own pairs. Under the corpus's name, that would mislead.

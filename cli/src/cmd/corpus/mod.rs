@@ -31,11 +31,11 @@ Environment:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(subcommand)]
-    action: Action,
+    action: CorpusCommand,
 }
 
 #[derive(clap::Subcommand)]
-enum Action {
+enum CorpusCommand {
     /// List the corpora that go by a name, and how to get each
     #[command(after_help = EXAMPLES)]
     List,
@@ -60,11 +60,11 @@ enum Action {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     match args.action {
-        Action::List => list::run().map(|()| ExitCode::SUCCESS),
-        Action::Fetch { name } => fetch::run(&name).map(|()| ExitCode::SUCCESS),
-        Action::Check { corpus, files } => check::run(&corpus, files.encoding),
-        Action::Make(args) => make::run(args).map(|()| ExitCode::SUCCESS),
-        Action::Obfuscate(args) => obfuscate::run(args).map(|()| ExitCode::SUCCESS),
-        Action::Convert(args) => convert::run(args).map(|()| ExitCode::SUCCESS),
+        CorpusCommand::List => list::run().map(|()| ExitCode::SUCCESS),
+        CorpusCommand::Fetch { name } => fetch::run(&name).map(|()| ExitCode::SUCCESS),
+        CorpusCommand::Check { corpus, files } => check::run(&corpus, files.encoding),
+        CorpusCommand::Make(args) => make::run(args).map(|()| ExitCode::SUCCESS),
+        CorpusCommand::Obfuscate(args) => obfuscate::run(args).map(|()| ExitCode::SUCCESS),
+        CorpusCommand::Convert(args) => convert::run(args).map(|()| ExitCode::SUCCESS),
     }
 }

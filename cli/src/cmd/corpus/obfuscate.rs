@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use indicatif::{ProgressBar, ProgressFinish};
 use plagbench_corpora::export::Contents;
-use plagbench_generator::{Kind, Obfuscation, REWRITE, Rewriter};
+use plagbench_generator::{Obfuscation, ObfuscationKind, REWRITE, Rewriter};
 
 use super::convert::{read, write};
 use crate::cmd::flags::corpus::SelectionArgs;
@@ -73,8 +73,8 @@ impl ObfuscationArgs {
                     .ok_or_else(|| wrong("the levels must differ, and not be empty"))?;
                 rewrite.replace(levels).is_some()
             } else {
-                let kinds = Kind::ALL.map(Kind::name).join(", ");
-                let kind = Kind::ALL.into_iter().find(|kind| kind.name() == name.trim());
+                let kinds = ObfuscationKind::ALL.map(ObfuscationKind::name).join(", ");
+                let kind = ObfuscationKind::ALL.into_iter().find(|kind| kind.name() == name.trim());
                 let kind =
                     kind.ok_or_else(|| wrong(&format!("unknown kind `{name}`; the kinds are: {kinds}, {REWRITE}")))?;
                 let share = |level: &&str| level.parse().ok().filter(|share| (0.0..=1.0).contains(share)).map(f64::abs);

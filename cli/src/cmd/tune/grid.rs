@@ -9,14 +9,14 @@ const MAX_SETTINGS: usize = 10_000;
 
 /// One `--grid` flag.
 #[derive(Clone)]
-pub struct Axis {
+pub struct GridAxis {
     key: String,
     values: Vec<String>,
 }
 
-pub fn axis(text: &str) -> Result<Axis, String> {
+pub fn axis(text: &str) -> Result<GridAxis, String> {
     let (key, values) = key_value(text)?;
-    Ok(Axis { key, values: values.split(',').map(|value| value.trim().to_owned()).collect() })
+    Ok(GridAxis { key, values: values.split(',').map(|value| value.trim().to_owned()).collect() })
 }
 
 pub struct Grid {
@@ -31,13 +31,13 @@ pub struct Grid {
 
 impl Grid {
     /// Varies the one setting of `base`.
-    pub fn new(base: &DetectorSpec, axes: &[Axis]) -> Result<Self, Usage> {
+    pub fn new(base: &DetectorSpec, axes: &[GridAxis]) -> Result<Self, Usage> {
         if axes.iter().fold(1, |count: usize, axis| count.saturating_mul(axis.values.len())) > MAX_SETTINGS {
             return Err(Usage(format!("a grid may have up to {MAX_SETTINGS} settings")));
         }
         let Setting { values: fixed, seed } = base.settings[0].clone();
         let (mut settings, mut seeds) = (vec![Vec::new()], vec![seed]);
-        for (index, Axis { key, values }) in axes.iter().enumerate() {
+        for (index, GridAxis { key, values }) in axes.iter().enumerate() {
             if axes[..index].iter().any(|axis| axis.key == *key) || fixed.iter().any(|(other, _)| other == key) {
                 return Err(Usage(format!("`{key}` is given twice: list all its values in one --grid")));
             }

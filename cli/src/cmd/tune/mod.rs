@@ -16,7 +16,7 @@ use crate::cmd::flags::job::{JobArgs, ListenArgs};
 use crate::cmd::output::{self, Usage};
 use crate::cmd::running::Running;
 use crate::job::{self, DetectorSpec, Options};
-use grid::{Axis, Grid};
+use grid::{Grid, GridAxis};
 
 /// The coordinator holds every outcome in memory to rank the settings.
 const MAX_TASKS: usize = 2_000_000;
@@ -37,7 +37,7 @@ pub struct Args {
     corpus: PathBuf,
     /// A parameter, or `seed`, and the values to try; may be repeated
     #[arg(long, required = true, value_name = "KEY=V1,V2,...", value_parser = grid::axis)]
-    grid: Vec<Axis>,
+    grid: Vec<GridAxis>,
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]

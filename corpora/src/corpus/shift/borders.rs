@@ -52,13 +52,13 @@ pub(in crate::corpus) fn borders_inside_words(text: &str, span: Span) -> usize {
 
 /// How many starts and how many ends lie at each [`Edge`].
 #[derive(Clone, Copy, Default)]
-struct Histogram([[u32; 4]; 2]);
+struct EdgeCounts([[u32; 4]; 2]);
 
 /// The borders that a test looks at: starts, ends or both.
 type Ends = &'static [usize];
 const BOTH: Ends = &[0, 1];
 
-impl Histogram {
+impl EdgeCounts {
     fn count(&self, ends: Ends, at_least: Edge) -> f64 {
         ends.iter().flat_map(|&end| &self.0[end][at_least as usize..]).sum::<u32>().into()
     }
@@ -72,8 +72,8 @@ impl Histogram {
 #[derive(Clone, Default)]
 struct Recount {
     contexts: HashSet<String>,
-    stated: Histogram,
-    moved: Histogram,
+    stated: EdgeCounts,
+    moved: EdgeCounts,
     /// How far it moves the starts, and the ends, that it takes out of a word.
     distances: [Vec<u64>; 2],
     /// The pairs with such a border.
@@ -85,7 +85,7 @@ struct Recount {
 pub(super) struct Borders {
     recounts: [Recount; Miscount::ALL.len()],
     /// The places around the borders.
-    chance: Histogram,
+    chance: EdgeCounts,
 }
 
 impl Borders {
@@ -128,7 +128,7 @@ impl Borders {
 impl Recount {
     /// The evidence that the borders belong where they are moved to. It is 0 unless many of them are inside words as
     /// stated, and nearly all are at an edge once moved. Some corpora keep to sentences at one end of their cases only.
-    fn evidence(&self, chance: &Histogram) -> f64 {
+    fn evidence(&self, chance: &EdgeCounts) -> f64 {
         let Self { stated, moved, distances, .. } = self;
         let of_both = [(BOTH, Edge::Word), (BOTH, Edge::Sentence), (BOTH, Edge::Line)];
         let of_one: [(Ends, Edge); 2] = [(&[0], Edge::Sentence), (&[1], Edge::Sentence)];

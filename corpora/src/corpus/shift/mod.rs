@@ -12,7 +12,7 @@ use std::sync::Arc;
 use borders::{Borders, borders_inside_words};
 
 use super::Corpus;
-use super::catalog::Record;
+use super::catalog::PairRecord;
 use crate::{Annotation, Miscount, Pair, Shift, Side};
 
 /// About this many pairs are tried, from all categories alike, and at most this many cases of each.
@@ -22,7 +22,7 @@ const SAMPLE_CASES: usize = 8;
 const SHARE_IF_EXPLAINED: f64 = 0.05;
 const SHARE_IF_UNEXPLAINED: f64 = 0.25;
 
-type Sample<'a> = [(&'a Pair, &'a Record)];
+type SampledPairs<'a> = [(&'a Pair, &'a PairRecord)];
 
 impl Corpus {
     /// `None` where the truth fits, as far as a sample of its pairs shows.
@@ -34,7 +34,7 @@ impl Corpus {
         self.shift.get_or_init(find).as_ref()
     }
 
-    fn sample_with_cases(&self) -> Vec<(&Pair, &Record)> {
+    fn sample_with_cases(&self) -> Vec<(&Pair, &PairRecord)> {
         let mut by_category: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (pair, record) in self.true_pairs() {
             by_category.entry(record.categories.first()).or_default().push((pair, record));
@@ -45,13 +45,16 @@ impl Corpus {
     }
 
     /// The pairs of `sample` with their numbers and texts. An unreadable text is reported where it is selected.
-    fn with_texts<'a>(&self, sample: &Sample<'a>) -> impl Iterator<Item = (usize, &'a Record, [Arc<str>; 2])> {
+    fn with_texts<'a>(
+        &self,
+        sample: &SampledPairs<'a>,
+    ) -> impl Iterator<Item = (usize, &'a PairRecord, [Arc<str>; 2])> {
         sample.iter().enumerate().filter_map(|(number, &(pair, record))| {
             Some((number, record, [self.text(Side::Susp, &pair.susp).ok()?, self.text(Side::Src, &pair.src).ok()?]))
         })
     }
 
-    fn shift_of_copies(&self, sample: &Sample) -> Option<Shift> {
+    fn shift_of_copies(&self, sample: &SampledPairs) -> Option<Shift> {
         let sample = Vec::from_iter(sample.iter().copied().filter(|(_, record)| !record.verbatim.is_empty()));
         let mut by_cause: BTreeMap<Option<Miscount>, BTreeSet<usize>> = BTreeMap::new();
         for (number, record, [susp, src]) in self.with_texts(&sample) {
@@ -69,8 +72,8 @@ impl Corpus {
         verdict(cause, &by_cause.into_values().flatten().collect(), &sample)
     }
 
-    fn shift_of_borders(&self, sample: &Sample) -> Option<Shift> {
-        let cases = |record| spread(Record::passages(record), SAMPLE_CASES);
+    fn shift_of_borders(&self, sample: &SampledPairs) -> Option<Shift> {
+        let cases = |record| spread(PairRecord::passages(record), SAMPLE_CASES);
         let cuts_a_word = |(_, record, [susp, src]): &(usize, _, [Arc<str>; 2])| {
             cases(*record)
                 .any(|case: Annotation| borders_inside_words(susp, case.susp) + borders_inside_words(src, case.src) > 0)
@@ -91,7 +94,7 @@ impl Corpus {
 }
 
 /// The shift of the corpus, if enough pairs of `sample`, or many of one category, are `out_of_line`.
-fn verdict(cause: Option<Miscount>, out_of_line: &BTreeSet<usize>, sample: &Sample) -> Option<Shift> {
+fn verdict(cause: Option<Miscount>, out_of_line: &BTreeSet<usize>, sample: &SampledPairs) -> Option<Shift> {
     let example = sample[*out_of_line.first()?].0.clone();
     let mut by_category: BTreeMap<_, (usize, usize)> = BTreeMap::new();
     for (number, (_, record)) in sample.iter().enumerate() {

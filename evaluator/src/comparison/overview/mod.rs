@@ -6,7 +6,7 @@ mod tables;
 use std::ops::Range;
 
 use super::Comparison;
-use crate::statistics::{Figure, Group, Interval, Means, Sample, mean};
+use crate::statistics::{Figure, GroupResults, Interval, Means, ResampledGroup, mean};
 use crate::{Counts, Format, Layout, Measure};
 
 /// The result of an experiment.
@@ -57,10 +57,10 @@ impl Overview {
         let has_mean = |&system: &usize| !counted.is_empty() && counted.iter().all(|corpus| corpus.is_complete(system));
         let averaged = Vec::from_iter((0..systems.len()).filter(has_mean));
         let sample = |corpus: &&CorpusOutcomes| {
-            let Sample { scores, terms } = &corpus.comparison.as_ref()?.all_pairs;
+            let GroupResults { scores, terms } = &corpus.comparison.as_ref()?.all_pairs;
             let runs = averaged.iter().flat_map(|&system| corpus.runs(system));
             let (scores, terms) = runs.map(|run| (scores[run], terms[run].clone())).unzip();
-            Some(Sample { scores, terms })
+            Some(GroupResults { scores, terms })
         };
         let mut end = 0;
         let runs = averaged.iter().map(|&system| {
@@ -127,7 +127,7 @@ impl CorpusOutcomes {
     }
 
     /// The comparison on all pairs, if the system is in it.
-    fn group(&self, system: usize) -> Option<&Group> {
+    fn group(&self, system: usize) -> Option<&ResampledGroup> {
         self.comparison.as_ref().filter(|_| !self.runs(system).is_empty())?.groups.last()
     }
 

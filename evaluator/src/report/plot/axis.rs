@@ -7,7 +7,7 @@ const STEPS: f64 = 5.0;
 const LEAST_SPAN: f64 = 0.005;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Axis {
+pub(super) struct PlotAxis {
     step: f64,
     /// The first and the last tick, in steps from zero.
     ends: [i64; 2],
@@ -15,7 +15,7 @@ pub(super) struct Axis {
     pixels: [f64; 2],
 }
 
-impl Axis {
+impl PlotAxis {
     /// The axis for `values`. It goes below 0 or above 1 only if they do.
     pub fn fit(values: impl IntoIterator<Item = f64>, pixels: [f64; 2]) -> Self {
         let extend = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
@@ -62,7 +62,7 @@ mod tests {
             (&[-2.0, 3.0], "-2 -1 0 1 2 3"),
             (&[1.0, 23.5], "0 5 10 15 20 25"),
         ] {
-            let axis = Axis::fit(values.iter().copied(), [10.0, 110.0]);
+            let axis = PlotAxis::fit(values.iter().copied(), [10.0, 110.0]);
             assert_eq!(axis.ticks().map(|(_, label)| label).collect::<Vec<_>>().join(" "), labels);
             assert!(values.iter().all(|&value| (9.999..110.001).contains(&axis.pixel(value))), "{values:?}");
         }

@@ -28,7 +28,7 @@ pub(super) const LINE: f64 = 19.0;
 const WRAPPED_LINE: f64 = 13.0;
 
 #[derive(Clone, Copy)]
-pub(super) enum Text {
+pub(super) enum TextStyle {
     Heading,
     Start,
     End,
@@ -45,19 +45,19 @@ pub(super) struct Canvas {
 
 impl Canvas {
     /// Writes `content` with its middle at the height `y`.
-    pub fn text(&mut self, [x, y]: [f64; 2], style: Text, content: &str) {
+    pub fn text(&mut self, [x, y]: [f64; 2], style: TextStyle, content: &str) {
         const INK: &str = r##"class="ink" fill="#1b2330""##;
         const FAINT: &str = r##"class="faint" fill="#5a6575" font-size="10""##;
         let (paint, anchor) = match style {
-            Text::Heading | Text::Start => (INK, "start"),
-            Text::End => (INK, "end"),
-            Text::Middle | Text::Upright => (INK, "middle"),
-            Text::Tick => (FAINT, "middle"),
-            Text::TickEnd => (FAINT, "end"),
+            TextStyle::Heading | TextStyle::Start => (INK, "start"),
+            TextStyle::End => (INK, "end"),
+            TextStyle::Middle | TextStyle::Upright => (INK, "middle"),
+            TextStyle::Tick => (FAINT, "middle"),
+            TextStyle::TickEnd => (FAINT, "end"),
         };
         let more = match style {
-            Text::Heading => r#" font-weight="bold""#.to_owned(),
-            Text::Upright => format!(r#" transform="rotate(-90 {x:.1} {y:.1})""#),
+            TextStyle::Heading => r#" font-weight="bold""#.to_owned(),
+            TextStyle::Upright => format!(r#" transform="rotate(-90 {x:.1} {y:.1})""#),
             _ => String::new(),
         };
         let (baseline, content) = (y + 4.0, xml_text(content));
@@ -67,7 +67,7 @@ impl Canvas {
     }
 
     /// Writes `content` from the height `y` down, in lines of at most `width`. Gives the height of the last line.
-    pub fn wrapped_text(&mut self, [x, y]: [f64; 2], style: Text, content: &str, width: f64) -> f64 {
+    pub fn wrapped_text(&mut self, [x, y]: [f64; 2], style: TextStyle, content: &str, width: f64) -> f64 {
         let mut last = y - WRAPPED_LINE;
         for line in wrap(content, width) {
             last += WRAPPED_LINE;

@@ -1,7 +1,7 @@
 //! A plot of one figure: a labelled row for each system, with its value and its interval.
 
-use super::axis::Axis;
-use super::canvas::{Canvas, LINE, PADDING, Text, widest};
+use super::axis::PlotAxis;
+use super::canvas::{Canvas, LINE, PADDING, TextStyle, widest};
 
 /// The length of the axis, in pixels.
 const AXIS: f64 = 230.0;
@@ -14,18 +14,18 @@ const NAME_WIDTH: f64 = 130.0;
 const WHISKER: f64 = 6.5;
 
 /// The rows of every system under one heading.
-pub(super) struct Block {
+pub(super) struct RowGroup {
     pub heading: String,
     /// One for each system, which is `None` where the system has no figure.
-    pub estimates: Vec<Option<Estimate>>,
+    pub estimates: Vec<Option<PlottedEstimate>>,
 }
 
-pub(super) struct Estimate {
+pub(super) struct PlottedEstimate {
     pub value: f64,
     pub interval: Option<[f64; 2]>,
 }
 
-impl Estimate {
+impl PlottedEstimate {
     /// The values that an axis must hold to show it.
     pub fn extent(&self) -> [f64; 3] {
         let [low, high] = self.interval.unwrap_or([self.value; 2]);
@@ -34,29 +34,29 @@ impl Estimate {
 }
 
 /// Draws `blocks` on one axis, which is labelled `figure`.
-pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Block]) -> String {
+pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[RowGroup]) -> String {
     let name_width = widest(systems.iter().map(String::as_str));
     let names_are_above = name_width > NAME_WIDTH;
     let end = 2.0 * PADDING + name_width.min(NAME_WIDTH) + AXIS;
     let left = if names_are_above { 3.0 * PADDING } else { end - AXIS };
-    let values = blocks.iter().flat_map(|block| &block.estimates).flatten().flat_map(Estimate::extent);
-    let axis = Axis::fit(values, [left, end]);
+    let values = blocks.iter().flat_map(|block| &block.estimates).flatten().flat_map(PlottedEstimate::extent);
+    let axis = PlotAxis::fit(values, [left, end]);
     let right = end + PADDING + widest(["00.000"]);
 
     let mut canvas = Canvas::default();
     let mut y = PADDING + LINE / 2.0;
     for block in blocks {
         // Bold letters are about a tenth wider.
-        y = LINE + canvas.wrapped_text([PADDING, y], Text::Heading, &block.heading, (right - PADDING) / 1.1);
+        y = LINE + canvas.wrapped_text([PADDING, y], TextStyle::Heading, &block.heading, (right - PADDING) / 1.1);
         for (system, (name, estimate)) in systems.iter().zip(&block.estimates).enumerate() {
-            y = canvas.wrapped_text([PADDING, y], Text::Start, name, right - PADDING);
+            y = canvas.wrapped_text([PADDING, y], TextStyle::Start, name, right - PADDING);
             if names_are_above {
                 y += LINE - 3.0;
             }
             for (x, _) in axis.ticks() {
                 canvas.grid_line([x, y - LINE / 2.0], [x, y + LINE / 2.0]);
             }
-            let &Some(Estimate { value, interval }) = estimate else {
+            let &Some(PlottedEstimate { value, interval }) = estimate else {
                 y += LINE;
                 continue;
             };
@@ -67,13 +67,13 @@ pub(super) fn draw(title: &str, figure: &str, systems: &[String], blocks: &[Bloc
             }
             let ends = interval.map_or_else(String::new, |[low, high]| format!(" [{low:.4}, {high:.4}]"));
             canvas.marker([axis.pixel(value), y], system, &format!("{name}: {value:.4}{ends}"));
-            canvas.text([right, y], Text::End, &format!("{value:.3}"));
+            canvas.text([right, y], TextStyle::End, &format!("{value:.3}"));
             y += LINE;
         }
     }
     for (x, label) in axis.ticks() {
-        canvas.text([x, y - 2.0], Text::Tick, &label);
+        canvas.text([x, y - 2.0], TextStyle::Tick, &label);
     }
-    canvas.text([(left + end) / 2.0, y + 13.0], Text::Middle, figure);
+    canvas.text([(left + end) / 2.0, y + 13.0], TextStyle::Middle, figure);
     canvas.finish(&format!("{title}: {figure}"), [right + PADDING, y + LINE + PADDING])
 }

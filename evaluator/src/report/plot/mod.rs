@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use self::curves::Trace;
-use self::intervals::{Block, Estimate};
+use self::intervals::{PlottedEstimate, RowGroup};
 use crate::{Curve, Measure};
 
 /// How every plot begins, by which it can be told from a user's own file.
@@ -29,13 +29,13 @@ pub struct Plot {
     pub file: String,
     pub svg: String,
     #[serde(flatten)]
-    topic: Topic,
+    topic: PlotPlace,
 }
 
 /// Where the page shows a plot.
 #[derive(Clone, Debug, Serialize)]
 #[serde(tag = "topic", rename_all = "lowercase")]
-enum Topic {
+enum PlotPlace {
     /// The plot of a clean category has no `figure`, and is shown whichever is chosen.
     Category {
         figure: Option<&'static str>,
@@ -78,12 +78,12 @@ impl Plots {
         let (systems, measure) = (labels(comparison), self.measure);
         let counts = Vec::from_iter(items(&comparison["systems"]).map(|system| pick(&system["evaluation"])));
         let mut add = |figure, name: &str, estimates| {
-            let svg = intervals::draw(heading, name, &systems, &[Block { heading: heading.to_owned(), estimates }]);
-            self.add(&format!("{file}-{}", safe(name)), Topic::Category { figure }, svg);
+            let svg = intervals::draw(heading, name, &systems, &[RowGroup { heading: heading.to_owned(), estimates }]);
+            self.add(&format!("{file}-{}", safe(name)), PlotPlace::Category { figure }, svg);
         };
         if counts[0]["cases"] == 0 {
             let share = |counts: &&Value| number(&counts["false_alarms"]) / number(&counts["clean_pairs"]).max(1.0);
-            let estimates = counts.iter().map(|counts| Some(Estimate { value: share(counts), interval: None }));
+            let estimates = counts.iter().map(|counts| Some(PlottedEstimate { value: share(counts), interval: None }));
             return add(None, "share of pairs with a false alarm", estimates.collect());
         }
         for figure in ["plagdet", "precision", "recall"] {
@@ -95,10 +95,10 @@ impl Plots {
     fn attributes(&mut self, comparison: &Value, prefix: &str) {
         let systems = labels(comparison);
         for (attribute, groups) in members(&comparison["by"]) {
-            let topic = Topic::Attribute { attribute: attribute.clone() };
+            let topic = PlotPlace::Attribute { attribute: attribute.clone() };
             let is_defined = |figure: &&str| members(groups).any(|(_, group)| group["scores"][0][figure].is_number());
             for figure in ["recall", "granularity", "precision", "plagdet"].into_iter().filter(is_defined) {
-                let block = |(value, group)| Block {
+                let block = |(value, group)| RowGroup {
                     heading: format!("{attribute}: {value}"),
                     estimates: estimates(group, figure),
                 };
@@ -114,7 +114,7 @@ impl Plots {
     }
 
     fn curves(&mut self, comparison: &Value, curves: &[Option<Curve>]) {
-        let marked = |[recall, value]: [f64; 2]| vec![(recall, Estimate { value, interval: None })];
+        let marked = |[recall, value]: [f64; 2]| vec![(recall, PlottedEstimate { value, interval: None })];
         let trace = |((name, curve), score): ((&String, &Option<Curve>), &Value)| match curve {
             Some(Curve { points: thresholds, best, .. }) => {
                 let points =
@@ -134,10 +134,10 @@ impl Plots {
         let traces = systems.iter().zip(curves).zip(items(&comparison["all"]["scores"])).map(trace);
         let [across, up] = ["recall", "precision"].map(|figure| format!("{measure} {figure}"));
         let svg = curves::draw(&format!("{up} against recall"), [&across, &up], &Vec::from_iter(traces));
-        self.add(&safe(&figure_name(self.measure, "precision-recall")), Topic::Curve, svg);
+        self.add(&safe(&figure_name(self.measure, "precision-recall")), PlotPlace::Curve, svg);
     }
 
-    fn add(&mut self, stem: &str, topic: Topic, svg: String) {
+    fn add(&mut self, stem: &str, topic: PlotPlace, svg: String) {
         let mut names = [format!("{stem}.svg")].into_iter().chain((2..).map(|copy| format!("{stem}-{copy}.svg")));
         let file = names.find(|name| self.files.insert(name.to_lowercase())).expect("the names never run out");
         self.drawn.push(Plot { file, svg: PLOT_START.to_owned() + &svg, topic });
@@ -153,14 +153,14 @@ fn figure_name(measure: Measure, figure: &str) -> String {
     }
 }
 
-fn estimates(group: &Value, figure: &str) -> Vec<Option<Estimate>> {
+fn estimates(group: &Value, figure: &str) -> Vec<Option<PlottedEstimate>> {
     items(&group["scores"]).map(|score| Some(estimate(group, score, figure))).collect()
 }
 
-fn estimate(group: &Value, score: &Value, figure: &str) -> Estimate {
+fn estimate(group: &Value, score: &Value, figure: &str) -> PlottedEstimate {
     let interval = ["low", "high"].map(|end| number(&score["intervals"][figure][end]));
     // The resamples of a single pair all agree, and prove nothing.
-    Estimate { value: number(&score[figure]), interval: (group["units"] != 1).then_some(interval) }
+    PlottedEstimate { value: number(&score[figure]), interval: (group["units"] != 1).then_some(interval) }
 }
 
 /// The systems' names, with their caveats.

@@ -6,8 +6,8 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use super::{Identity, Place, Secrets, is_code, modules};
-use crate::Setting;
+use super::{CommandPaths, Identity, Secrets, is_code, modules};
+use crate::OutsideSetting;
 
 const SEED: &str = "seed";
 /// A larger file is a model or a compiled program, and is not read for the names of modules.
@@ -41,11 +41,11 @@ pub enum TemplateError {
 
 /// A part of a word.
 #[derive(Clone, Debug, PartialEq, Eq)]
-enum Piece {
+enum WordPart {
     Text(String),
-    Place(Place),
+    Place(CommandPaths),
     /// One of TIRA's variables, such as `$outputDir`.
-    Variable(Place),
+    Variable(CommandPaths),
     Seed,
     Parameter(String),
 }
@@ -62,7 +62,7 @@ enum Piece {
 #[derive(Clone, Debug)]
 pub struct Template {
     /// There is at least one word.
-    words: Vec<Vec<Piece>>,
+    words: Vec<Vec<WordPart>>,
     is_stream: bool,
 }
 
@@ -70,11 +70,13 @@ impl Template {
     /// The line of a detector that is started for each batch of pairs.
     pub fn command(line: &str) -> Result<Self, TemplateError> {
         let template = Self::parse(line, false)?;
-        let has = |place| template.pieces().any(|piece| [Piece::Place(place), Piece::Variable(place)].contains(piece));
+        let has =
+            |place| template.pieces().any(|piece| [WordPart::Place(place), WordPart::Variable(place)].contains(piece));
         // A program written for TIRA may take either folder from the environment, and so need not name it.
-        if template.pieces().any(|piece| matches!(piece, Piece::Place(place) if *place != Place::Out)) {
-            let needed: &[&'static str] = if has(Place::Input) { &["out"] } else { &["pairs", "src", "susp", "out"] };
-            if let Some(lacking) = needed.iter().find(|name| !Place::named(name).is_some_and(has)) {
+        if template.pieces().any(|piece| matches!(piece, WordPart::Place(place) if *place != CommandPaths::Out)) {
+            let needed: &[&'static str] =
+                if has(CommandPaths::Input) { &["out"] } else { &["pairs", "src", "susp", "out"] };
+            if let Some(lacking) = needed.iter().find(|name| !CommandPaths::named(name).is_some_and(has)) {
                 return Err(TemplateError::Lacks(lacking));
             }
         }
@@ -84,7 +86,7 @@ impl Template {
     /// The line of a detector that stays up and speaks JSON Lines.
     pub fn stream(line: &str) -> Result<Self, TemplateError> {
         let template = Self::parse(line, true)?;
-        if template.pieces().any(|piece| !matches!(piece, Piece::Text(_))) {
+        if template.pieces().any(|piece| !matches!(piece, WordPart::Text(_))) {
             return Err(TemplateError::PlaceholderInStream);
         }
         Ok(template)
@@ -101,24 +103,25 @@ impl Template {
         Ok(Self { words: words.iter().map(|word| split_word(word)).collect(), is_stream })
     }
 
-    fn pieces(&self) -> impl Iterator<Item = &Piece> {
+    fn pieces(&self) -> impl Iterator<Item = &WordPart> {
         self.words.iter().flatten()
     }
 
     /// Checks that each `{name}` has a parameter, and that each parameter reaches the detector.
     pub fn check(&self, parameters: &BTreeMap<String, String>) -> Result<(), TemplateError> {
         for piece in self.pieces() {
-            if let Piece::Parameter(name) = piece
+            if let WordPart::Parameter(name) = piece
                 && !parameters.contains_key(name)
             {
                 return Err(TemplateError::UnknownParameter(name.clone()));
             }
         }
         for name in parameters.keys() {
-            if name == SEED || (!self.is_stream && Place::named(name).is_some()) {
+            if name == SEED || (!self.is_stream && CommandPaths::named(name).is_some()) {
                 return Err(TemplateError::ReservedName(name.clone()));
             }
-            if !self.is_stream && !self.pieces().any(|piece| matches!(piece, Piece::Parameter(used) if used == name)) {
+            if !self.is_stream && !self.pieces().any(|piece| matches!(piece, WordPart::Parameter(used) if used == name))
+            {
                 return Err(TemplateError::UnusedParameter(name.clone()));
             }
         }
@@ -126,7 +129,7 @@ impl Template {
     }
 
     /// Checks that this machine has the program.
-    pub fn find_program(&self, setting: &Setting) -> Result<(), TemplateError> {
+    pub fn find_program(&self, setting: &OutsideSetting) -> Result<(), TemplateError> {
         let program = plain_text(&self.words[0], setting).unwrap_or_default();
         let is_executable =
             |path: PathBuf| path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0);
@@ -140,11 +143,11 @@ impl Template {
     }
 
     /// Names the detector, and reads the files that its words and its parameters name in the current folder.
-    pub fn identity(&self, setting: &Setting) -> Identity {
+    pub fn identity(&self, setting: &OutsideSetting) -> Identity {
         self.identity_in(&env::current_dir().unwrap_or_default(), setting)
     }
 
-    fn identity_in(&self, start: &Path, setting: &Setting) -> Identity {
+    fn identity_in(&self, start: &Path, setting: &OutsideSetting) -> Identity {
         let words = self.words_and_their_parts(|piece| piece.value(setting).ok());
         let named = words.iter().chain(setting.parameters.values()).enumerate();
         let found: Vec<_> = named.filter_map(|(index, word)| find_path(index, word, start)).collect();
@@ -176,7 +179,7 @@ impl Template {
     }
 
     fn plain_words(&self) -> Vec<String> {
-        self.words_and_their_parts(|piece| if let Piece::Text(text) = piece { Some(text.clone()) } else { None })
+        self.words_and_their_parts(|piece| if let WordPart::Text(text) = piece { Some(text.clone()) } else { None })
     }
 
     /// The arguments that are neither placeholders nor the user's files.
@@ -188,8 +191,8 @@ impl Template {
 
     /// Each word, and after it the words within it, in case that it is a script for `sh -c`. A piece without `text`
     /// stands as a space.
-    fn words_and_their_parts(&self, text: impl Fn(&Piece) -> Option<String>) -> Vec<String> {
-        let with_parts = |word: &Vec<Piece>| {
+    fn words_and_their_parts(&self, text: impl Fn(&WordPart) -> Option<String>) -> Vec<String> {
+        let with_parts = |word: &Vec<WordPart>| {
             let word: String = word.iter().map(|piece| text(piece).unwrap_or_else(|| " ".to_owned())).collect();
             let parts = shlex::split(&word).unwrap_or_default().into_iter();
             let parts =
@@ -200,14 +203,14 @@ impl Template {
     }
 
     /// The program and its arguments, for a start in `scratch`. The setting must have passed [`Self::check`].
-    pub(crate) fn fill(&self, scratch: &Path, setting: &Setting) -> Vec<OsString> {
+    pub(crate) fn fill(&self, scratch: &Path, setting: &OutsideSetting) -> Vec<OsString> {
         self.fill_in(&env::current_dir().unwrap_or_default(), scratch, setting)
     }
 
-    fn fill_in(&self, start: &Path, scratch: &Path, setting: &Setting) -> Vec<OsString> {
+    fn fill_in(&self, start: &Path, scratch: &Path, setting: &OutsideSetting) -> Vec<OsString> {
         let value =
-            |piece: &Piece| piece.value(setting).map_or_else(|place| place.within(scratch).into(), OsString::from);
-        let fill = |(index, word): (usize, &Vec<Piece>)| {
+            |piece: &WordPart| piece.value(setting).map_or_else(|place| place.within(scratch).into(), OsString::from);
+        let fill = |(index, word): (usize, &Vec<WordPart>)| {
             let Some(text) = plain_text(word, setting) else {
                 return word.iter().map(value).collect();
             };
@@ -223,9 +226,9 @@ impl Template {
     }
 }
 
-impl Piece {
+impl WordPart {
     /// The piece's text or, where that depends on the scratch folder, its place there.
-    fn value(&self, setting: &Setting) -> Result<String, Place> {
+    fn value(&self, setting: &OutsideSetting) -> Result<String, CommandPaths> {
         match self {
             Self::Text(text) => Ok(text.clone()),
             Self::Seed => Ok(setting.seed.to_string()),
@@ -236,14 +239,15 @@ impl Piece {
 }
 
 /// The text of a word that names no place in the scratch folder.
-fn plain_text(word: &[Piece], setting: &Setting) -> Option<String> {
+fn plain_text(word: &[WordPart], setting: &OutsideSetting) -> Option<String> {
     word.iter().map(|piece| piece.value(setting).ok()).collect()
 }
 
-fn split_word(mut word: &str) -> Vec<Piece> {
+fn split_word(mut word: &str) -> Vec<WordPart> {
     let mut pieces = Vec::new();
     while let Some(first) = word.chars().next() {
-        let (piece, rest) = placeholder(word).unwrap_or_else(|| (Piece::Text(first.into()), &word[first.len_utf8()..]));
+        let (piece, rest) =
+            placeholder(word).unwrap_or_else(|| (WordPart::Text(first.into()), &word[first.len_utf8()..]));
         pieces.push(piece);
         word = rest;
     }
@@ -251,7 +255,7 @@ fn split_word(mut word: &str) -> Vec<Piece> {
 }
 
 /// The placeholder with which `text` begins, and the text after it.
-fn placeholder(text: &str) -> Option<(Piece, &str)> {
+fn placeholder(text: &str) -> Option<(WordPart, &str)> {
     let enclosed = |open: &str, close: &str| {
         let inside =
             text.strip_prefix(open).filter(|inside| inside.starts_with(|c: char| c.is_alphabetic() || c == '_'))?;
@@ -260,19 +264,19 @@ fn placeholder(text: &str) -> Option<(Piece, &str)> {
         Some((name, rest.strip_prefix(close)?))
     };
     if let Some((name, rest)) = enclosed("${", "}").or_else(|| enclosed("$", "")) {
-        let known = Place::TIRA_VARIABLES.iter().find(|&&(variable, _)| variable == name);
+        let known = CommandPaths::TIRA_VARIABLES.iter().find(|&&(variable, _)| variable == name);
         // Any other variable is for a shell that the user starts, as in `sh -c`.
-        let as_typed = || Piece::Text(text[..text.len() - rest.len()].to_owned());
-        return Some((known.map_or_else(as_typed, |&(_, place)| Piece::Variable(place)), rest));
+        let as_typed = || WordPart::Text(text[..text.len() - rest.len()].to_owned());
+        return Some((known.map_or_else(as_typed, |&(_, place)| WordPart::Variable(place)), rest));
     }
     if let Some((name, rest)) = enclosed("{{", "}}") {
-        return Some((Piece::Text(format!("{{{name}}}")), rest));
+        return Some((WordPart::Text(format!("{{{name}}}")), rest));
     }
     let (name, rest) = enclosed("{", "}")?;
-    let piece = match Place::named(name) {
-        Some(place) => Piece::Place(place),
-        None if name == SEED => Piece::Seed,
-        None => Piece::Parameter(name.to_owned()),
+    let piece = match CommandPaths::named(name) {
+        Some(place) => WordPart::Place(place),
+        None if name == SEED => WordPart::Seed,
+        None => WordPart::Parameter(name.to_owned()),
     };
     Some((piece, rest))
 }

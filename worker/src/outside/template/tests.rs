@@ -2,8 +2,8 @@ use std::fs;
 
 use super::*;
 
-fn setting(parameters: &[(&str, &str)]) -> Setting {
-    Setting { parameters: parameters.iter().map(|&(key, value)| (key.into(), value.into())).collect(), seed: 7 }
+fn setting(parameters: &[(&str, &str)]) -> OutsideSetting {
+    OutsideSetting { parameters: parameters.iter().map(|&(key, value)| (key.into(), value.into())).collect(), seed: 7 }
 }
 
 fn start_folder() -> tempfile::TempDir {
@@ -16,7 +16,7 @@ fn start_folder() -> tempfile::TempDir {
 }
 
 /// The filled words, joined by `|`, with the start folder written as START.
-fn filled(line: &str, setting: &Setting) -> String {
+fn filled(line: &str, setting: &OutsideSetting) -> String {
     let start = start_folder();
     let words = Template::command(line).unwrap().fill_in(start.path(), Path::new("/s {out}"), setting);
     words.join("|".as_ref()).to_str().unwrap().replace(start.path().to_str().unwrap(), "START")
