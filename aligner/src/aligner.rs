@@ -4,11 +4,12 @@ use std::any::Any;
 use std::sync::Arc;
 
 use crate::passage::to_passages;
-use crate::{ExplainedStep, Method, MethodSpec, Passage, PreparedDocument, Refusal, Text};
+use crate::{ExplainedStep, Method, Passage, PreparedDocument, Refusal, Text};
 
 /// A method that is ready to run. [`crate::Setup::load`] makes one.
 pub struct Aligner {
-    spec: &'static MethodSpec,
+    name: &'static str,
+    max_text_mib: usize,
     method: Box<dyn AnyMethod>,
     key: PreparationKey,
 }
@@ -34,9 +35,9 @@ impl Prepared {
 }
 
 impl Aligner {
-    pub(crate) fn new(spec: &'static MethodSpec, method: Box<dyn AnyMethod>) -> Self {
-        let key = PreparationKey(format!("{} {}", spec.name, method.key()).into());
-        Self { spec, method, key }
+    pub(crate) fn new(name: &'static str, max_text_mib: usize, method: Box<dyn AnyMethod>) -> Self {
+        let key = PreparationKey(format!("{name} {}", method.key()).into());
+        Self { name, max_text_mib, method, key }
     }
 
     pub fn preparation_key(&self) -> &PreparationKey {
@@ -45,7 +46,7 @@ impl Aligner {
 
     /// Does the work that depends on one text alone.
     pub fn prepare(&self, text: Arc<str>) -> Result<Prepared, Refusal> {
-        let MethodSpec { name, max_text_mib, .. } = self.spec;
+        let Self { name, max_text_mib, .. } = self;
         if text.len() > max_text_mib << 20 {
             let mib = (text.len() as f64 / f64::from(1 << 20) * 10.0).ceil() / 10.0;
             return Err(Refusal(format!("a text has {mib} MiB, and the limit of `{name}` is {max_text_mib} MiB")));

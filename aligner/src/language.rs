@@ -1,14 +1,22 @@
 //! Tells when two texts are in different languages, where methods that go by shared words can find nothing.
 
-/// The bytes at the start of a text that decide its language.
-const SAMPLE_BYTES: usize = 4000;
+/// So many slices of this many bytes, spread over a text, decide its language. The start alone is often a foreign abstract.
+const SLICES: usize = 8;
+const SLICE_BYTES: usize = 500;
 
 /// The language of a text, as far as it can be told.
-pub(crate) struct Language(Option<whatlang::Info>);
+pub struct Language(Option<whatlang::Info>);
 
 impl Language {
     pub fn of(text: &str) -> Self {
-        Self(whatlang::detect(&text[..text.floor_char_boundary(SAMPLE_BYTES)]))
+        let starts = (0..text.len()).step_by(text.len().div_ceil(SLICES).max(SLICE_BYTES));
+        let slice = |start| &text[text.floor_char_boundary(start)..text.floor_char_boundary(start + SLICE_BYTES)];
+        Self(whatlang::detect(&String::from_iter(starts.map(slice))))
+    }
+
+    /// A number for the likeliest language, however unsure that is.
+    pub fn number(&self) -> u8 {
+        self.0.as_ref().map_or(u8::MAX, |info| info.lang() as u8)
     }
 
     pub fn differs_from(&self, other: &Self) -> bool {
@@ -41,5 +49,7 @@ mod tests {
         ] {
             assert_eq!(differ_in_language(english, other), differs, "{other}");
         }
+        let with_abstract = english.repeat(60) + &"Паром встал, и всем пришлось идти по льду. ".repeat(600);
+        assert!(differ_in_language(english, &with_abstract));
     }
 }

@@ -93,7 +93,11 @@ impl Setup {
     /// Makes the method ready to run, which loads its model.
     pub fn load(&self) -> Result<Aligner, SetupError> {
         let method = (self.spec.load)(&self.settings, self.seed);
-        Ok(Aligner::new(self.spec, method.map_err(|error| SetupError::Model { method: self.name(), error })?))
+        Ok(Aligner::new(
+            self.spec.name,
+            self.spec.max_text_mib,
+            method.map_err(|error| SetupError::Model { method: self.name(), error })?,
+        ))
     }
 }
 

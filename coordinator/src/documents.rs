@@ -7,7 +7,7 @@ use plagbench_corpora::{Corpus, Pair, Side};
 use plagbench_proto as proto;
 use rustc_hash::FxHashMap;
 
-use crate::recheck::ControlPair;
+use crate::control_pairs::ControlPair;
 use crate::{Error, Plan, SearchScope};
 
 struct StoredDocument {

@@ -4,6 +4,7 @@
 //! what, and [`serve`] takes the run through its [`Stage`]s over the network.
 
 mod changes;
+mod control_pairs;
 mod credentials;
 mod detector_log;
 mod differences;

@@ -4,7 +4,7 @@ use plagbench_corpora::run::{Collections, Detector, Search, Shard};
 use plagbench_corpora::{Case, Corpus, Documents, Subset};
 use serde::{Deserialize, Serialize};
 
-use crate::recheck::{self, ControlPair};
+use crate::control_pairs::{ControlPair, control_pairs};
 use crate::{Changes, Error, SearchScope, TextDigests};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -50,7 +50,7 @@ impl Plan {
     /// The run searches if `subset` lists documents, and otherwise takes its pairs.
     pub fn new(detectors: Detectors, mut subset: Subset, shard: Option<Shard>) -> Self {
         let has_controls = shard.is_some_and(|shard| shard.count() > 1) && detectors.as_slice()[0].is_outside();
-        let control_pairs = if has_controls { recheck::control_pairs(&subset) } else { Vec::new() };
+        let control_pairs = if has_controls { control_pairs(&subset) } else { Vec::new() };
         if let Some(shard) = shard {
             subset = shard.narrow(subset);
         }

@@ -1,15 +1,10 @@
 //! Takes a stored search over for collections or rules that have changed since, and keeps the alignments that hold.
 
-use std::collections::BTreeMap;
-
-use plagbench_corpora::run::Found;
 use plagbench_corpora::{DocumentEntry, Side};
 use rustc_hash::FxHashSet;
 
+use crate::results::EarlierResults;
 use crate::{Changes, Plan, Results};
-
-/// The results of pairs, by the digests of their two texts.
-pub(crate) type EarlierResults = BTreeMap<[u64; 2], Found>;
 
 /// Says what differs if `plan` is a later state of the `stored` search. A search of other collections is none.
 pub(crate) fn difference(stored: &Plan, plan: &Plan) -> Option<String> {

@@ -1,6 +1,7 @@
 //! A run as far as it has come: its plan, the pairs that it aligns, and what became of each.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use plagbench_corpora::run::{
     Detector, DocumentDetails, FORMAT_VERSION, Found, Manifest, PairRow, Search, Status, hidden_failure,
@@ -12,8 +13,10 @@ use rustc_hash::FxHashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::renewal::EarlierResults;
 use crate::{Outcome, Plan};
+
+/// The results of pairs, by the digests of their two texts.
+pub(crate) type EarlierResults = BTreeMap<[u64; 2], Found>;
 
 /// The ranked sources of each suspicious document, the best first.
 #[derive(Clone, Serialize, Deserialize)]

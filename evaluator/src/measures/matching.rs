@@ -4,7 +4,7 @@ use plagbench_corpora::{Annotation, Case, Detection, Entry, Span, Subset};
 
 use super::span_set::{SpanSet, intersection};
 use super::sweep::{Sides, Sweep, is_match, sides};
-use super::{Measure, ScoreTerms, Tally};
+use super::{Measure, ScoreTerms};
 
 /// Belyy's term, which keeps a side's weight above 0.
 const LEAST_WEIGHT: f64 = 1e-16;
@@ -127,10 +127,6 @@ impl<'a> Matching<'a> {
             pair.sweep(1);
         }
         pair
-    }
-
-    pub fn terms(&self, measure: Measure) -> ScoreTerms {
-        Tally::of(self).terms(measure)
     }
 
     /// The places of the cases that `passage` matches.

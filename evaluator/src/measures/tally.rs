@@ -64,6 +64,12 @@ pub(super) struct Tally {
     false_alarms: u64,
 }
 
+impl Matching<'_> {
+    pub fn terms(&self, measure: Measure) -> ScoreTerms {
+        Tally::of(self).terms(measure)
+    }
+}
+
 impl Tally {
     pub fn of(pair: &Matching) -> Self {
         Self {

@@ -4,6 +4,7 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use super::bootstrap::{Interval, resample};
+use super::figure::Figure;
 use super::holm::holm;
 use super::permutation::p_value;
 use crate::CharacterLevel;
@@ -14,37 +15,6 @@ pub(crate) const ALPHA: f64 = 0.05;
 
 /// With so many permutations for each test of the family, the smallest corrected p-value stays well below [`ALPHA`].
 pub(super) const PERMUTATIONS_PER_TEST: usize = 100;
-
-/// One of the four figures that PAN reports.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Figure {
-    Plagdet,
-    Precision,
-    Recall,
-    Granularity,
-}
-
-impl Figure {
-    pub const ALL: [Self; 4] = [Self::Plagdet, Self::Precision, Self::Recall, Self::Granularity];
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Plagdet => "plagdet",
-            Self::Precision => "precision",
-            Self::Recall => "recall",
-            Self::Granularity => "granularity",
-        }
-    }
-
-    pub fn of(self, scores: CharacterLevel) -> f64 {
-        match self {
-            Self::Plagdet => scores.plagdet,
-            Self::Precision => scores.precision,
-            Self::Recall => scores.recall,
-            Self::Granularity => scores.granularity,
-        }
-    }
-}
 
 /// What the systems found in one group.
 #[derive(Clone, Debug, Default, PartialEq)]

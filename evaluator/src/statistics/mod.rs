@@ -2,6 +2,7 @@
 
 mod bootstrap;
 mod cross_validation;
+mod figure;
 mod group;
 mod holm;
 mod mean;
@@ -13,7 +14,8 @@ use rand::rngs::ChaCha8Rng;
 
 pub(crate) use bootstrap::Interval;
 pub use cross_validation::{CrossValidated, Tuning};
-pub(crate) use group::{ALPHA, Figure, GroupResults, RESAMPLES, ResampledGroup, Test, test_family};
+pub(crate) use figure::Figure;
+pub(crate) use group::{ALPHA, GroupResults, RESAMPLES, ResampledGroup, Test, test_family};
 pub(crate) use mean::{Means, mean};
 pub(crate) use units::{unit_name, units};
 

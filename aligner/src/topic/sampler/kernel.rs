@@ -3,26 +3,12 @@
 use std::cell::Cell;
 
 use super::batch::{Batch, TopicState};
-use super::lanes::{Floats, Ints, LANES, Lanes, Portable};
+use super::lanes::{Floats, Ints, LANES, Lanes};
 
 /// The sweep, compiled for an instruction set that this processor has.
 #[derive(Clone, Copy)]
 pub struct Kernel {
     pub(super) sweep: fn(&mut Batch),
-}
-
-impl Kernel {
-    /// The kernels that this processor can run, the slowest first.
-    pub fn available() -> impl Iterator<Item = Self> {
-        let kernels = std::iter::once(Self { sweep: |batch| sweep(Portable, batch) });
-        #[cfg(target_arch = "x86_64")]
-        let kernels = kernels.chain(super::x86::available());
-        kernels
-    }
-
-    pub fn fastest() -> Self {
-        Self::available().last().expect("the portable kernel is always there")
-    }
 }
 
 /// The default number of topics, for which the sweep is unrolled so that their state can stay in registers.

@@ -16,8 +16,22 @@ use std::ops::Range;
 use batch::Batch;
 use chain::MarkovChain;
 pub use kernel::Kernel;
-use lanes::LANES;
+use lanes::{LANES, Portable};
 use rayon::prelude::*;
+
+impl Kernel {
+    /// The kernels that this processor can run, the slowest first.
+    pub fn available() -> impl Iterator<Item = Self> {
+        let kernels = std::iter::once(Self { sweep: |batch| kernel::sweep(Portable, batch) });
+        #[cfg(target_arch = "x86_64")]
+        let kernels = kernels.chain(x86::available());
+        kernels
+    }
+
+    pub fn fastest() -> Self {
+        Self::available().last().expect("the portable kernel is always there")
+    }
+}
 
 /// A topic fits in a byte, with one value to spare for "none".
 pub const MAX_TOPICS: usize = u8::MAX as usize;
