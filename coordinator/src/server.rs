@@ -1,7 +1,7 @@
 //! The gRPC server, which admits workers for as long as the run lasts.
 
 use std::net::{IpAddr, Ipv4Addr};
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -28,7 +28,20 @@ use crate::{CoordinatorEvent, Error, Listener, RunFolder, RunOptions, WorkerId};
 const HEARTBEATS_PER_LEASE: u32 = 5;
 
 /// Has workers compute what `folder` lacks, until every task has an outcome or `stop` resolves.
-pub async fn serve(
+///
+/// The future is boxed so that it is compiled in this crate, with this crate's optimisation.
+pub fn serve<'a>(
+    folder: &'a mut RunFolder,
+    corpus: Arc<Corpus>,
+    listener: Listener,
+    options: &'a RunOptions<'_>,
+    events: UnboundedSender<CoordinatorEvent>,
+    stop: Pin<Box<dyn Future<Output = ()> + 'a>>,
+) -> Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>> {
+    Box::pin(serve_until(folder, corpus, listener, options, events, stop))
+}
+
+async fn serve_until(
     folder: &mut RunFolder,
     corpus: Arc<Corpus>,
     listener: Listener,

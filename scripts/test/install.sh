@@ -25,7 +25,7 @@ for package in "$CARGO_TARGET_DIR"/package/*.crate; do
 done
 # This install checks only that the packages are whole. It reuses the compiled dependencies, and optimises nothing of ours.
 {
-    sed -n '/^\[profile.release.package\]/,/^$/p' "$repository/Cargo.toml"
+    sed -n '/^plagbench/d; /^\[profile.release\]/,$p' "$repository/Cargo.toml"
     printf '%s.opt-level = 0\n' plagbench*
 } >profile.toml
 cargo install --quiet "${patches[@]}" --config profile.toml --path plagbench --root packaged

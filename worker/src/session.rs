@@ -1,7 +1,7 @@
 //! A worker's life: it works on its leases, keeps each report until that is acknowledged, and reconnects.
 
 use std::collections::{BTreeMap, HashMap};
-use std::pin::pin;
+use std::pin::{Pin, pin};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -29,7 +29,17 @@ pub struct WorkerConfig {
 }
 
 /// Works until the run, or the series of runs, is over, or `stop` resolves.
-pub async fn work(
+///
+/// The future is boxed so that it is compiled in this crate, with this crate's optimisation.
+pub fn work<'a>(
+    config: WorkerConfig,
+    report: &'a dyn Fn(WorkerEvent),
+    stop: Pin<Box<dyn Future<Output = ()> + 'a>>,
+) -> Pin<Box<dyn Future<Output = Result<(), Error>> + 'a>> {
+    Box::pin(work_until(config, report, stop))
+}
+
+async fn work_until(
     config: WorkerConfig,
     report: impl Fn(WorkerEvent),
     stop: impl Future<Output = ()>,

@@ -68,7 +68,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
                 _ = input_closed, if is_child => {}
             }
         };
-        io::Result::Ok(work(config, report, stop).await)
+        io::Result::Ok(work(config, &report, Box::pin(stop)).await)
     })?;
     match outcome {
         Err(error) if is_child && !error.is_about_joining() => return Ok(ExitCode::FAILURE),

@@ -10,7 +10,6 @@ mod options;
 
 use std::io;
 use std::path::{Path, PathBuf};
-use std::pin::pin;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -141,7 +140,7 @@ impl Job {
         let edit = || self.edit();
         let options = self.coordinator_options(size.0 * size.1, scope, &edit);
         let (sender, mut events) = mpsc::unbounded_channel();
-        let mut serving = pin!(coordinator::serve(folder, corpus, listener, &options, sender, stop));
+        let mut serving = coordinator::serve(folder, corpus, listener, &options, sender, Box::pin(stop));
         let mut rounds = tokio::time::interval(local_workers::ROUND);
         rounds.set_missed_tick_behavior(tokio::time::MissedTickBehavior::Delay);
         let outcome = loop {
