@@ -5,12 +5,12 @@
 //! No vector depends on batches, caches or threads.
 //!
 //! ```no_run
-//! use plagbench_embedding::{CachedModel, Columns, DEFAULT_MODEL, ModelFiles};
+//! use plagbench_embedding::{CachedModel, PackedVectors, DEFAULT_MODEL, ModelFiles};
 //!
 //! let model = CachedModel::shared(&ModelFiles::find(DEFAULT_MODEL)?)?;
 //! let english = model.by_token_vectors(["The river froze."])?;
 //! let german = model.by_token_vectors(["Katzen schlafen viel.", "Der Fluss fror zu."])?;
-//! let cosines = Columns::new(&german).cosines(&english, 0..1);
+//! let cosines = PackedVectors::new(&german).cosines(&english, 0..1);
 //! assert!(cosines[1] > cosines[0]);
 //! # Ok::<(), plagbench_embedding::Error>(())
 //! ```

@@ -46,6 +46,14 @@ pub struct Sample {
     pub corpus: Option<usize>,
 }
 
+impl Sample {
+    /// The same pair with the source as the suspicious text.
+    pub fn mirrored(&self) -> Self {
+        let cases = self.cases.iter().map(|case| Alignment { susp: case.src, src: case.susp }).collect();
+        Self { susp: self.src.clone(), src: self.susp.clone(), cases, ..*self }
+    }
+}
+
 impl Dataset {
     /// Reads each corpus's pairs, or its true pairs if it lists none, and deals them into folds.
     pub fn load(paths: &[PathBuf], encoding: Option<Encoding>, fold_count: u8) -> Result<Self, Error> {
@@ -92,7 +100,7 @@ impl Dataset {
             src: prepared[&address(&example.src.text)].clone(),
             cases: example.cases().iter().map(|case| Alignment { susp: case.susp, src: case.src }).collect(),
             fold: example.fold,
-            weight: weight * kind_weight(example, model.is_some()),
+            weight: weight * kind_weight(example),
             miss_cost: if example.has_rare_cases { RARE_CASE_COST } else { 1.0 },
             corpus: *corpus,
         };
@@ -100,12 +108,10 @@ impl Dataset {
     }
 }
 
-fn kind_weight(example: &Example, has_vectors: bool) -> f32 {
+fn kind_weight(example: &Example) -> f32 {
     match example.cases().first() {
         _ if example.is_summary() => SUMMARY_WEIGHT,
-        Some(_) if has_vectors && differ_in_language(example.susp.passage(), example.src.passage()) => {
-            TRANSLATION_WEIGHT
-        }
+        Some(_) if differ_in_language(example.susp.passage(), example.src.passage()) => TRANSLATION_WEIGHT,
         _ => 1.0,
     }
 }

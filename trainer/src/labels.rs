@@ -61,6 +61,11 @@ pub fn same_case(cases: &[Alignment], [first, second]: [Alignment; 2]) -> Option
     }
 }
 
+/// The same for two passages. Such rows are few, so all are kept.
+pub fn pieces_of_one_case(cases: &[Alignment], pieces: [Alignment; 2]) -> Option<Label> {
+    same_case(cases, pieces).map(|label| Label { kept: 1.0, ..label })
+}
+
 /// The share of a candidate that is right.
 pub fn verdict(cases: &[Alignment], candidate: Alignment, is_copy: bool) -> Option<Label> {
     let hits = cases.iter().filter(|case| common(case, &candidate) > 0);

@@ -1,9 +1,7 @@
 //! Runs the method on a sample, and records the labelled rows of the stage that is being trained.
 
 use plagbench_aligner::Refusal;
-use plagbench_aligner::learned::{
-    self, CERTAIN_SCORE, Criteria, FeatureTable, Forests, ModelStage, Scorer, features_of,
-};
+use plagbench_aligner::learned::{self, Criteria, FeatureTable, Forests, ModelStage, Scorer, features_of};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
@@ -60,14 +58,14 @@ pub struct Recorded {
 /// What is the same for all samples of one stage.
 pub struct Recording {
     stage: ModelStage,
-    /// The columns of the best match's score and of the longest run, in the stages that have them.
-    columns: [Option<usize>; 2],
+    /// The columns of the best match's score and certainty, and of the longest run, in the stages that have them.
+    columns: [Option<usize>; 3],
 }
 
 impl Recording {
     pub fn new(stage: ModelStage) -> Self {
         let column = |name| features_of(stage).iter().position(|feature| feature.name.ends_with(name));
-        Self { stage, columns: ["evidence.peak.score", "evidence.peak.run"].map(column) }
+        Self { stage, columns: ["evidence.peak.score", "evidence.peak.certainty", "evidence.peak.run"].map(column) }
     }
 
     /// `forests` are those of the earlier stages, and must not have seen the sample.
@@ -75,7 +73,7 @@ impl Recording {
         let is_touched = vec![false; sample.cases.len()];
         let mut recorder =
             Recorder { recording: self, sample, forests, random, rows: LabelledRows::default(), is_touched };
-        if !sample.cases.is_empty() || self.stage == ModelStage::Match || self.stage >= ModelStage::Verdict {
+        if !sample.cases.is_empty() || self.stage.judges_reuse() {
             learned::align(&sample.susp, &sample.src, Criteria { threshold: 0.5, min_words: 1 }, &mut recorder)?;
         }
         Ok(Recorded { touched_cases: recorder.is_touched.iter().filter(|&&is| is).count(), rows: recorder.rows })
@@ -123,6 +121,10 @@ impl Scorer for Recorder<'_> {
         table.rows().enumerate().map(|(at, row)| self.record(table, at, row)).collect()
     }
 
+    fn reads_vectors(&self) -> bool {
+        self.forests.read_vectors
+    }
+
     fn last_stage(&self) -> ModelStage {
         self.recording.stage
     }
@@ -132,18 +134,25 @@ impl Recorder<'_> {
     /// Records a row, and gives the log odds that the method goes on with.
     fn record(&mut self, table: &FeatureTable, at: usize, row: &[f32]) -> f32 {
         let Sample { cases, weight, fold, corpus, .. } = self.sample;
-        let [score, run] = self.recording.columns.map(|column| column.map_or(0.0, |column| row[column]));
-        let is_copy = score >= CERTAIN_SCORE || (corpus.is_none() && run >= SHARED_RUN);
+        let [score, certainty, run] = self.recording.columns.map(|column| column.map_or(0.0, |column| row[column]));
+        let is_copy = certainty >= 1.0 || (corpus.is_none() && run >= SHARED_RUN);
         let label = match table.stage {
             ModelStage::Match => labels::matched(cases, table.subjects[at], score, is_copy),
             ModelStage::Join => labels::same_case(cases, table.subjects.as_chunks().0[at]),
+            ModelStage::Merge => labels::pieces_of_one_case(cases, table.subjects.as_chunks().0[at]),
             _ => labels::verdict(cases, table.subjects[at], is_copy),
         };
         let Some(Label { value, kept, weight: stands_for }) = label else { return -10.0 };
         if self.random.random_bool(kept.into()) {
             self.rows.push(row, value, weight * stands_for, *fold);
         }
-        match table.subjects.as_chunks().0.get(at).filter(|_| table.stage == ModelStage::Join && value > 0.5) {
+        match table
+            .subjects
+            .as_chunks()
+            .0
+            .get(at)
+            .filter(|_| matches!(table.stage, ModelStage::Join | ModelStage::Merge) && value > 0.5)
+        {
             // A forest makes the easy joins first, which are mostly those across short gaps.
             Some([a, b]) => {
                 let gaps = b.susp.start.abs_diff(a.susp.end) + b.src.start.abs_diff(a.src.end) / 4;

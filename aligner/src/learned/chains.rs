@@ -206,10 +206,11 @@ impl<'a> ChainSearch<'a> {
             let state = &mut self.states[at];
             state.neighbour = std::mem::replace(&mut self.latest[state.link.src as usize / REACH], at as u32);
             let total = state.total;
-            if total > self.states[self.best as usize].total {
+            // Where the source holds a passage twice, the later place wins the tie.
+            if total >= self.states[self.best as usize].total {
                 self.best = at as u32;
             }
-            if self.leader == 0 || total > self.prospect(self.leader, word) {
+            if self.leader == 0 || total >= self.prospect(self.leader, word) {
                 self.leader = at as u32;
             }
         }

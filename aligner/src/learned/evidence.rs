@@ -9,7 +9,9 @@ use crate::text::Region;
 /// A run of equal words counts as verbatim from this length.
 const VERBATIM_RUN: u16 = 4;
 /// A near-copy is certain from this score, which takes about 40 words of prose.
-pub const CERTAIN_SCORE: f32 = 170.0;
+const CERTAIN_SCORE: f32 = 170.0;
+/// Honest papers on one subject cite the same works, so a list needs this many times the score.
+const LIST_FACTOR: f32 = 8.0;
 /// A shorter text may stand in another by chance.
 const FEWEST_LETTERS_OF_TEXT: usize = 25;
 
@@ -82,6 +84,8 @@ combined! {
         /// The score of the whole chain that it is a piece of.
         chain_score = Rising,
         probability = Rising,
+        /// The score as a share of that from which a near-copy is certain.
+        certainty = Rising,
         run = Rising,
         /// The surprise of a run of equal words, under the two trigram models.
         run_source_surprise = Rising,
@@ -162,6 +166,9 @@ impl Evidence {
         (sums.size, peaks.chain_score) = (sums.links, chain_score);
         (sums.susp_words, sums.src_words, peaks.score) =
             (region.susp.len() as f32, region.src.len() as f32, sums.score);
+        // Most matches are far from certain, and their words need not be looked at.
+        let is_list = sums.score > CERTAIN_SCORE / 8.0 && susp.word_shapes(&region.susp).is_list();
+        peaks.certainty = sums.score / if is_list { LIST_FACTOR * CERTAIN_SCORE } else { CERTAIN_SCORE };
         Self { region, src_ends: [first.src as usize, last.src as usize], sums, peaks }
     }
 
@@ -191,7 +198,7 @@ impl Evidence {
     /// however unlike its training data the texts are.
     pub fn is_certain(&self, pair: &WeightedPair) -> bool {
         let is_near_copy = self.sums.copied_letters >= 0.8 * pair.susp.letter_count(&self.region.susp) as f32;
-        (is_near_copy && self.sums.score >= CERTAIN_SCORE) || self.is_whole_text(pair)
+        (is_near_copy && self.peaks.certainty >= 1.0) || self.is_whole_text(pair)
     }
 
     /// Whether it is an exact copy of the whole of one text.

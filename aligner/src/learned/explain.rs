@@ -30,10 +30,18 @@ impl Scorer for RecordingScorer<'_> {
         match table.stage {
             ModelStage::Match => self.matches.extend(answers.filter(|&(_, reuse)| reuse >= LEAST_PROBABILITY)),
             ModelStage::Verdict => self.candidates.extend(answers),
-            ModelStage::SecondLook => self.second_looks.extend(answers),
+            // Its forest adds to the first score, which is its first feature.
+            ModelStage::SecondLook => {
+                let totals = table.rows().zip(&scores).map(|(row, added)| probability(row[0] + added));
+                self.second_looks.extend(table.subjects.iter().copied().zip(totals));
+            }
             _ => {}
         }
         scores
+    }
+
+    fn reads_vectors(&self) -> bool {
+        self.forests.read_vectors
     }
 }
 

@@ -1,4 +1,5 @@
-//! The second forest: do two groups of matches belong to one passage? The likeliest two are joined until none is left.
+//! Do two groups of matches belong to one passage? The likeliest two are joined until none is left. One forest joins
+//! matches, and another merges passages after their verdicts.
 
 use std::collections::{BTreeMap, BinaryHeap};
 use std::ops::Range;
@@ -24,6 +25,12 @@ pub(super) struct Group {
     pub evidence: Evidence,
     /// The log odds of its least likely join.
     pub weakest_join: f32,
+}
+
+impl Group {
+    pub fn new(evidence: Evidence) -> Self {
+        Self { evidence, weakest_join: 10.0 }
+    }
 }
 
 features! {
@@ -96,16 +103,15 @@ features! {
     }
 }
 
-/// Groups some matches, which are in the order of the suspicious text, as the groups are.
-pub(super) fn groups<'a>(
+/// Groups some matches or passages, which are in the order of the suspicious text, as the groups are.
+pub(super) fn groups(
     matches: &Matches,
-    chosen: impl Iterator<Item = &'a Evidence>,
+    chosen: impl Iterator<Item = Evidence>,
+    stage: ModelStage,
     scorer: &mut dyn Scorer,
 ) -> Vec<Group> {
-    let single =
-        |evidence: &Evidence| (evidence.region.susp.start, Group { evidence: evidence.clone(), weakest_join: 10.0 });
-    let groups = chosen.map(single).collect();
-    let mut joiner = Joiner { matches, scorer, groups, queue: BinaryHeap::new() };
+    let groups = chosen.map(|evidence| (evidence.region.susp.start, Group::new(evidence))).collect();
+    let mut joiner = Joiner { matches, stage, scorer, groups, queue: BinaryHeap::new() };
     Vec::from_iter(joiner.groups.keys().copied()).into_iter().for_each(|start| joiner.propose(start, false));
     while let Some((score, [first, second])) = joiner.queue.pop() {
         let is_current =
@@ -123,6 +129,7 @@ pub(super) fn groups<'a>(
 
 struct Joiner<'a> {
     matches: &'a Matches<'a>,
+    stage: ModelStage,
     scorer: &'a mut dyn Scorer,
     /// The groups by their first suspicious words.
     groups: BTreeMap<usize, Group>,
@@ -138,9 +145,14 @@ impl Joiner<'_> {
         near.reverse();
         let own = near.len();
         near.extend(self.groups.range(start..).take(MOST_PASSED + 2).map(|(_, group)| &group.evidence));
-        let (mut table, mut couples) = (FeatureTable::new(ModelStage::Join, None), Vec::new());
+        let (mut table, mut couples) = (FeatureTable::new(self.stage, None), Vec::new());
         for other in (0..near.len()).filter(|&other| other != own) {
             let [first, passed @ .., second] = &near[own.min(other)..=own.max(other)] else { continue };
+            // A merge drops no passage that is more confident than those that it merges.
+            let least = first.peaks.probability.min(second.peaks.probability);
+            if self.stage == ModelStage::Merge && passed.iter().any(|group| group.peaks.probability > least) {
+                continue;
+            }
             let passed: f32 = passed.iter().map(|group| group.sums.probable_size).sum();
             let (a, b) = (&first.region, &second.region);
             if between(&a.susp, &b.susp).len() <= WIDEST_GAPS[0]

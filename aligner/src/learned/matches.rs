@@ -10,7 +10,7 @@ use super::meaning::{Meaning, Similarities, with_proposals};
 use super::nearest::{NearestLists, Resemblance};
 use super::pair::{Overlap, WeightedPair};
 use super::prepared::WordShapes;
-use super::ranges::{PrefixSums, between, ratio, share, widen};
+use super::ranges::{PrefixSums, between, overlap, ratio, share, widen};
 use super::scorer::{ModelStage, Scorer, probability, score_each};
 use crate::text::Region;
 
@@ -27,8 +27,8 @@ pub(super) struct Matches<'a> {
     pub pair: &'a WeightedPair<'a>,
     pub similarities: Option<&'a Similarities<'a>>,
     /// The nearest sentences and the nearest paragraphs by their words.
-    sentences: NearestLists<'a>,
-    blocks: NearestLists<'a>,
+    pub sentences: NearestLists<'a>,
+    pub blocks: NearestLists<'a>,
     pub all: Vec<Match>,
     pub background: Background,
     /// For each match, its score, its probable size, and 1 if it is weak.
@@ -189,6 +189,15 @@ impl<'a> Matches<'a> {
 
     pub fn evidence(&self) -> impl Iterator<Item = &Evidence> {
         self.all.iter().map(|found| &found.evidence)
+    }
+
+    /// The evidence of the matches that lie in a region in both texts, as that of the whole region.
+    pub fn evidence_in(&self, region: &Region) -> Evidence {
+        let touching = self.all[self.touching(&region.susp)].iter().map(|found| &found.evidence);
+        let own = touching.filter(|found| overlap(&found.region.src, &region.src) > 0);
+        let mut evidence = own.cloned().reduce(|all, next| all.joined(&next)).unwrap_or_default();
+        evidence.sums.size = evidence.sums.size.max(1.0);
+        Evidence { region: region.clone(), src_ends: [region.src.start, region.src.end - 1], ..evidence }
     }
 
     /// The numbers of the matches that hold some of these suspicious words.

@@ -20,6 +20,9 @@ use crate::{
 /// The value of `learned`'s `model` that names no file.
 const BUILT_IN: &str = "built-in";
 
+/// `learned` uses its forests for one language, and `semantic` all of them.
+static BUILT_IN_MODEL: &[u8] = include_bytes!("model.bin");
+
 const THRESHOLD: Parameter = Parameter {
     name: "threshold",
     kind: ParameterKind::Real { min: 0.0, max: 1.0 },
@@ -53,14 +56,15 @@ pub(crate) const LEARNED: MethodSpec = MethodSpec {
     check: |_| Ok(()),
     model_digest: Some(|settings| Ok(hex::encode(Sha256::digest(learned_model(settings)?)))),
     load: |settings, _seed| {
-        let model = ForestModel::parse(&learned_model(settings)?)?;
+        let file = ModelFile { forests_across_languages: Vec::new(), ..ModelFile::parse(&learned_model(settings)?)? };
+        let model = ForestModel::new(file)?;
         Ok(Box::new(Pipeline { model, sentence_model: None, criteria: criteria(settings), key: String::new() }))
     },
 };
 
 pub(crate) const SEMANTIC: MethodSpec = MethodSpec {
     name: "semantic",
-    about: "`learned` with sentence vectors as further evidence, for translation and heavy paraphrase; downloads a model",
+    about: "`learned` with sentence vectors as further evidence, for translation and paraphrase; downloads a model",
     parameters: &[
         THRESHOLD,
         MIN_WORDS,
@@ -85,7 +89,8 @@ pub(crate) const SEMANTIC: MethodSpec = MethodSpec {
     }),
     load: |settings, _seed| {
         let (forests, name) = semantic_models(settings)?;
-        let (model, sentence_model) = (ForestModel::parse(&forests)?, Some(SentenceModel::load(&name)?));
+        let (model, sentence_model) =
+            (ForestModel::new(ModelFile::parse(&forests)?)?, Some(SentenceModel::load(&name)?));
         Ok(Box::new(Pipeline { model, sentence_model, criteria: criteria(settings), key: name }))
     },
 };
@@ -96,22 +101,17 @@ fn criteria(settings: &Settings) -> Criteria {
 
 fn learned_model(settings: &Settings) -> Result<Cow<'static, [u8]>, ModelFileError> {
     let path = settings.text("model");
-    if path == BUILT_IN {
-        return Ok(Cow::Borrowed(include_bytes!("learned.bin")));
-    }
-    let bytes = model::read(path.as_ref())?;
-    let is_semantic = ModelFile::parse(&bytes)?.sentence_model.is_some();
-    if is_semantic { Err(ModelFileError::OtherMethod(SEMANTIC.name)) } else { Ok(bytes.into()) }
+    Ok(if path == BUILT_IN { BUILT_IN_MODEL.into() } else { model::read(path.as_ref())?.into() })
 }
 
 /// The forests, and the name of the sentence model. A trained file names the one that it was trained with.
 pub(crate) fn semantic_models(settings: &Settings) -> Result<(Cow<'static, [u8]>, String), ModelError> {
     let name = settings.text("model");
     if !Path::new(name).is_file() {
-        return Ok((Cow::Borrowed(include_bytes!("semantic.bin")), name.to_owned()));
+        return Ok((BUILT_IN_MODEL.into(), name.to_owned()));
     }
     let bytes = model::read(name.as_ref())?;
-    let sentence_model = ModelFile::parse(&bytes)?.sentence_model.ok_or(ModelFileError::OtherMethod(LEARNED.name))?;
+    let sentence_model = ModelFile::parse(&bytes)?.sentence_model.ok_or(ModelFileError::NoSentenceModel)?;
     Ok((bytes.into(), sentence_model))
 }
 
@@ -144,7 +144,7 @@ impl Method for Pipeline {
         stages: Option<&mut Vec<ExplainedStep>>,
     ) -> Result<Vec<DetectedAlignment>, Refusal> {
         let (susp, src) = (&susp.prepared, &src.prepared);
-        let mut forests = self.model.forests_for(src);
+        let mut forests = self.model.forests_for(susp, src);
         let Some(stages) = stages else { return align(susp, src, self.criteria, &mut forests) };
         let mut recorder = RecordingScorer::new(forests);
         let found = align(susp, src, self.criteria, &mut recorder)?;

@@ -31,7 +31,6 @@ mod sentence_model;
 mod terms;
 mod verdict;
 
-pub use evidence::CERTAIN_SCORE;
 pub use features::{Feature, Trend};
 pub use forest::{Forest, MAX_DEPTH, Node, Scoring};
 pub(crate) use methods::{LEARNED, SEMANTIC, semantic_models};

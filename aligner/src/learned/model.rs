@@ -8,12 +8,13 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::forest::{Forest, Node, Scoring};
+use super::meaning::{Similarities, shows_translation};
 use super::pipeline::features_of;
 use super::prepared::PreparedText;
 use super::scorer::{FeatureTable, ModelStage, Scorer};
 
 /// The first line of a model file. The rest is a [`ModelFile`] in the postcard encoding.
-const HEADER: &[u8] = b"plagbench learned model, format 2\n";
+const HEADER: &[u8] = b"plagbench learned model, format 3\n";
 /// How the first line starts in every format.
 const KIND: &[u8] = b"plagbench learned model";
 /// The most folds of a model.
@@ -30,8 +31,8 @@ pub enum ModelFileError {
     NotAModel,
     #[error("the model is of another version of plagbench; train it again")]
     OtherVersion,
-    #[error("the model was trained for `--method {0}`")]
-    OtherMethod(&'static str),
+    #[error("the model was trained for `--method learned`; train it with `--method semantic`")]
+    NoSentenceModel,
     #[error("the model file is cut short or damaged")]
     Damaged,
     #[error("the model was trained on other features than this version computes, from `{0}` on; train it again")]
@@ -42,19 +43,21 @@ pub enum ModelFileError {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ModelFile {
     /// The names of each stage's features.
-    features: Vec<Vec<String>>,
+    pub(super) features: Vec<Vec<String>>,
     /// The sentence model that it was trained with, if it is for `semantic`.
     pub sentence_model: Option<String>,
     /// The fold of each source that was trained on, by [`PreparedText::digest`].
     pub folds: BTreeMap<u64, u8>,
     /// For each fold, the forest of each stage that was trained without it. Last come those trained on all folds.
     pub forests: Vec<Vec<Vec<Node>>>,
+    /// The same for texts in two languages. There are none without a sentence model.
+    pub forests_across_languages: Vec<Vec<Vec<Node>>>,
 }
 
 impl ModelFile {
     /// A model for the features of this version.
     pub fn new(folds: BTreeMap<u64, u8>, forests: Vec<Vec<Vec<Node>>>) -> Self {
-        Self { features: feature_names(), sentence_model: None, folds, forests }
+        Self { features: feature_names(), sentence_model: None, folds, forests, forests_across_languages: Vec::new() }
     }
 
     /// Whether a file is a model of any version.
@@ -88,45 +91,69 @@ pub(super) fn read(path: &Path) -> Result<Vec<u8>, ModelFileError> {
 }
 
 /// The forests of successive stages, from the first on.
-#[derive(Default)]
-pub struct Forests(pub Vec<Forest>);
+pub struct Forests {
+    stages: Vec<Forest>,
+    /// See [`Scorer::reads_vectors`].
+    pub read_vectors: bool,
+}
+
+impl Forests {
+    /// Gives `None` where the nodes of a stage are no forest.
+    pub fn new(stages: &[Vec<Node>], read_vectors: bool) -> Option<Self> {
+        Some(Self { stages: stages.iter().map(|nodes| Forest::new(nodes)).collect::<Option<_>>()?, read_vectors })
+    }
+}
 
 impl Scorer for &Forests {
     fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
-        self.0[table.stage as usize]
+        self.stages[table.stage as usize]
             .scores(table.rows(), if table.border.is_some() { Scoring::BestOfRows } else { Scoring::Independent })
+    }
+
+    fn reads_vectors(&self) -> bool {
+        self.read_vectors
     }
 }
 
 /// A model that is ready to score.
 pub struct ForestModel {
     folds: BTreeMap<u64, u8>,
-    forests: Vec<Forests>,
+    in_one_language: Vec<Forests>,
+    across_languages: Vec<Forests>,
 }
 
 impl ForestModel {
-    pub fn parse(bytes: &[u8]) -> Result<Self, ModelFileError> {
-        let ModelFile { features, folds, forests, .. } = ModelFile::parse(bytes)?;
+    pub fn new(file: ModelFile) -> Result<Self, ModelFileError> {
+        let ModelFile { features, folds, forests, forests_across_languages, .. } = file;
         let expected = feature_names();
         if features != expected {
             let mut stored = features.iter().flatten();
             let differing = expected.iter().flatten().find(|&name| stored.next() != Some(name));
             return Err(ModelFileError::OtherFeatures(differing.or(stored.next()).cloned().unwrap_or_default()));
         }
-        if forests.len() > usize::from(MAX_FOLDS) + 1 || forests.iter().any(|all| all.len() != ModelStage::ALL.len()) {
-            return Err(ModelFileError::Damaged);
-        }
-        let load =
-            |stages: &Vec<Vec<Node>>| stages.iter().map(|nodes| Forest::new(nodes)).collect::<Option<_>>().map(Forests);
-        let forests: Vec<Forests> = forests.iter().map(load).collect::<Option<_>>().ok_or(ModelFileError::Damaged)?;
         let fold_count = forests.len().checked_sub(1).ok_or(ModelFileError::Damaged)?;
-        let is_whole = folds.values().all(|&fold| usize::from(fold) < fold_count);
-        if is_whole { Ok(Self { folds, forests }) } else { Err(ModelFileError::Damaged) }
+        let is_whole = fold_count <= usize::from(MAX_FOLDS)
+            && [0, forests.len()].contains(&forests_across_languages.len())
+            && forests.iter().chain(&forests_across_languages).all(|stages| stages.len() == ModelStage::ALL.len())
+            && folds.values().all(|&fold| usize::from(fold) < fold_count);
+        let load = |all: &[Vec<Vec<Node>>], read_vectors| {
+            let loaded = is_whole.then(|| all.iter().map(|stages| Forests::new(stages, read_vectors)).collect());
+            loaded.flatten().ok_or(ModelFileError::Damaged)
+        };
+        Ok(Self {
+            in_one_language: load(&forests, false)?,
+            across_languages: load(&forests_across_languages, true)?,
+            folds,
+        })
     }
 
-    /// The forests that were trained on the most data without this source.
-    pub fn forests_for(&self, src: &PreparedText) -> &Forests {
-        let fold = self.folds.get(&src.digest());
-        &self.forests[fold.map_or(self.forests.len() - 1, |&fold| fold.into())]
+    /// The forests that were trained on the most data without this source, for two languages if there may be a translation.
+    pub fn forests_for(&self, susp: &PreparedText, src: &PreparedText) -> &Forests {
+        let fold = self.folds.get(&src.digest()).map_or(self.in_one_language.len() - 1, |&fold| fold.into());
+        let across = self.across_languages.get(fold).filter(|_| {
+            susp.is_across_languages(src)
+                || Similarities::first_look(susp, src).is_some_and(|look| shows_translation(&look))
+        });
+        across.unwrap_or(&self.in_one_language[fold])
     }
 }

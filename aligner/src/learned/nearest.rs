@@ -26,7 +26,7 @@ impl Nearest {
     #[inline]
     fn add(&mut self, cosine: f32, segment: usize) {
         let mut rank = KEPT;
-        while rank > 0 && self.0[rank - 1].0 < cosine {
+        while rank > 0 && self.0[rank - 1].0 <= cosine {
             rank -= 1;
             self.0[(rank + 1).min(KEPT - 1)] = self.0[rank];
             self.0[rank] = (cosine, segment as u32);
@@ -101,6 +101,15 @@ impl<'a> NearestLists<'a> {
     pub fn add(&mut self, susp: usize, src: usize, cosine: f32) {
         self.nearest[0][susp].add(cosine, src);
         self.nearest[1][src].add(cosine, susp);
+    }
+
+    /// The nearest segments of a suspicious one, each with its margin.
+    pub fn margins(&self, susp: usize) -> impl Iterator<Item = (usize, f32)> {
+        let (own, sources) = (self.nearest[0][susp], &self.nearest[1]);
+        let margin = move |(cosine, src): (f32, u32)| {
+            (src as usize, cosine - (own.usual() + sources[src as usize].usual()) / 2.0)
+        };
+        own.0.into_iter().map(margin)
     }
 
     /// A segment's best match among `others`, which are segments of the other text.

@@ -1,18 +1,18 @@
-//! The steps of the method, in order: matches, groups, borders and a verdict.
+//! The steps of the method, in order: matches, groups, borders, a verdict, parallels by vectors, and merging.
 
 use rustc_hash::FxHashSet;
 
 use super::bag::Bag;
 use super::borders::{self, BorderFeatures};
 use super::features::{Feature, Features};
-use super::join::{JoinFeatures, groups};
+use super::join::{Group, JoinFeatures, groups};
 use super::matches::{MatchFeatures, Matches};
-use super::meaning::Similarities;
+use super::meaning::{Similarities, parallels};
 use super::pair::WeightedPair;
 use super::prepared::PreparedText;
 use super::scorer::{ModelStage, Scorer};
 use super::select::{ChosenPassages, Judged};
-use super::verdict::{SecondLookFeatures, VerdictFeatures, verdicts};
+use super::verdict::{Candidate, SecondLookFeatures, VerdictFeatures, verdicts};
 use crate::text::refine_to_characters;
 use crate::{DetectedAlignment, Refusal};
 
@@ -23,6 +23,13 @@ const LEAST_IN_GROUP: f32 = 0.12;
 const LEAST_SCORE: f32 = 14.0;
 /// A match of this probability is grouped and judged again, without the weaker ones, if it ends up in no passage.
 const SECOND_CHANCE: f32 = 0.4;
+/// Parallel sentences that hold more words of a chosen passage than this would be judged by that passage's evidence.
+const MOST_TAKEN_WORDS: f32 = 5.0;
+/// A rejected candidate of this confidence may still be merged into a passage.
+const LEAST_TO_MERGE: f32 = 0.15;
+/// Each passage of a pair beyond the second raises the odds of a rejected candidate by this share, up to this factor.
+const ODDS_PER_PASSAGE: f32 = 0.35;
+const MOST_ODDS: f32 = 4.0;
 
 /// What a passage needs in order to be reported.
 #[derive(Clone, Copy, Debug)]
@@ -43,49 +50,135 @@ pub fn align(
     }
     let pair = WeightedPair::new(susp, src);
     let mut bag = Bag::new(&pair);
-    let similarities = Similarities::new(susp, src)?;
-    let mut matches = Matches::find(&pair, similarities.as_ref());
+    let needs_vectors = scorer.reads_vectors() || scorer.last_stage() == ModelStage::SecondLook;
+    let mut similarities = needs_vectors.then(|| Similarities::first_look(susp, src)).flatten();
+    if scorer.reads_vectors() {
+        similarities = similarities.map(Similarities::refined).transpose()?;
+    }
+    let mut matches = Matches::find(&pair, similarities.as_ref().filter(|_| scorer.reads_vectors()));
     matches.judge(&mut bag, scorer);
     if scorer.last_stage() < ModelStage::Join {
         return Ok(Vec::new());
     }
-    let (mut selection, mut tried) = (ChosenPassages::default(), FxHashSet::default());
-    for least in [LEAST_PROBABILITY, SECOND_CHANCE] {
-        let open = matches
-            .evidence()
-            .filter(|found| found.peaks.probability >= least && selection.covered(&found.region) < 0.5);
+    let mut search = PassageSearch {
+        matches: &matches,
+        similarities: similarities.as_ref(),
+        threshold: criteria.threshold,
+        scorer,
+        bag,
+        chosen: ChosenPassages::default(),
+        rejected: Vec::new(),
+        tried: FxHashSet::default(),
+    };
+    search.judge_groups(LEAST_PROBABILITY)?;
+    if search.scorer.last_stage() < ModelStage::Verdict {
+        return Ok(Vec::new());
+    }
+    search.judge_groups(SECOND_CHANCE)?;
+    search.add_certain_copies();
+    search.judge_parallels()?;
+    if search.scorer.last_stage() < ModelStage::Merge {
+        return Ok(Vec::new());
+    }
+    Ok(detections(&pair, search.merge().filter(|passage| passage.region.susp.len() >= criteria.min_words)))
+}
+
+/// The passages of one pair, as far as they have been found.
+struct PassageSearch<'a> {
+    matches: &'a Matches<'a>,
+    similarities: Option<&'a Similarities<'a>>,
+    threshold: f32,
+    scorer: &'a mut dyn Scorer,
+    bag: Bag,
+    chosen: ChosenPassages,
+    rejected: Vec<Judged>,
+    /// The suspicious words of the groups that have had a verdict.
+    tried: FxHashSet<std::ops::Range<usize>>,
+}
+
+impl PassageSearch<'_> {
+    /// Groups and judges the matches of at least this probability that are in no passage yet.
+    fn judge_groups(&mut self, least: f32) -> Result<(), Refusal> {
+        let Self { matches, chosen, scorer, tried, .. } = self;
+        let open =
+            matches.evidence().filter(|found| found.peaks.probability >= least && chosen.covered(&found.region) < 0.5);
         // No group may reach across a passage that has been chosen.
         let open = Vec::from_iter(open);
-        let stretches = open.chunk_by(|a, b| selection.covered(&a.region.hull(&b.region)) == 0.0);
+        let stretches = open.chunk_by(|a, b| chosen.covered(&a.region.hull(&b.region)) == 0.0);
         let mut groups =
-            Vec::from_iter(stretches.flat_map(|stretch| groups(&matches, stretch.iter().copied(), scorer)));
+            Vec::from_iter(stretches.flat_map(|stretch| {
+                groups(matches, stretch.iter().map(|&one| one.clone()), ModelStage::Join, *scorer)
+            }));
         groups.retain(|group| {
             group.evidence.peaks.probability >= LEAST_IN_GROUP
                 && group.evidence.sums.score >= LEAST_SCORE
                 && tried.insert(group.evidence.region.susp.clone())
         });
-        let candidates = borders::place(&matches, groups, scorer);
-        if scorer.last_stage() < ModelStage::Verdict {
-            return Ok(Vec::new());
-        }
-        let verdicts = verdicts(&matches, &candidates, &mut bag, scorer)?;
-        let judged =
-            candidates.into_iter().zip(verdicts).map(|(one, confidence)| Judged { region: one.region, confidence });
-        selection.extend(judged.filter(|passage| passage.confidence >= criteria.threshold).collect());
+        let candidates = borders::place(matches, groups, *scorer);
+        self.judge(candidates)
     }
-    for found in matches.evidence().filter(|found| found.is_certain(&pair)) {
-        if selection.covered(&found.region) < if found.is_whole_text(&pair) { 1.0 } else { 0.9 } {
-            selection.add(Judged { region: found.region.clone(), confidence: 1.0 });
+
+    fn add_certain_copies(&mut self) {
+        let pair = self.matches.pair;
+        for found in self.matches.evidence().filter(|found| found.is_certain(pair)) {
+            if self.chosen.covered(&found.region) < if found.is_whole_text(pair) { 1.0 } else { 0.9 } {
+                self.chosen.add(Judged { region: found.region.clone(), confidence: 1.0 });
+            }
         }
     }
-    Ok(detections(&pair, selection.into_passages().filter(|passage| passage.region.susp.len() >= criteria.min_words)))
+
+    /// Judges the runs of sentences that are parallel by their vectors, and are in no passage yet.
+    fn judge_parallels(&mut self) -> Result<(), Refusal> {
+        let Some(similarities) = self.similarities else { return Ok(()) };
+        let found = parallels(&similarities.lists, &self.chosen);
+        let groups = found.iter().map(|parallel| Group::new(self.matches.evidence_in(&parallel.region))).collect();
+        let mut candidates = borders::place(self.matches, groups, self.scorer);
+        candidates.iter_mut().zip(found).for_each(|(candidate, parallel)| candidate.margin = parallel.margin);
+        candidates.retain(|Candidate { region, .. }| {
+            self.chosen.covered(region) * region.susp.len() as f32 <= MOST_TAKEN_WORDS
+        });
+        self.judge(candidates)
+    }
+
+    fn judge(&mut self, candidates: Vec<Candidate>) -> Result<(), Refusal> {
+        if self.scorer.last_stage() >= ModelStage::Verdict {
+            let verdicts = verdicts(self.matches, self.similarities, &candidates, &mut self.bag, self.scorer)?;
+            let judged =
+                candidates.into_iter().zip(verdicts).map(|(one, confidence)| Judged { region: one.region, confidence });
+            let (accepted, rejected): (_, Vec<_>) = judged.partition(|passage| passage.confidence >= self.threshold);
+            self.chosen.extend(accepted);
+            self.rejected.extend(rejected.into_iter().filter(|passage| passage.confidence >= LEAST_TO_MERGE));
+        }
+        Ok(())
+    }
+
+    /// Merges neighbours that are pieces of one passage. The whole has the confidence of its best piece.
+    fn merge(mut self) -> impl Iterator<Item = Judged> {
+        self.rejected.sort_by(|a, b| b.confidence.total_cmp(&a.confidence));
+        // Whoever has taken many passages from a source has probably taken a doubtful one too.
+        let odds = (1.0 + self.chosen.len().saturating_sub(2) as f32 * ODDS_PER_PASSAGE).min(MOST_ODDS);
+        for Judged { region, confidence } in self.rejected {
+            if self.chosen.covered(&region) == 0.0 {
+                self.chosen.add(Judged { region, confidence: odds * confidence / (1.0 + (odds - 1.0) * confidence) });
+            }
+        }
+        let pieces = self.chosen.into_passages().map(|Judged { region, confidence }| {
+            let mut evidence = self.matches.evidence_in(&region);
+            evidence.set_probability(confidence);
+            evidence
+        });
+        let merged =
+            groups(self.matches, pieces, ModelStage::Merge, self.scorer).into_iter().map(|group| group.evidence);
+        let judged = merged.map(|evidence| Judged { region: evidence.region, confidence: evidence.peaks.probability });
+        judged.filter(move |passage| passage.confidence >= self.threshold)
+    }
 }
 
 /// The columns of a stage's rows.
 pub fn features_of(stage: ModelStage) -> Vec<Feature> {
     match stage {
         ModelStage::Match => MatchFeatures::columns(),
-        ModelStage::Join => JoinFeatures::columns(),
+        ModelStage::Join | ModelStage::Merge => JoinFeatures::columns(),
         ModelStage::SuspBorder | ModelStage::SrcBorder | ModelStage::DoubtfulBorder => BorderFeatures::columns(),
         ModelStage::Verdict => VerdictFeatures::columns(),
         ModelStage::SecondLook => SecondLookFeatures::columns(),

@@ -69,6 +69,13 @@ features! {
     }
 }
 
+impl WordShapes {
+    /// Whether the words are mostly names and numbers between punctuation marks, as in a list of references.
+    pub fn is_list(&self) -> bool {
+        self.capitals + self.numbers >= 0.45 && self.punctuated >= 0.3
+    }
+}
+
 impl PreparedText {
     pub fn new(text: Text, model: Option<&Arc<SentenceModel>>) -> Result<Self, Refusal> {
         let document = Document::with_words(words_within(&text, MAX_WORDS)?, text);
@@ -94,6 +101,12 @@ impl PreparedText {
     /// Identifies the text by its letters and digits, whatever its line ends, punctuation, case and normalisation.
     pub fn digest(&self) -> u64 {
         self.digest
+    }
+
+    /// Whether both texts have vectors, and are clearly in different languages.
+    pub fn is_across_languages(&self, other: &Self) -> bool {
+        let both = self.vectors.as_ref().zip(other.vectors.as_ref());
+        both.is_some_and(|(own, other)| own.language.differs_from(&other.language))
     }
 
     pub(super) fn size_in_bytes(&self) -> usize {

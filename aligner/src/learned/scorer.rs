@@ -3,7 +3,7 @@
 use super::features::Features;
 use crate::Alignment;
 
-/// The decisions that have a forest of their own, in the order in which they are made.
+/// The decisions that have a forest of their own, in the order in which they are trained.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum ModelStage {
     /// Is this match reuse, or chance?
@@ -18,20 +18,28 @@ pub enum ModelStage {
     DoubtfulBorder,
     /// Is this candidate reuse?
     Verdict,
+    /// Are these two passages pieces of one?
+    Merge,
     /// Is this doubtful candidate reuse, given what the whole sentence model says? Only `semantic` asks.
     SecondLook,
 }
 
 impl ModelStage {
-    pub const ALL: [Self; 7] = [
+    pub const ALL: [Self; 8] = [
         Self::Match,
         Self::Join,
         Self::SuspBorder,
         Self::SrcBorder,
         Self::DoubtfulBorder,
         Self::Verdict,
+        Self::Merge,
         Self::SecondLook,
     ];
+
+    /// Whether it tells reuse from chance. The others only shape passages.
+    pub fn judges_reuse(self) -> bool {
+        matches!(self, Self::Match | Self::Verdict | Self::SecondLook)
+    }
 }
 
 /// One of the two texts.
@@ -72,7 +80,10 @@ pub trait Scorer {
     /// The log odds of each row.
     fn scores(&mut self, table: &FeatureTable) -> Vec<f32>;
 
-    /// The pipeline asks nothing of the stages after this one, and detects nothing without a verdict.
+    /// Whether vectors are evidence in every stage, as they are between two languages, and not only in the second look.
+    fn reads_vectors(&self) -> bool;
+
+    /// The pipeline asks nothing of the stages after this one, and detects nothing without a merge.
     fn last_stage(&self) -> ModelStage {
         ModelStage::SecondLook
     }

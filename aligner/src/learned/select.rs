@@ -36,6 +36,10 @@ impl ChosenPassages {
         }
     }
 
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
     /// The share of a region's suspicious words that are in chosen passages.
     pub fn covered(&self, region: &Region) -> f32 {
         let words: usize = self.rivals(region).map(|rival| overlap(&rival.region.susp, &region.susp)).sum();

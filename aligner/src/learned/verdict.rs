@@ -1,13 +1,13 @@
-//! The last forests: is a candidate passage reuse? With a sentence model, a doubtful one gets a second look.
+//! The last forests: is a candidate passage reuse? With a sentence model, one that was narrowly rejected gets a second look.
 
 use std::ops::Range;
 
 use super::bag::Bag;
-use super::evidence::{Evidence, EvidenceFeatures};
+use super::evidence::EvidenceFeatures;
 use super::features::features;
 use super::letter_grams::GramSet;
 use super::matches::{Background, Elsewhere, Likeness, Matches, Support};
-use super::meaning::WholeModelFeatures;
+use super::meaning::{Meaning, Similarities, WholeModelFeatures};
 use super::pair::{CONTENT, Overlap, Terms, WeightedPair, WeightedText};
 use super::prepared::WordShapes;
 use super::ranges::{overlap, ratio, share, widen};
@@ -15,12 +15,22 @@ use super::scorer::{FeatureTable, ModelStage, Scorer, probability, score_each};
 use crate::Refusal;
 use crate::text::Region;
 
-/// The log odds at which a verdict is in doubt.
-const DOUBT: Range<f32> = -1.8..1.8;
+/// A rejected candidate gets a second look from these log odds.
+const LEAST_IN_DOUBT: f32 = -1.2;
+/// A shorter passage that is not a quotation could be anyone's sentence, however like its source it is.
+const FEWEST_WORDS_IN_DOUBT: usize = 12;
+/// The words say little about a passage that the vectors found, so each unit of its margin counts as these log odds.
+const ODDS_PER_MARGIN: f32 = 6.0;
+/// The forests for one language were not trained on parallels, so they leave them to the second look at these log odds.
+const MOST_FOR_PARALLEL: f32 = -2.0;
+/// In one language, honest text on the same subject has close vectors too, so the second look must gain these log odds.
+const BENEFIT_OF_THE_DOUBT: f32 = 0.5;
 
-/// A group of matches with its borders placed.
+/// A passage that awaits its verdict.
 pub(super) struct Candidate {
     pub region: Region,
+    /// It is 0 unless the candidate is a parallel.
+    pub margin: f32,
     pub weakest_join: f32,
     /// The probability of its least certain border in each text.
     pub border_certainty: [f32; 2],
@@ -32,6 +42,7 @@ features! {
         evidence: EvidenceFeatures,
         /// The probable size in its suspicious words that point elsewhere, as a share of those words.
         pointing_elsewhere: f32 = Falling,
+        is_parallel: bool,
         weakest_join: f32,
         border_certainty: [f32; 2] = Rising,
         /// The share of each side that matches span.
@@ -83,35 +94,60 @@ features! {
 }
 
 features! {
+    /// The second look's forest gives what is to be added to the first score.
     struct SecondLookFeatures {
-        first_score: f32 = Rising,
+        first_score: f32,
+        margin: f32 = Rising,
+        token_vectors: Meaning,
         whole_model: WholeModelFeatures,
-        first: VerdictFeatures,
+        wording: Wording,
+    }
+}
+
+features! {
+    /// The few features of the first verdict that the second look sees. With more, it learns the first one's noise.
+    struct Wording {
+        search_space: f32 = Falling,
+        word_weight: f32,
+        shared: Overlap,
+        of_susp: Overlap,
+        letter_grams: f32,
     }
 }
 
 /// The confidence of each candidate.
 pub(super) fn verdicts(
     matches: &Matches,
+    similarities: Option<&Similarities>,
     candidates: &[Candidate],
     bag: &mut Bag,
     scorer: &mut dyn Scorer,
 ) -> Result<Vec<f32>, Refusal> {
-    let mut grams = GramSet::default();
+    let (mut grams, mut wordings) = (GramSet::default(), Vec::new());
+    let similarities = similarities.filter(|_| scorer.last_stage() == ModelStage::SecondLook);
     let mut scores = score_each(ModelStage::Verdict, candidates, scorer, |candidate, table| {
-        table.push(&describe(matches, candidate, bag, &mut grams), &[matches.pair.bytes(&candidate.region)]);
+        let features = describe(matches, candidate, bag, &mut grams);
+        table.push(&features, &[matches.pair.bytes(&candidate.region)]);
+        let VerdictFeatures { word_weight, shared, of_susp, letter_grams, .. } = features;
+        wordings.push(Wording { search_space: matches.pair.search_space, word_weight, shared, of_susp, letter_grams });
     });
-    if let Some(similarities) = matches.similarities.filter(|_| scorer.last_stage() == ModelStage::SecondLook) {
-        for (candidate, score) in candidates.iter().zip(&mut scores).filter(|(_, score)| DOUBT.contains(score)) {
-            let (whole_model, first) =
-                (similarities.by_whole_model(&candidate.region)?, describe(matches, candidate, bag, &mut grams));
-            let mut table = FeatureTable::new(ModelStage::SecondLook, None);
-            table.push(
-                &SecondLookFeatures { first_score: *score, whole_model, first },
-                &[matches.pair.bytes(&candidate.region)],
-            );
-            // The two verdicts err in different ways, so the first one keeps some weight.
-            *score = 0.25 * *score + 0.75 * scorer.scores(&table)[0];
+    for ((candidate, score), wording) in candidates.iter().zip(&mut scores).zip(wordings) {
+        let &Candidate { ref region, margin, .. } = candidate;
+        if margin > 0.0 && !scorer.reads_vectors() {
+            *score = score.min(MOST_FOR_PARALLEL);
+        }
+        let first_score = *score;
+        let is_in_doubt = first_score < 0.0
+            && first_score + ODDS_PER_MARGIN * margin >= LEAST_IN_DOUBT
+            && region.susp.len().min(region.src.len()) >= FEWEST_WORDS_IN_DOUBT;
+        let Some(similarities) = similarities.filter(|_| is_in_doubt) else { continue };
+        let (token_vectors, whole_model) = (similarities.meaning(region), similarities.by_whole_model(region)?);
+        let features = SecondLookFeatures { first_score, margin, token_vectors, whole_model, wording };
+        let mut table = FeatureTable::new(ModelStage::SecondLook, None);
+        table.push(&features, &[matches.pair.bytes(region)]);
+        let added = scorer.scores(&table)[0] - if scorer.reads_vectors() { 0.0 } else { BENEFIT_OF_THE_DOUBT };
+        if first_score + added >= 0.0 {
+            *score += added;
         }
     }
     Ok(scores.into_iter().map(probability).collect())
@@ -120,8 +156,8 @@ pub(super) fn verdicts(
 fn describe(matches: &Matches, candidate: &Candidate, bag: &mut Bag, grams: &mut GramSet) -> VerdictFeatures {
     let (pair @ WeightedPair { susp, src, .. }, region) = (matches.pair, &candidate.region);
     let touching = matches.all[matches.touching(&region.susp)].iter().map(|found| &found.evidence);
-    let (own, others): (Vec<&Evidence>, _) = touching.partition(|found| overlap(&found.region.src, &region.src) > 0);
-    let evidence = own.into_iter().cloned().reduce(|all, next| all.joined(&next)).unwrap_or_default();
+    let others = touching.filter(|found| overlap(&found.region.src, &region.src) == 0);
+    let evidence = matches.evidence_in(region);
     let (weight, shared) = (susp.weight(&region.susp), bag.shared_in(pair, region));
     let (susp_terms, src_terms) = (&susp.terms[region.susp.clone()], &src.terms[region.src.clone()]);
     grams.fill(&src.words, &region.src);
@@ -131,7 +167,8 @@ fn describe(matches: &Matches, candidate: &Candidate, bag: &mut Bag, grams: &mut
     let foreign_names = names.clone().filter(|&at| !pair.is_in_source(susp.terms[at].stem));
     VerdictFeatures {
         evidence: evidence.features(pair, region),
-        pointing_elsewhere: others.iter().map(|other| other.sums.probable_size).sum::<f32>() / region.susp.len() as f32,
+        pointing_elsewhere: others.map(|other| other.sums.probable_size).sum::<f32>() / region.susp.len() as f32,
+        is_parallel: candidate.margin > 0.0,
         weakest_join: candidate.weakest_join,
         border_certainty: candidate.border_certainty,
         spanned: [

@@ -2,14 +2,16 @@
 
 use std::collections::BTreeMap;
 
-use plagbench_aligner::learned::{ModelFile, ModelStage, Node, PreparedText};
+use plagbench_aligner::learned::{
+    Criteria, FeatureTable, ForestModel, Forests, ModelFile, ModelStage, Node, PreparedText, Scorer, align,
+};
 use plagbench_aligner::{Setup, Text};
 use unicode_normalization::UnicodeNormalization;
 
-use crate::texts::{PARAPHRASE, SOURCES};
+use crate::texts::{OWN, PARAPHRASE, SOURCES};
 use crate::{aligner, aligner_with, embed, source};
 
-const BUILT_IN: &[u8] = include_bytes!("../../src/learned/learned.bin");
+const BUILT_IN: &[u8] = include_bytes!("../../src/learned/model.bin");
 
 fn file_of(bytes: &[u8]) -> tempfile::TempPath {
     let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
@@ -49,7 +51,6 @@ fn a_file_that_is_no_usable_model_is_refused_with_the_cause() {
         (SOURCES[0].as_bytes(), "not a model"),
         (b"", "not a model"),
         (b"plagbench learned model, format 1\n", "of another version of plagbench; train it again"),
-        (include_bytes!("../../src/learned/semantic.bin"), "trained for `--method semantic`"),
         (&BUILT_IN[..BUILT_IN.len() / 2], "cut short"),
         (&ModelFile::new(BTreeMap::new(), Vec::new()).to_bytes(), "damaged"),
         (&renamed, "other features than this version computes, from `background.search_space` on"),
@@ -58,6 +59,34 @@ fn a_file_that_is_no_usable_model_is_refused_with_the_cause() {
         assert!(error.contains(cause), "{error}");
     }
     assert!(aligner_with("model", "no-such.model").err().unwrap().to_string().contains("cannot read no-such.model"));
+}
+
+#[test]
+fn a_narrowly_rejected_passage_is_reported_among_many_others() {
+    /// Narrowly rejects whatever starts within the text's first bytes.
+    struct Doubting<'a>(&'a Forests, usize);
+    impl Scorer for Doubting<'_> {
+        fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
+            let scores = self.0.scores(table).into_iter().enumerate();
+            let is_doubted = |at: usize| table.stage == ModelStage::Verdict && table.subjects[at].susp.start < self.1;
+            scores.map(|(at, score)| if is_doubted(at) { -0.5 } else { score }).collect()
+        }
+
+        fn reads_vectors(&self) -> bool {
+            false
+        }
+    }
+    let model = ForestModel::new(ModelFile::parse(BUILT_IN).unwrap()).unwrap();
+    let is_reported = |others: usize| {
+        let opening = embed(&[PARAPHRASE]);
+        let copies = (0..others).map(|at| format!(" {} {}", SOURCES[3 - at % 2 * 2], OWN[0]));
+        let texts = [opening.clone() + &String::from_iter(copies), source()];
+        let [susp, src] = texts.map(|text| PreparedText::new(Text::new(text), None).unwrap());
+        let mut scorer = Doubting(model.forests_for(&susp, &src), opening.len());
+        let found = align(&susp, &src, Criteria { threshold: 0.5, min_words: 0 }, &mut scorer).unwrap();
+        found[0].alignment.susp.start < opening.len()
+    };
+    assert_eq!([2, 6].map(is_reported), [false, true]);
 }
 
 #[test]

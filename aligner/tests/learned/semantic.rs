@@ -3,14 +3,17 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use plagbench_aligner::Text;
-use plagbench_aligner::learned::{Criteria, Embedder, ForestModel, PreparedText, SentenceModel, align};
+use plagbench_aligner::learned::{Criteria, Embedder, ForestModel, ModelFile, PreparedText, SentenceModel, align};
+use plagbench_aligner::{Text, differ_in_language};
 use plagbench_embedding::{Error, Vectors};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
 use rustc_hash::FxBuildHasher;
+
+use crate::texts::{HONEST, PARAPHRASE, SOURCES};
+use crate::{embed, source};
 
 const WIDTH: usize = 256;
 
@@ -64,11 +67,12 @@ fn prose(seed: u64, sentences: usize) -> String {
 }
 
 fn found_with<'a>(embedder: Arc<BagOfWords>, susp: &'a str, src: &'a str) -> Vec<[&'a str; 2]> {
-    static FORESTS: LazyLock<ForestModel> =
-        LazyLock::new(|| ForestModel::parse(include_bytes!("../../src/learned/semantic.bin")).unwrap());
+    static FORESTS: LazyLock<ForestModel> = LazyLock::new(|| {
+        ForestModel::new(ModelFile::parse(include_bytes!("../../src/learned/model.bin")).unwrap()).unwrap()
+    });
     let model = SentenceModel::new(embedder).unwrap();
     let [a, b] = [susp, src].map(|text| PreparedText::new(Text::new(text), Some(&model)).unwrap());
-    let found = align(&a, &b, Criteria { threshold: 0.5, min_words: 0 }, &mut FORESTS.forests_for(&b)).unwrap();
+    let found = align(&a, &b, Criteria { threshold: 0.5, min_words: 0 }, &mut FORESTS.forests_for(&a, &b)).unwrap();
     assert!(found.is_sorted_by(|first, second| first.alignment.susp.end <= second.alignment.susp.start));
     found.iter().map(|found| [&susp[found.alignment.susp.range()], &src[found.alignment.src.range()]]).collect()
 }
@@ -111,6 +115,21 @@ fn a_copy_keeps_its_exact_borders_and_is_not_read_by_the_whole_model() {
     let src = [prose(3, 12), source.clone(), prose(4, 9)].join(" ");
     assert_eq!(found_with(embedder.clone(), &susp, &src), [[copy, copy]]);
     assert!(!embedder.read_whole.lock().unwrap().iter().any(|sentence| copy.contains(sentence)));
+}
+
+#[test]
+fn in_one_language_it_finds_what_learned_finds() {
+    let (susp, src) = (embed(&[PARAPHRASE, HONEST, SOURCES[3]]), source());
+    assert_eq!(found(&susp, &src).len(), 2);
+    assert_eq!(found(&susp, &src), crate::found(&susp, &src));
+}
+
+#[test]
+fn a_translated_passage_is_found_between_texts_in_one_language() {
+    let (susp, translation) = (embed(&[SOURCES[0]]), translate(SOURCES[0]));
+    let src = [SOURCES[1], HONEST, &translation, SOURCES[2], SOURCES[3]].join(" ");
+    assert!(!differ_in_language(&susp, &src) && crate::found(&susp, &src).is_empty());
+    assert_eq!(found(&susp, &src), [[SOURCES[0], &translation]]);
 }
 
 #[test]

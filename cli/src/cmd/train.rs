@@ -79,8 +79,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     };
     let style = ProgressStyle::with_template("{wide_bar} step {pos} of {len}, {elapsed} so far")
         .expect("the template is valid");
-    let bar =
-        ProgressBar::new(ModelStage::ALL.len() as u64 + 1).with_style(style).with_finish(ProgressFinish::AndClear);
+    // A sentence model adds the forests for two languages.
+    let stages = ModelStage::ALL.len() * if recipe.sentence_model.is_some() { 2 } else { 1 };
+    let bar = ProgressBar::new(stages as u64 + 1).with_style(style).with_finish(ProgressFinish::AndClear);
     bar.enable_steady_tick(Duration::from_secs(1));
     let model = plagbench_trainer::train(&recipe, |event| match event {
         TrainingEvent::LeftOut(pair) => {

@@ -33,24 +33,29 @@ pub struct Booster {
     /// The rows without their values, which `columns` replace.
     rows: LabelledRows,
     columns: Vec<BinnedFeature>,
+    /// The scores that the trees add to: the feature `first_score` if there is one, and else 0.
+    first_scores: Vec<f32>,
     /// The number and the trend of each feature that may be used and is not constant.
     features: Vec<(usize, Trend)>,
 }
 
 impl Booster {
     pub fn new(mut rows: LabelledRows, features: &[Feature], is_used: impl Fn(&str) -> bool) -> Self {
+        let first_score = features.iter().position(|feature| feature.name == "first_score");
+        let first_scores =
+            rows.values.chunks(features.len()).map(|row| first_score.map_or(0.0, |at| row[at])).collect();
         let columns = bins::columns(&std::mem::take(&mut rows.values), features.len());
         let used = features
             .iter()
             .enumerate()
             .filter(|&(at, feature)| is_used(&feature.name) && !columns[at].thresholds.is_empty());
         let features = used.map(|(number, feature)| (number, feature.trend)).collect();
-        Self { rows, columns, features }
+        Self { rows, columns, first_scores, features }
     }
 
     /// Fits a forest on the rows of all folds but one.
     pub fn fit(&self, size: Size, held_out: u8, mut random: ChaCha8Rng) -> Vec<Node> {
-        let (mut scores, mut nodes) = (vec![0.0; self.rows.labels.len()], Vec::new());
+        let (mut scores, mut nodes) = (self.first_scores.clone(), Vec::new());
         let mut derivatives = vec![[0.0; 2]; scores.len()];
         if self.features.is_empty() {
             return nodes;

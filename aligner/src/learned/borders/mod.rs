@@ -44,7 +44,8 @@ pub(super) fn place(matches: &Matches, groups: Vec<Group>, scorer: &mut dyn Scor
             group.evidence = copy;
         }
         let region = group.evidence.region.clone();
-        let mut candidate = Candidate { region, weakest_join: group.weakest_join, border_certainty: [0.0; 2] };
+        let mut candidate =
+            Candidate { region, margin: 0.0, weakest_join: group.weakest_join, border_certainty: [0.0; 2] };
         for (stage, side) in PASSES.into_iter().filter(|&(stage, _)| stage <= last_stage) {
             let [_, placed] = side.own_first([&candidate.region.susp, &candidate.region.src]);
             let [_, linked] = side.own_first([&group.evidence.region.susp, &group.evidence.region.src]);

@@ -2,16 +2,37 @@
 //! model reads the sentences around every likely match, and its vectors are added to theirs.
 
 use plagbench_embedding::Vectors;
+use rustc_hash::FxHashSet;
 
-use super::Similarities;
+use super::{Similarities, parallels};
 use crate::Refusal;
-use crate::learned::ranges::widen;
+use crate::learned::ranges::{ratio, widen};
+use crate::learned::select::ChosenPassages;
+use crate::text::Region;
 
 /// A match is likely from this margin, and so many sentences on either side of it are read too.
 const LIKELY_MARGIN: f32 = 0.09;
 const AROUND: usize = 2;
 /// The whole model's share of a cosine.
 const WHOLE_MODEL_SHARE: f32 = 0.65;
+
+/// Parallel sentences are taken for a translation from this margin, if they share less than this part of their words.
+const TRANSLATION_MARGIN: f32 = 0.3;
+const MOST_SHARED_WORDS: f32 = 0.2;
+
+/// Whether some passage is clearly parallel in meaning and not in wording. The texts' languages miss such a passage
+/// where the rest is in one language, or where a language is not recognised.
+pub(in crate::learned) fn shows_translation(first_look: &Similarities) -> bool {
+    let [susp, src] = first_look.texts;
+    let shared_words = |region: &Region| {
+        let own = FxHashSet::from_iter(region.src.clone().map(|word| src.words.spelling(word)));
+        ratio(region.susp.clone().filter(|&word| own.contains(susp.words.spelling(word))).count(), region.susp.len())
+    };
+    let found = parallels(&first_look.lists, &ChosenPassages::default());
+    found
+        .iter()
+        .any(|parallel| parallel.margin >= TRANSLATION_MARGIN && shared_words(&parallel.region) < MOST_SHARED_WORDS)
+}
 
 /// New vectors for each text, whose cosines mix those of the two kinds.
 pub(super) fn mixed_vectors(first_look: &Similarities) -> Result<[Vectors; 2], Refusal> {

@@ -4,6 +4,7 @@
 //! all later steps read these lists. The whole model reads only what the words and the token vectors leave in doubt.
 
 mod across_languages;
+mod parallels;
 mod proposals;
 mod second_look;
 
@@ -12,6 +13,8 @@ use std::ops::Range;
 
 use plagbench_embedding::{PackedVectors, Vectors};
 
+pub(super) use self::across_languages::shows_translation;
+pub(super) use self::parallels::parallels;
 pub(super) use self::proposals::with_proposals;
 pub(super) use self::second_look::WholeModelFeatures;
 use super::features::features;
@@ -49,15 +52,18 @@ features! {
 }
 
 impl<'a> Similarities<'a> {
-    /// Gives `None` for texts without vectors.
-    pub fn new(susp: &'a PreparedText, src: &'a PreparedText) -> Result<Option<Self>, Refusal> {
-        let (Some(first), Some(second)) = (&susp.vectors, &src.vectors) else { return Ok(None) };
-        let first_look =
-            Self::of([susp, src], &first.model, [first, second].map(|all| Cow::Borrowed(&all.by_token_vectors)));
-        if !first.language.differs_from(&second.language) {
-            return Ok(Some(first_look));
+    /// Compares the token vectors. Gives `None` for texts without them.
+    pub fn first_look(susp: &'a PreparedText, src: &'a PreparedText) -> Option<Self> {
+        let (first, second) = susp.vectors.as_ref().zip(src.vectors.as_ref())?;
+        Some(Self::of([susp, src], &first.model, [first, second].map(|all| Cow::Borrowed(&all.by_token_vectors))))
+    }
+
+    /// Adds the whole model's vectors if the texts may hold a translation.
+    pub fn refined(self) -> Result<Self, Refusal> {
+        if !(self.texts[0].is_across_languages(self.texts[1]) || across_languages::shows_translation(&self)) {
+            return Ok(self);
         }
-        Ok(Some(Self::of([susp, src], &first.model, across_languages::mixed_vectors(&first_look)?.map(Cow::Owned))))
+        Ok(Self::of(self.texts, self.model, across_languages::mixed_vectors(&self)?.map(Cow::Owned)))
     }
 
     fn of(texts: [&'a PreparedText; 2], model: &'a SentenceModel, vectors: [Cow<'a, Vectors>; 2]) -> Self {
