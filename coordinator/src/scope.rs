@@ -102,7 +102,7 @@ impl SearchScope {
         let has_rules = groups.is_some() || dates.is_some() || !rules.excluded.is_empty();
         let digest = has_rules.then(|| short_digest(&(&groups, &dates, &rules.excluded)));
         let is_mirrored = documents.is_one_collection && dates.is_none();
-        let is_by_words = !(rules.by_meaning || given.is_some() || documents.is_one_collection);
+        let is_by_words = !(rules.by_meaning || given.is_some());
         let note_on_languages = if is_by_words { note_on_languages(corpus, documents)? } else { None };
         Ok(Self { rules, roles, is_mirrored, suspicious, given, digest, note_on_languages })
     }
@@ -130,14 +130,19 @@ fn note_on_languages(corpus: &Corpus, documents: &Documents) -> Result<Option<St
             .map(|document| corpus.text(side, &document.name))
             .collect()
     };
-    let sources = sample(Side::Src, &documents.sources)?;
-    let others = count_in_other_languages(&sample(Side::Susp, &documents.suspicious)?, &sources);
+    let mut sources = sample(Side::Src, &documents.sources)?;
+    // In one collection, the longest text stands for the documents.
+    let longest = (0..sources.len()).max_by_key(|&at| sources[at].len()).filter(|_| documents.is_one_collection);
+    let own =
+        longest.map_or_else(|| sample(Side::Susp, &documents.suspicious), |at| Ok(vec![sources.swap_remove(at)]))?;
+    let others = count_in_other_languages(&own, &sources);
     // A few may be tables or lists.
     Ok((others > 0 && 5 * others >= sources.len()).then(|| {
         format!(
-            "{others} of {} sources that were looked at seem to be in another language than the documents; this search \
+            "{others} of {} sources that were looked at seem to be in another language than {}; this search \
              goes by words, and --method semantic also finds translations",
-            sources.len()
+            sources.len(),
+            if documents.is_one_collection { "the longest one" } else { "the documents" }
         )
     }))
 }

@@ -4,7 +4,7 @@
 //! worth aligning, and do not depend on how the work was cut. [`cluster`] then groups the aligned passages.
 //!
 //! ```
-//! use plagbench_search::{InMemory, Request, Role};
+//! use plagbench_search::{InMemory, SearchRequest, TextRole};
 //!
 //! let texts = [
 //!     "Bees tell each other where flowers are by dancing on the comb.",
@@ -12,8 +12,8 @@
 //!     "As we know, a glacier carries boulders for centuries and drops them where its ice finally melts.",
 //! ];
 //! // The last text is the document, and the others are its possible sources.
-//! let roles = (0..).zip(texts).map(|(number, text)| Role::of_two_collections(number, text, number == 2));
-//! let request = Request::new(roles.collect());
+//! let roles = (0..).zip(texts).map(|(number, text)| TextRole::of_two_collections(number, text, number == 2));
+//! let request = SearchRequest::new(roles.collect());
 //! let candidates = InMemory::run(request, &texts, 64 << 20).candidates();
 //! assert!(candidates[&2].get(1).is_some());
 //! ```

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::boilerplate::Boilerplate;
 use crate::candidates::{CandidatePair, Candidates};
+use crate::meaning::score::NearSource;
 use crate::meaning::{self, Neighbourhood};
 use crate::ranking::{Assessment, Partial, Ranked, Verdict};
 use crate::search::{Goal, SearchPlan, SearchStep, TaskInput};
@@ -55,9 +56,9 @@ impl SearchPlan {
         self.for_each_by_meaning(&read, |document, sources| {
             let ranking = rankings.entry(document).or_default();
             let mut scores = BTreeMap::from_iter(ranking.drain(..).map(|ranked| (ranked.source, ranked.score)));
-            sources
-                .into_iter()
-                .for_each(|(source, score)| *scores.entry(source).or_default() += MEANING_SCALE * f64::from(score));
+            sources.into_iter().for_each(|NearSource { source, score, .. }| {
+                *scores.entry(source).or_default() += MEANING_SCALE * f64::from(score)
+            });
             ranking.extend(scores.into_iter().map(|(source, score)| Ranked { source, score }));
             ranking.sort_by(|a, b| b.score.total_cmp(&a.score));
             ranking.truncate(self.top());
@@ -126,11 +127,10 @@ impl SearchPlan {
         }
     }
 
-    fn add_by_meaning(&self, document: u32, sources: Vec<(u32, f32)>, all: &mut BTreeMap<u32, Candidates>) {
+    fn add_by_meaning(&self, document: u32, sources: Vec<NearSource>, all: &mut BTreeMap<u32, Candidates>) {
         let affordable = self.allowance.weak_sources(self.pairing.roles[document as usize]);
-        let count = meaning::score::candidate_count(&sources, affordable);
-        for (aligned, source) in sources[..count].iter().filter_map(|&(source, _)| self.pairing.pair(document, source))
-        {
+        let candidates = meaning::score::candidates(sources, affordable);
+        for (aligned, source) in candidates.filter_map(|source| self.pairing.pair(document, source)) {
             all.entry(aligned).or_default().sources.push(CandidatePair { source, ..CandidatePair::default() });
         }
     }
@@ -139,7 +139,7 @@ impl SearchPlan {
     fn for_each_by_meaning<E: From<DecodeError>>(
         &self,
         read: &impl Fn(TaskInput) -> Result<Vec<u8>, E>,
-        mut take: impl FnMut(u32, Vec<(u32, f32)>),
+        mut take: impl FnMut(u32, Vec<NearSource>),
     ) -> Result<(), E> {
         for cells in Vec::from_iter(self.results(SearchStep::Compare, 0)).chunks(self.cell_count) {
             let mut documents = BTreeMap::<u32, BTreeMap<u32, Vec<_>>>::new();

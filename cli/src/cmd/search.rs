@@ -86,6 +86,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut options = args.job.options(&args.documents, &args.detector, Some(&args.listen));
     options.shard = args.shard;
     options.search.ranks_only = args.format == SearchOutput::Trec;
+    if options.search.rules.top.is_some() && !options.search.ranks_only {
+        output::log(format_args!("note: --top limits only --format trec; the findings name every source"));
+    }
     (options.search.rules.skip_same, options.search.rules.order_by) = (args.skip_same, args.order_by);
     let search = Search {
         documents: args.documents.into(),

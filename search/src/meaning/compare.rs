@@ -3,6 +3,9 @@
 use super::{Encoder, NEIGHBOURS, Neighbour, Neighbourhood, Window, keep_nearest};
 use crate::{DecodeError, parts};
 
+/// So many cosines are tested at once, which vectorises. Nearly all are too low to matter.
+const CHUNK: usize = 32;
+
 /// A [`Neighbourhood`] for each window in `documents`, among the `sources` that `may_pair` with its document.
 pub(crate) fn compare(
     sources: &[Vec<u8>],
@@ -16,15 +19,27 @@ pub(crate) fn compare(
         return Ok(part);
     }
     encoder.cosines(&rows, &columns, &mut |row, cosines| {
-        let ((document, position), mut neighbours, mut floor) = (places[row], Vec::new(), 0.0);
-        for (column, &cosine) in cosines.iter().enumerate() {
-            if cosine > 0.0 && cosine >= floor && may_pair(document, source_places[column].0) {
-                let (source, position) = source_places[column];
-                neighbours.push(Neighbour { source, position, cosine });
-                if neighbours.len() == 4 * NEIGHBOURS {
-                    keep_nearest(&mut neighbours);
-                    floor = neighbours.get(NEIGHBOURS - 1).map_or(0.0, |last| last.cosine);
+        let ((document, position, language), mut neighbours, mut floor) = (places[row], Vec::new(), f32::MIN_POSITIVE);
+        for (cosines, places) in cosines.chunks(CHUNK).zip(source_places.chunks(CHUNK)) {
+            if !cosines.iter().fold(false, |any, &cosine| any | (cosine >= floor)) {
+                continue;
+            }
+            for (&cosine, &(source, position, other)) in cosines.iter().zip(places) {
+                if cosine >= floor && may_pair(document, source) {
+                    let neighbour = Neighbour { source, position, cosine, is_in_other_language: other != language };
+                    // A source's windows mostly follow each other, and only its best one counts.
+                    match neighbours.last_mut().filter(|last: &&mut Neighbour| last.source == source) {
+                        Some(last) if cosine > last.cosine || (cosine == last.cosine && position < last.position) => {
+                            *last = neighbour
+                        }
+                        Some(_) => {}
+                        None => neighbours.push(neighbour),
+                    }
                 }
+            }
+            if neighbours.len() >= 2 * NEIGHBOURS {
+                keep_nearest(&mut neighbours);
+                floor = neighbours.get(NEIGHBOURS - 1).map_or(floor, |last| last.cosine);
             }
         }
         keep_nearest(&mut neighbours);
@@ -33,14 +48,14 @@ pub(crate) fn compare(
     Ok(part)
 }
 
-/// A window's text, and its position there.
-type WindowPlace = (u32, u32);
+/// A window's text, its position there, and the text's language.
+type WindowPlace = (u32, u32, u8);
 
 fn read(inputs: &[Vec<u8>]) -> Result<(Vec<WindowPlace>, Vec<Vec<f32>>), DecodeError> {
     let (mut places, mut vectors) = (Vec::new(), Vec::new());
     for input in inputs {
-        parts::for_each(input, |Window { text, position, vector }| {
-            places.push((text, position));
+        parts::for_each(input, |Window { text, position, language, vector }| {
+            places.push((text, position, language));
             vectors.push(vector.into_iter().map(f32::from).collect());
         })?;
     }

@@ -42,11 +42,13 @@ pub(crate) fn embed(
         if directions.is_empty() {
             directions = Vec::from_iter((0..cell_count).map(|cell| direction(cell as u32, vectors[0].len())));
         }
+        let language = encoder.language(&document.text);
         let mut add = |vectors: &[Vec<f32>], first_part: usize, cells_per_window: usize| {
             encoder.cosines(vectors, &directions, &mut |position, cosines| {
                 let mut cells = Vec::from_iter(0..cell_count);
                 cells.sort_by(|&a, &b| cosines[b].total_cmp(&cosines[a]));
-                let window = Window { text, position: position as u32, vector: quantised(&vectors[position]) };
+                let window =
+                    Window { text, position: position as u32, language, vector: quantised(&vectors[position]) };
                 cells
                     .into_iter()
                     .take(cells_per_window)

@@ -24,6 +24,9 @@ pub trait Encoder {
     /// A vector of length 1 for each of `windows`, which are runs of one text's `sentences`.
     fn vectors(&self, sentences: &[&str], windows: &[Range<usize>]) -> Result<Vec<Vec<f32>>, String>;
 
+    /// A number for the language of most of a text.
+    fn language(&self, text: &str) -> u8;
+
     /// Hands `take` the place of each of `rows` in turn, and its cosine with each of `columns`.
     fn cosines(&self, rows: &[Vec<f32>], columns: &[Vec<f32>], take: &mut dyn FnMut(usize, &[f32]));
 }
@@ -33,6 +36,7 @@ struct Window {
     text: u32,
     /// Its place among the windows of its text.
     position: u32,
+    language: u8,
     /// Only its direction counts.
     vector: Vec<i8>,
 }
@@ -43,6 +47,7 @@ pub(crate) struct Neighbour {
     source: u32,
     position: u32,
     cosine: f32,
+    is_in_other_language: bool,
 }
 
 /// The document, the position of its window, and that window's neighbours.

@@ -13,18 +13,27 @@ const LONGEST_STEP: u32 = 3;
 const NEW_SHARE: f32 = 0.5;
 /// A source with this score is aligned in a search of any size.
 const STRONG_SCORE: f32 = 0.2;
-/// So many of the best sources are aligned if the search can afford it.
+/// In the document's own language it needs this score, since two books on one subject reach the other by chance.
+const STRONG_IN_OWN_LANGUAGE: f32 = 0.6;
+/// Of so many of the best sources, those in another language are aligned if the search can afford it.
 const MOST_WEAK_SOURCES: usize = 10;
 
-/// Each source that is near some of a document's `windows`, with the score of its best passage, the best first.
-pub(crate) fn score(windows: BTreeMap<u32, Vec<Neighbour>>) -> Vec<(u32, f32)> {
+/// A source with the score of its best passage.
+pub(crate) struct NearSource {
+    pub source: u32,
+    pub score: f32,
+    is_in_other_language: bool,
+}
+
+/// Each source that is near some of a document's `windows`, the best first.
+pub(crate) fn score(windows: BTreeMap<u32, Vec<Neighbour>>) -> Vec<NearSource> {
     /// The last window of a passage in the document and in the source, and the passage's score.
     type PassageEnd = (u32, u32, f32);
-    let (mut best, mut latest) = (BTreeMap::<u32, f32>::new(), BTreeMap::<u32, PassageEnd>::new());
+    let (mut best, mut latest) = (BTreeMap::<u32, NearSource>::new(), BTreeMap::<u32, PassageEnd>::new());
     for (position, mut neighbours) in windows {
         keep_nearest(&mut neighbours);
         let usual = neighbours.iter().skip(1).map(|other| other.cosine).sum::<f32>() / (NEIGHBOURS - 1) as f32;
-        for Neighbour { source, position: there, cosine } in neighbours {
+        for Neighbour { source, position: there, cosine, is_in_other_language } in neighbours {
             let margin = cosine - usual.min(HIGHEST_USUAL_COSINE);
             let score = match latest.get(&source).filter(|&&(last, ..)| position - last <= LONGEST_STEP) {
                 Some(&(_, last_there, so_far))
@@ -36,17 +45,23 @@ pub(crate) fn score(windows: BTreeMap<u32, Vec<Neighbour>>) -> Vec<(u32, f32)> {
                 _ => margin,
             };
             latest.insert(source, (position, there, score));
-            best.entry(source).and_modify(|best| *best = best.max(score)).or_insert(score);
+            let best = best.entry(source).or_insert(NearSource { source, score, is_in_other_language });
+            best.score = best.score.max(score);
         }
     }
-    let mut best = Vec::from_iter(best.into_iter().filter(|&(_, score)| score > 0.0));
-    best.sort_by(|a, b| b.1.total_cmp(&a.1));
+    let mut best = Vec::from_iter(best.into_values().filter(|near| near.score > 0.0));
+    best.sort_by(|a, b| b.score.total_cmp(&a.score));
     best
 }
 
-/// How many of the scored `sources` are aligned, where the search by words could afford so many weak ones.
-pub(crate) fn candidate_count(sources: &[(u32, f32)], affordable: usize) -> usize {
-    // A short passage stands out less by its meaning than by its words, so more weak sources are tried.
-    let weak = (2 * affordable).min(MOST_WEAK_SOURCES).min(sources.len());
-    sources.partition_point(|&(_, score)| score >= STRONG_SCORE).max(weak)
+/// The scored `sources` that are aligned, where the search by words could afford so many weak ones.
+pub(crate) fn candidates(sources: Vec<NearSource>, affordable: usize) -> impl Iterator<Item = u32> {
+    // A short passage stands out less by its meaning than by its words, so more weak sources are tried. In the document's
+    // own language, the words have already chosen better ones.
+    let weak = (2 * affordable).min(MOST_WEAK_SOURCES);
+    let is_aligned = move |(rank, near): &(usize, NearSource)| match near.is_in_other_language {
+        true => near.score >= STRONG_SCORE || *rank < weak,
+        false => near.score >= STRONG_IN_OWN_LANGUAGE,
+    };
+    sources.into_iter().enumerate().filter(is_aligned).map(|(_, near)| near.source)
 }

@@ -24,6 +24,10 @@ impl Encoder for Dictionary {
         Ok(windows.iter().map(vector).collect())
     }
 
+    fn language(&self, text: &str) -> u8 {
+        text.starts_with("The").into()
+    }
+
     fn cosines(&self, rows: &[Vec<f32>], columns: &[Vec<f32>], take: &mut dyn FnMut(usize, &[f32])) {
         let columns = Vec::from_iter(columns.iter().map(|column| unit(column)));
         for (place, row) in rows.iter().map(|row| unit(row)).enumerate() {
@@ -47,8 +51,13 @@ fn sentences(writer: &mut Writer, count: usize) -> Vec<String> {
 
 fn written(sentences: &[String], is_translated: bool) -> String {
     let spell = |word: &str| if is_translated { word.chars().rev().collect() } else { word.to_owned() };
-    let sentence =
-        |words: &String| format!("The {}.\n\n", Vec::from_iter(words.split_whitespace().map(spell)).join(" "));
+    let sentence = |words: &String| {
+        format!(
+            "{} {}.\n\n",
+            if is_translated { "Eht" } else { "The" },
+            Vec::from_iter(words.split_whitespace().map(spell)).join(" ")
+        )
+    };
     sentences.iter().map(sentence).collect()
 }
 
@@ -80,6 +89,24 @@ fn a_translation_finds_its_source_only_by_meaning_and_however_the_work_is_cut() 
     let request = SearchRequest { goal: Goal::Ranking(1), by_meaning: true, ..request };
     let rankings = InMemory::run_with(request, &texts, 1 << 30, Some(&Dictionary)).unwrap().rankings();
     assert!(rankings.values().map(|ranking| ranking[0].source).eq(0..3));
+}
+
+#[test]
+fn weak_sources_are_tried_only_in_another_language() {
+    let mut writer = Writer::latin();
+    let (document, unrelated) =
+        ([written(&sentences(&mut writer, 20), false)], [(); 30].map(|()| sentences(&mut writer, 20)));
+    let added_by_meaning = |is_translated| {
+        let sources = unrelated.each_ref().map(|source| written(source, is_translated));
+        let [by_words, by_both] = [false, true].map(|by_meaning| {
+            let (request, texts) = request(&document, Some(&sources));
+            let found = InMemory::run_with(SearchRequest { by_meaning, ..request }, &texts, MEMORY, Some(&Dictionary));
+            found.unwrap().candidates().values().map(|candidates| candidates.sources.len()).sum::<usize>()
+        });
+        by_both - by_words
+    };
+    assert_eq!(added_by_meaning(false), 0);
+    assert!(added_by_meaning(true) >= 5);
 }
 
 #[test]

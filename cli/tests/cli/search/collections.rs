@@ -177,6 +177,11 @@ fn a_search_by_words_says_when_the_sources_are_in_another_language() {
     let table = desk.run("search essay.txt german.txt").expect(0, &["another language"]).stdout;
     assert!(table.contains("--method semantic"), "{table}");
     assert!(!desk.run("search essay.txt english.txt").expect(0, &[]).stderr.contains("language"));
+    for (folder, other) in [("mixed", "von der"), ("alike", "of the")] {
+        desk.write(&format!("{folder}/a.txt"), written(0, "of the"));
+        desk.write(&format!("{folder}/b.txt"), written(4, other));
+        assert_eq!(desk.run(&format!("search {folder}")).expect(0, &[]).stdout.contains("language"), folder == "mixed");
+    }
 }
 
 #[test]
