@@ -83,7 +83,7 @@ def by_corpus(rows: list[Row]) -> str:
     def line(corpus: str) -> list[str]:
         own = where(rows, corpus=corpus)
         is_searched = any("|search:" in row["signature"] for row in own)
-        pairs = "true pairs" if corpus.endswith(WITH_CASES) else "searched" if is_searched else "its own"
+        pairs = "true pairs" if corpus.endswith(WITH_CASES) else "searched" if is_searched else "listed"
         cells = {row["system"]: cell(row) for row in own}
         return [
             f"`{corpus.removesuffix(WITH_CASES)}`",

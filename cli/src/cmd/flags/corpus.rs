@@ -58,7 +58,7 @@ pub struct SelectionArgs {
     /// Take only this category's pairs; may be repeated
     #[arg(long, value_name = "NAME")]
     category: Vec<String>,
-    /// Which pairs to take [default: all]
+    /// Which pairs to take; for a number of them, see --limit [default: all]
     #[arg(long, value_enum)]
     pairs: Option<Pairs>,
     /// Take a sample of N pairs (in a search, suspicious documents), spread evenly over the categories; always the same one
