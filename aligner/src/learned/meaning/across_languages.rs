@@ -16,8 +16,9 @@ const AROUND: usize = 2;
 /// The whole model's share of a cosine.
 const WHOLE_MODEL_SHARE: f32 = 0.65;
 
-/// Parallel sentences are taken for a translation from this margin, if they share less than this part of their words.
+/// Parallel sentences are taken for a translation from this margin and length, if they share less than this part of their words.
 const TRANSLATION_MARGIN: f32 = 0.3;
+const FEWEST_WORDS: usize = 20;
 const MOST_SHARED_WORDS: f32 = 0.2;
 
 /// Whether some passage is clearly parallel in meaning and not in wording. The texts' languages miss such a passage
@@ -29,9 +30,11 @@ pub(in crate::learned) fn shows_translation(first_look: &Similarities) -> bool {
         ratio(region.susp.clone().filter(|&word| own.contains(susp.words.spelling(word))).count(), region.susp.len())
     };
     let found = parallels(&first_look.lists, &ChosenPassages::default());
-    found
-        .iter()
-        .any(|parallel| parallel.margin >= TRANSLATION_MARGIN && shared_words(&parallel.region) < MOST_SHARED_WORDS)
+    found.iter().any(|parallel| {
+        parallel.margin >= TRANSLATION_MARGIN
+            && parallel.region.susp.len().min(parallel.region.src.len()) >= FEWEST_WORDS
+            && shared_words(&parallel.region) < MOST_SHARED_WORDS
+    })
 }
 
 /// New vectors for each text, whose cosines mix those of the two kinds.
