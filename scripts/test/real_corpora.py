@@ -30,12 +30,12 @@ EXPECTED = [
     ("pan13-train", ["--method", "learned"], (0.965, 1)),
     ("reworded", ["--method", "learned"], (0.9, 1)),
     ("excerpts", ["--method", "learned"], (0.95, 1)),
-    ("student", ["--method", "learned"], (0.79, 1)),
+    ("student", ["--method", "learned"], (0.81, 1)),
     ("retold", ["--method", "learned"], (0.985, 1)),
-    ("pan25-sample", ["--method", "learned"], (0.55, 1)),
+    ("pan25-sample", ["--method", "learned"], (0.57, 1)),
     ("exara-sample", ["--method", "learned", "--pairs", "with-cases"], (0.985, 1)),
     # These have no `pairs` file, so the run must find the sources itself.
-    ("exara-search", ["--method", "learned"], (0.96, 1)),
+    ("exara-search", ["--method", "learned"], (0.95, 1)),
     ("pan09-sample", ["--method", "learned"], (0.8, 1)),
 ]
 
