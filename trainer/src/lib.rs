@@ -65,7 +65,7 @@ pub fn train(recipe: &TrainingRecipe, mut observe: impl FnMut(TrainingEvent)) ->
         samples.iter().partition(|sample| sample.susp.is_across_languages(&sample.src));
     let originals = samples.iter().filter(|sample| sample.corpus.is_some());
     let folds = originals.map(|sample| (sample.src.digest(), sample.fold)).collect();
-    // A text in the source's language may still hold a translated passage, which only the second look can find.
+    // Translations teach the second look what reuse is like where the words show none.
     let mut file = ModelFile::new(folds, fit(training, &others, &Vec::from_iter(&samples))?);
     if recipe.sentence_model.is_some() {
         // A corpus's suspicious texts are mostly in one language, and its sources in the others.

@@ -27,8 +27,8 @@ pub(super) struct Matches<'a> {
     pub pair: &'a WeightedPair<'a>,
     pub similarities: Option<&'a Similarities<'a>>,
     /// The nearest sentences and the nearest paragraphs by their words.
-    pub sentences: NearestLists<'a>,
-    pub blocks: NearestLists<'a>,
+    sentences: NearestLists<'a>,
+    blocks: NearestLists<'a>,
     pub all: Vec<Match>,
     pub background: Background,
     /// For each match, its score, its probable size, and 1 if it is weak.

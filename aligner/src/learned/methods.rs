@@ -56,7 +56,8 @@ pub(crate) const LEARNED: MethodSpec = MethodSpec {
     check: |_| Ok(()),
     model_digest: Some(|settings| Ok(hex::encode(Sha256::digest(learned_model(settings)?)))),
     load: |settings, _seed| {
-        let file = ModelFile { forests_across_languages: Vec::new(), ..ModelFile::parse(&learned_model(settings)?)? };
+        let mut file = ModelFile::parse(&learned_model(settings)?)?;
+        file.forests_across_languages.clear();
         let model = ForestModel::new(file)?;
         Ok(Box::new(Pipeline { model, sentence_model: None, criteria: criteria(settings), key: String::new() }))
     },

@@ -43,7 +43,7 @@ pub enum ModelFileError {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ModelFile {
     /// The names of each stage's features.
-    pub(super) features: Vec<Vec<String>>,
+    features: Vec<Vec<String>>,
     /// The sentence model that it was trained with, if it is for `semantic`.
     pub sentence_model: Option<String>,
     /// The fold of each source that was trained on, by [`PreparedText::digest`].

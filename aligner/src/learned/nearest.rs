@@ -37,6 +37,11 @@ impl Nearest {
     pub fn usual(&self) -> f32 {
         self.0[1..].iter().map(|(cosine, _)| cosine).sum::<f32>() / (KEPT - 1) as f32
     }
+
+    /// By how much this segment's `cosine` with another exceeds what is usual for the two.
+    pub fn margin(&self, other: &Self, cosine: f32) -> f32 {
+        cosine - (self.usual() + other.usual()) / 2.0
+    }
 }
 
 features! {
@@ -106,10 +111,7 @@ impl<'a> NearestLists<'a> {
     /// The nearest segments of a suspicious one, each with its margin.
     pub fn margins(&self, susp: usize) -> impl Iterator<Item = (usize, f32)> {
         let (own, sources) = (self.nearest[0][susp], &self.nearest[1]);
-        let margin = move |(cosine, src): (f32, u32)| {
-            (src as usize, cosine - (own.usual() + sources[src as usize].usual()) / 2.0)
-        };
-        own.0.into_iter().map(margin)
+        own.0.into_iter().map(move |(cosine, src)| (src as usize, own.margin(&sources[src as usize], cosine)))
     }
 
     /// A segment's best match among `others`, which are segments of the other text.
@@ -119,7 +121,7 @@ impl<'a> NearestLists<'a> {
             own[segment].0.into_iter().find(|&(_, near)| others.contains(&(near as usize)) == is_inside)
         };
         let ((cosine, near), (rival, _)) = (first(true).unwrap_or_default(), first(false).unwrap_or_default());
-        let margin = cosine - (own[segment].usual() + other[near as usize].usual()) / 2.0;
+        let margin = own[segment].margin(&other[near as usize], cosine);
         Resemblance { cosine, margin: margin.max(0.0), lead: cosine - rival }
     }
 

@@ -1,6 +1,6 @@
 //! Finds the nearest sources of each document window within one cell.
 
-use super::{Encoder, NEIGHBOURS, Neighbour, Neighbourhood, Window, keep_nearest};
+use super::{Encoder, NEIGHBOURS, Neighbour, Neighbourhood, Window, keep_nearest, nearest_first};
 use crate::{DecodeError, parts};
 
 /// So many cosines are tested at once, which vectorises. Nearly all are too low to matter.
@@ -29,9 +29,7 @@ pub(crate) fn compare(
                     let neighbour = Neighbour { source, position, cosine, is_in_other_language: other != language };
                     // A source's windows mostly follow each other, and only its best one counts.
                     match neighbours.last_mut().filter(|last: &&mut Neighbour| last.source == source) {
-                        Some(last) if cosine > last.cosine || (cosine == last.cosine && position < last.position) => {
-                            *last = neighbour
-                        }
+                        Some(last) if nearest_first(&neighbour, last).is_lt() => *last = neighbour,
                         Some(_) => {}
                         None => neighbours.push(neighbour),
                     }

@@ -8,6 +8,7 @@ pub(crate) mod compare;
 pub(crate) mod embed;
 pub(crate) mod score;
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -53,9 +54,13 @@ pub(crate) struct Neighbour {
 /// The document, the position of its window, and that window's neighbours.
 pub(crate) type Neighbourhood = (u32, u32, Vec<Neighbour>);
 
+/// Orders the windows of one source.
+fn nearest_first(a: &Neighbour, b: &Neighbour) -> Ordering {
+    b.cosine.total_cmp(&a.cosine).then(a.position.cmp(&b.position))
+}
+
 /// Keeps the best window of each of the nearest sources, the nearest first.
 fn keep_nearest(neighbours: &mut Vec<Neighbour>) {
-    let nearest_first = |a: &Neighbour, b: &Neighbour| b.cosine.total_cmp(&a.cosine).then(a.position.cmp(&b.position));
     neighbours.sort_unstable_by(|a, b| a.source.cmp(&b.source).then(nearest_first(a, b)));
     neighbours.dedup_by_key(|neighbour| neighbour.source);
     neighbours.sort_by(|a, b| b.cosine.total_cmp(&a.cosine));

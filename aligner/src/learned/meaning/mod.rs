@@ -83,7 +83,7 @@ impl<'a> Similarities<'a> {
         let Some((row, column)) = self.lists.nearest[0].get(susp).zip(self.lists.nearest[1].get(src)) else {
             return 0.0;
         };
-        self.vectors[0].cosine(susp, &self.vectors[1], src) - (row.usual() + column.usual()) / 2.0
+        row.margin(column, self.vectors[0].cosine(susp, &self.vectors[1], src))
     }
 
     /// The best margins just before and just after some sentences of each text. Either text may have split a sentence.
