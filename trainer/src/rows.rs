@@ -1,7 +1,9 @@
 //! Runs the method on a sample, and records the labelled rows of the stage that is being trained.
 
 use plagbench_aligner::Refusal;
-use plagbench_aligner::learned::{self, Criteria, FeatureTable, Forests, ModelStage, Scorer, features_of};
+use plagbench_aligner::learned::{
+    self, Criteria, FeatureTable, Forests, ModelStage, PreparedPair, Scorer, features_of,
+};
 use rand::RngExt;
 use rand::rngs::ChaCha8Rng;
 
@@ -74,7 +76,8 @@ impl Recording {
         let mut recorder =
             Recorder { recording: self, sample, forests, random, rows: LabelledRows::default(), is_touched };
         if !sample.cases.is_empty() || self.stage.judges_reuse() {
-            learned::align(&sample.susp, &sample.src, Criteria { threshold: 0.5, min_words: 1 }, &mut recorder)?;
+            let texts = PreparedPair::new(&sample.susp, &sample.src);
+            learned::align(&texts, Criteria { threshold: 0.5, min_words: 1 }, &mut recorder)?;
         }
         Ok(Recorded { touched_cases: recorder.is_touched.iter().filter(|&&is| is).count(), rows: recorder.rows })
     }

@@ -11,6 +11,7 @@ use super::explain::RecordingScorer;
 use super::model::{self, ForestModel, ModelFile, ModelFileError};
 use super::pipeline::{Criteria, align};
 use super::prepared::PreparedText;
+use super::prepared_pair::PreparedPair;
 use super::sentence_model::SentenceModel;
 use crate::{
     DetectedAlignment, ExplainedStep, Method, MethodSpec, ModelError, Parameter, ParameterKind, PreparedDocument,
@@ -144,12 +145,12 @@ impl Method for Pipeline {
         src: &PreparedDocument<PreparedText>,
         stages: Option<&mut Vec<ExplainedStep>>,
     ) -> Result<Vec<DetectedAlignment>, Refusal> {
-        let (susp, src) = (&susp.prepared, &src.prepared);
-        let mut forests = self.model.forests_for(susp, src);
-        let Some(stages) = stages else { return align(susp, src, self.criteria, &mut forests) };
+        let texts = PreparedPair::new(&susp.prepared, &src.prepared);
+        let mut forests = self.model.forests_for(&texts);
+        let Some(stages) = stages else { return align(&texts, self.criteria, &mut forests) };
         let mut recorder = RecordingScorer::new(forests);
-        let found = align(susp, src, self.criteria, &mut recorder)?;
-        stages.extend(recorder.stages(&susp.text, &src.text, self.criteria.threshold));
+        let found = align(&texts, self.criteria, &mut recorder)?;
+        stages.extend(recorder.stages(&texts.susp.text, &texts.src.text, self.criteria.threshold));
         Ok(found)
     }
 }

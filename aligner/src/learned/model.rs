@@ -8,9 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::forest::{Forest, Node, Scoring};
-use super::meaning::{Similarities, shows_translation};
 use super::pipeline::features_of;
-use super::prepared::PreparedText;
+use super::prepared_pair::PreparedPair;
 use super::scorer::{FeatureTable, ModelStage, Scorer};
 
 /// The first line of a model file. The rest is a [`ModelFile`] in the postcard encoding.
@@ -46,7 +45,7 @@ pub struct ModelFile {
     features: Vec<Vec<String>>,
     /// The sentence model that it was trained with, if it is for `semantic`.
     pub sentence_model: Option<String>,
-    /// The fold of each source that was trained on, by [`PreparedText::digest`].
+    /// The fold of each source that was trained on, by [`super::PreparedText::digest`].
     pub folds: BTreeMap<u64, u8>,
     /// For each fold, the forest of each stage that was trained without it. Last come those trained on all folds.
     pub forests: Vec<Vec<Vec<Node>>>,
@@ -148,12 +147,9 @@ impl ForestModel {
     }
 
     /// The forests that were trained on the most data without this source, for two languages if there may be a translation.
-    pub fn forests_for(&self, susp: &PreparedText, src: &PreparedText) -> &Forests {
-        let fold = self.folds.get(&src.digest()).map_or(self.in_one_language.len() - 1, |&fold| fold.into());
-        let across = self.across_languages.get(fold).filter(|_| {
-            susp.is_across_languages(src)
-                || Similarities::first_look(susp, src).is_some_and(|look| shows_translation(&look))
-        });
+    pub fn forests_for(&self, texts: &PreparedPair) -> &Forests {
+        let fold = self.folds.get(&texts.src.digest()).map_or(self.in_one_language.len() - 1, |&fold| fold.into());
+        let across = self.across_languages.get(fold).filter(|_| texts.may_hold_translation());
         across.unwrap_or(&self.in_one_language[fold])
     }
 }

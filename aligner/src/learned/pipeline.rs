@@ -9,7 +9,7 @@ use super::join::{Group, JoinFeatures, groups};
 use super::matches::{MatchFeatures, Matches};
 use super::meaning::{Similarities, parallels};
 use super::pair::WeightedPair;
-use super::prepared::PreparedText;
+use super::prepared_pair::PreparedPair;
 use super::scorer::{ModelStage, Scorer};
 use super::select::{ChosenPassages, Judged};
 use super::verdict::{Candidate, SecondLookFeatures, VerdictFeatures, verdicts};
@@ -40,8 +40,7 @@ pub struct Criteria {
 
 /// The reused passages, in the order of the suspicious text.
 pub fn align(
-    susp: &PreparedText,
-    src: &PreparedText,
+    texts @ PreparedPair { susp, src, .. }: &PreparedPair,
     criteria: Criteria,
     scorer: &mut dyn Scorer,
 ) -> Result<Vec<DetectedAlignment>, Refusal> {
@@ -51,18 +50,18 @@ pub fn align(
     let pair = WeightedPair::new(susp, src);
     let mut bag = Bag::new(&pair);
     let needs_vectors = scorer.reads_vectors() || scorer.last_stage() == ModelStage::SecondLook;
-    let mut similarities = needs_vectors.then(|| Similarities::first_look(susp, src)).flatten();
-    if scorer.reads_vectors() {
-        similarities = similarities.map(Similarities::refined).transpose()?;
-    }
-    let mut matches = Matches::find(&pair, similarities.as_ref().filter(|_| scorer.reads_vectors()));
+    let first_look = needs_vectors.then(|| texts.first_look()).flatten();
+    let translated = first_look.filter(|_| scorer.reads_vectors() && texts.may_hold_translation());
+    let refined = translated.map(Similarities::with_whole_model).transpose()?;
+    let similarities = refined.as_ref().or(first_look);
+    let mut matches = Matches::find(&pair, similarities.filter(|_| scorer.reads_vectors()));
     matches.judge(&mut bag, scorer);
     if scorer.last_stage() < ModelStage::Join {
         return Ok(Vec::new());
     }
     let mut search = PassageSearch {
         matches: &matches,
-        similarities: similarities.as_ref(),
+        similarities,
         threshold: criteria.threshold,
         scorer,
         bag,

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use plagbench_aligner::learned::{
-    Criteria, FeatureTable, ForestModel, Forests, ModelFile, ModelStage, Node, PreparedText, Scorer, align,
+    Criteria, FeatureTable, ForestModel, Forests, ModelFile, ModelStage, Node, PreparedPair, PreparedText, Scorer,
+    align,
 };
 use plagbench_aligner::{Setup, Text};
 use unicode_normalization::UnicodeNormalization;
@@ -82,8 +83,9 @@ fn a_narrowly_rejected_passage_is_reported_among_many_others() {
         let copies = (0..others).map(|at| format!(" {} {}", SOURCES[3 - at % 2 * 2], OWN[0]));
         let texts = [opening.clone() + &String::from_iter(copies), source()];
         let [susp, src] = texts.map(|text| PreparedText::new(Text::new(text), None).unwrap());
-        let mut scorer = Doubting(model.forests_for(&susp, &src), opening.len());
-        let found = align(&susp, &src, Criteria { threshold: 0.5, min_words: 0 }, &mut scorer).unwrap();
+        let texts = PreparedPair::new(&susp, &src);
+        let mut scorer = Doubting(model.forests_for(&texts), opening.len());
+        let found = align(&texts, Criteria { threshold: 0.5, min_words: 0 }, &mut scorer).unwrap();
         found[0].alignment.susp.start < opening.len()
     };
     assert_eq!([2, 6].map(is_reported), [false, true]);

@@ -3,7 +3,9 @@
 use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex};
 
-use plagbench_aligner::learned::{Criteria, Embedder, ForestModel, ModelFile, PreparedText, SentenceModel, align};
+use plagbench_aligner::learned::{
+    Criteria, Embedder, ForestModel, ModelFile, PreparedPair, PreparedText, SentenceModel, align,
+};
 use plagbench_aligner::{Text, differ_in_language};
 use plagbench_embedding::{Error, Vectors};
 use proptest::prelude::*;
@@ -72,7 +74,8 @@ fn found_with<'a>(embedder: Arc<BagOfWords>, susp: &'a str, src: &'a str) -> Vec
     });
     let model = SentenceModel::new(embedder).unwrap();
     let [a, b] = [susp, src].map(|text| PreparedText::new(Text::new(text), Some(&model)).unwrap());
-    let found = align(&a, &b, Criteria { threshold: 0.5, min_words: 0 }, &mut FORESTS.forests_for(&a, &b)).unwrap();
+    let texts = PreparedPair::new(&a, &b);
+    let found = align(&texts, Criteria { threshold: 0.5, min_words: 0 }, &mut FORESTS.forests_for(&texts)).unwrap();
     assert!(found.is_sorted_by(|first, second| first.alignment.susp.end <= second.alignment.susp.start));
     found.iter().map(|found| [&susp[found.alignment.susp.range()], &src[found.alignment.src.range()]]).collect()
 }

@@ -58,12 +58,9 @@ impl<'a> Similarities<'a> {
         Some(Self::of([susp, src], &first.model, [first, second].map(|all| Cow::Borrowed(&all.by_token_vectors))))
     }
 
-    /// Adds the whole model's vectors if the texts may hold a translation.
-    pub fn refined(self) -> Result<Self, Refusal> {
-        if !(self.texts[0].is_across_languages(self.texts[1]) || across_languages::shows_translation(&self)) {
-            return Ok(self);
-        }
-        Ok(Self::of(self.texts, self.model, across_languages::mixed_vectors(&self)?.map(Cow::Owned)))
+    /// Compares the texts again, with the whole model's vectors added around the likely matches.
+    pub fn with_whole_model(&self) -> Result<Self, Refusal> {
+        Ok(Self::of(self.texts, self.model, across_languages::mixed_vectors(self)?.map(Cow::Owned)))
     }
 
     fn of(texts: [&'a PreparedText; 2], model: &'a SentenceModel, vectors: [Cow<'a, Vectors>; 2]) -> Self {
