@@ -2,7 +2,7 @@
 
 use super::model::Forests;
 use super::pipeline::LEAST_PROBABILITY;
-use super::scorer::{FeatureTable, ModelStage, Scorer, probability};
+use super::scorer::{FeatureTable, ModelStage, Scorer};
 use crate::{Alignment, ByteSpan, ExplainedStep, Passage, Text};
 
 /// The number of characters that are quoted of each passage.
@@ -25,19 +25,16 @@ struct ScoredRow {
 
 impl Scorer for RecordingScorer<'_> {
     fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
-        let scores = self.forests.scores(table);
-        let answers = table.subjects.iter().copied().zip(scores.iter().copied().map(probability));
-        match table.stage {
-            ModelStage::Match => self.matches.extend(answers.filter(|&(_, reuse)| reuse >= LEAST_PROBABILITY)),
-            ModelStage::Verdict => self.candidates.extend(answers),
-            // Its forest adds to the first score, which is its first feature.
-            ModelStage::SecondLook => {
-                let totals = table.rows().zip(&scores).map(|(row, added)| probability(row[0] + added));
-                self.second_looks.extend(table.subjects.iter().copied().zip(totals));
-            }
+        self.forests.scores(table)
+    }
+
+    fn observe(&mut self, stage: ModelStage, subject: Alignment, probability: f32) {
+        match stage {
+            ModelStage::Match if probability >= LEAST_PROBABILITY => self.matches.push((subject, probability)),
+            ModelStage::Verdict => self.candidates.push((subject, probability)),
+            ModelStage::SecondLook => self.second_looks.push((subject, probability)),
             _ => {}
         }
-        scores
     }
 
     fn reads_vectors(&self) -> bool {

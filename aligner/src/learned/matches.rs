@@ -145,6 +145,7 @@ impl<'a> Matches<'a> {
         for ((at, _), score) in promising.into_iter().zip(scores) {
             let evidence = &mut self.all[at].evidence;
             evidence.set_probability(if evidence.is_certain(self.pair) { 1.0 } else { probability(score) });
+            scorer.observe(ModelStage::Match, self.pair.bytes(&evidence.region), evidence.peaks.probability);
         }
         self.sums = sums(&self.all);
     }

@@ -83,6 +83,9 @@ pub trait Scorer {
     /// Whether vectors are evidence in every stage, as they are between two languages, and not only in the second look.
     fn reads_vectors(&self) -> bool;
 
+    /// Is told the probability of reuse that the pipeline goes on with, after its own rules have corrected a score.
+    fn observe(&mut self, _stage: ModelStage, _subject: Alignment, _probability: f32) {}
+
     /// The pipeline asks nothing of the stages after this one, and detects nothing without a merge.
     fn last_stage(&self) -> ModelStage {
         ModelStage::SecondLook

@@ -136,7 +136,8 @@ pub(super) fn verdicts(
         if margin > 0.0 && !scorer.reads_vectors() {
             *score = score.min(MOST_FOR_PARALLEL);
         }
-        let first_score = *score;
+        let (first_score, subject) = (*score, matches.pair.bytes(region));
+        scorer.observe(ModelStage::Verdict, subject, probability(first_score));
         let is_in_doubt = first_score < 0.0
             && first_score + ODDS_PER_MARGIN * margin >= LEAST_IN_DOUBT
             && region.susp.len().min(region.src.len()) >= FEWEST_WORDS_IN_DOUBT;
@@ -144,8 +145,9 @@ pub(super) fn verdicts(
         let (token_vectors, whole_model) = (similarities.meaning(region), similarities.by_whole_model(region)?);
         let features = SecondLookFeatures { first_score, margin, token_vectors, whole_model, wording };
         let mut table = FeatureTable::new(ModelStage::SecondLook, None);
-        table.push(&features, &[matches.pair.bytes(region)]);
+        table.push(&features, &[subject]);
         let added = scorer.scores(&table)[0] - if scorer.reads_vectors() { 0.0 } else { BENEFIT_OF_THE_DOUBT };
+        scorer.observe(ModelStage::SecondLook, subject, probability(first_score + added));
         if first_score + added >= 0.0 {
             *score += added;
         }

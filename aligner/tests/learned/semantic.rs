@@ -4,9 +4,10 @@ use std::hash::BuildHasher;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use plagbench_aligner::learned::{
-    Criteria, Embedder, ForestModel, ModelFile, PreparedPair, PreparedText, SentenceModel, align,
+    Criteria, Embedder, FeatureTable, ForestModel, ModelFile, ModelStage, PreparedPair, PreparedText, Scorer,
+    SentenceModel, align, probability,
 };
-use plagbench_aligner::{Text, differ_in_language};
+use plagbench_aligner::{Alignment, Text, differ_in_language};
 use plagbench_embedding::{Error, Vectors};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -133,6 +134,32 @@ fn a_translated_passage_is_found_between_texts_in_one_language() {
     let src = [SOURCES[1], HONEST, &translation, SOURCES[2], SOURCES[3]].join(" ");
     assert!(!differ_in_language(&susp, &src) && crate::found(&susp, &src).is_empty());
     assert_eq!(found(&susp, &src), [[SOURCES[0], &translation]]);
+}
+
+#[test]
+fn the_probabilities_that_explain_a_parallel_are_those_that_rejected_it() {
+    /// Its first verdict is sure of everything, and its second look adds too little for one language.
+    struct Observing(Vec<(ModelStage, f32)>);
+    impl Scorer for Observing {
+        fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
+            vec![if table.stage == ModelStage::SecondLook { 2.25 } else { 5.0 }; table.rows().len()]
+        }
+
+        fn observe(&mut self, stage: ModelStage, _: Alignment, probability: f32) {
+            self.0.extend((stage != ModelStage::Match).then_some((stage, probability)));
+        }
+
+        fn reads_vectors(&self) -> bool {
+            false
+        }
+    }
+    let model = SentenceModel::new(Arc::new(BagOfWords::default())).unwrap();
+    let texts = [[prose(1, 8), prose(5, 4)].join(" "), translate(&[prose(3, 12), prose(5, 4)].join(" "))];
+    let [susp, src] = texts.map(|text| PreparedText::new(Text::new(text), Some(&model)).unwrap());
+    let mut scorer = Observing(Vec::new());
+    let found = align(&PreparedPair::new(&susp, &src), Criteria { threshold: 0.5, min_words: 0 }, &mut scorer).unwrap();
+    assert!(found.is_empty());
+    assert_eq!(scorer.0, [(ModelStage::Verdict, probability(-2.0)), (ModelStage::SecondLook, probability(-0.25))]);
 }
 
 #[test]
