@@ -6,6 +6,7 @@ use std::sync::Arc;
 use plagbench_corpora::export::Contents;
 use plagbench_corpora::{Entry, Pair, Span};
 use plagbench_text::{CharSpan, Text};
+use rayon::prelude::*;
 
 use crate::{Error, MarkedText, ObfuscationKind, RewriteRequest, Rewriter, seeded};
 
@@ -81,11 +82,7 @@ impl Obfuscation {
         on_answer: impl FnMut(usize),
     ) -> Result<Contents, Error> {
         let rewritten = self.rewrite_passages(corpus, variants, on_answer)?;
-        let mut made = Contents { has_truth: corpus.has_truth, ..Contents::default() };
-        if corpus.search.is_some() {
-            made.sources.clone_from(&corpus.sources);
-        }
-        for Variant { name, original, levels } in variants {
+        let obfuscate = |Variant { original, levels, .. }: &Variant| {
             let (before, mut marked) = marked_text(corpus, original);
             marked.rewrite(|text, is_marked| match self.request(levels, text, is_marked) {
                 Some(request) => text.replacen(&request.text, rewritten[&request].trim(), 1),
@@ -96,6 +93,14 @@ impl Obfuscation {
             }
             let mut entries = corpus.entries_of(original).to_vec();
             move_truth(&mut entries, &before, &marked);
+            (marked.text, entries)
+        };
+        let obfuscated: Vec<_> = variants.par_iter().map(obfuscate).collect();
+        let mut made = Contents { has_truth: corpus.has_truth, ..Contents::default() };
+        if corpus.search.is_some() {
+            made.sources.clone_from(&corpus.sources);
+        }
+        for (Variant { name, original, levels }, (text, entries)) in variants.iter().zip(obfuscated) {
             for mut entry in entries {
                 entry.cases.iter_mut().for_each(|case| levels.describe(Arc::make_mut(&mut case.attributes)));
                 // The two documents of a line of JSON Lines go by its id.
@@ -104,7 +109,7 @@ impl Obfuscation {
                 made.sources.insert(src.clone(), corpus.sources[&entry.pair.src].clone());
                 made.entries.push(Entry { pair: Pair { susp: name.clone(), src }, ..entry });
             }
-            made.suspicious.insert(name.clone(), marked.text);
+            made.suspicious.insert(name.clone(), text);
             if let Some(categories) = &corpus.search {
                 made.search.get_or_insert_default().insert(name.clone(), categories[original].clone());
             }
