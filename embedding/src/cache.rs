@@ -1,13 +1,12 @@
 //! One copy of a model for the whole process, which embeds a sentence once however many threads ask for it.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 
+use plagbench_text::readable;
 use rayon::prelude::*;
-use unicode_normalization::char::is_combining_mark;
 
 use crate::token_vectors::TokenVectors;
 use crate::{Embedding, Error, Model, ModelFiles, Vectors};
@@ -53,14 +52,13 @@ impl CachedModel {
     pub fn by_token_vectors(&self, segments: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Vectors, Error> {
         let open = || TokenVectors::open(&self.model, &self.digest, self.folder.as_deref());
         let token_vectors = self.token_vectors.get_or_init(open).as_ref().map_err(Error::clone)?;
-        let tokens =
-            segments.into_iter().map(|segment| self.model.tokenizer.tokens(&without_vowel_marks(segment.as_ref())));
+        let tokens = segments.into_iter().map(|segment| self.model.tokenizer.tokens(&readable(segment.as_ref())));
         token_vectors.of_segments(&self.model, &tokens.collect::<Result<Vec<_>, _>>()?)
     }
 
-    /// What [`Self::embed`] gives without vowel marks, as one set of vectors.
+    /// What [`Self::embed`] gives for the [`readable`] segments, as one set of vectors.
     pub fn by_whole_model<'a>(&self, segments: impl IntoIterator<Item = &'a str>) -> Result<Vectors, Error> {
-        let segments = Vec::from_iter(segments.into_iter().map(without_vowel_marks));
+        let segments = Vec::from_iter(segments.into_iter().map(readable));
         Ok(Vectors::new(self.model.width(), self.embed(&Vec::from_iter(segments.iter().map(AsRef::as_ref)))?))
     }
 
@@ -79,12 +77,6 @@ impl CachedModel {
     fn embeddings<'a>(&self, batch: &'a SentenceBatch) -> &'a Result<Vec<Embedding>, Error> {
         batch.embeddings.get_or_init(|| self.model.embed(&batch.sentences))
     }
-}
-
-/// Models know Hebrew and Arabic without their optional marks. With them, any two verses have nearly the same vector.
-fn without_vowel_marks(text: &str) -> Cow<'_, str> {
-    let is_mark = |c| matches!(c, '\u{591}'..='\u{6ed}') && is_combining_mark(c);
-    if text.contains(is_mark) { text.replace(is_mark, "").into() } else { text.into() }
 }
 
 /// Sentences that are embedded together by the first thread that comes to them.
@@ -139,11 +131,6 @@ impl EmbeddingCache {
 #[cfg(test)]
 mod tests {
     use super::*;
-
-    #[test]
-    fn only_the_optional_marks_are_dropped() {
-        assert_eq!(without_vowel_marks("كَتَبَ، שָׁלוֹם־ cafe\u{301} हिंदी"), "كتب، שלום־ cafe\u{301} हिंदी");
-    }
 
     #[test]
     fn a_sentence_keeps_its_slot_for_two_generations() {

@@ -88,6 +88,16 @@ def align_names_the_method_and_the_method_needs_no_network():
     assert "When the river froze" in found.stdout and "candidates" in found.stdout, found.stdout
 
 
+def neither_capitals_nor_disguised_letters_hide_a_translation():
+    essay = " ".join(ESSAY)
+    for changed in essay.upper(), essay.replace("e", "\u00ade"), essay.replace("o", "\u043e"):
+        Path("changed.txt").write_text(changed, encoding="utf-8")
+        found = json.loads(
+            plagbench("align", "changed.txt", "source.txt", "--method", "semantic", "--format", "json").stdout
+        )
+        assert [passage["source_text"] for passage in found["detections"]] == [SOURCES["Russian"][1]], found
+
+
 def a_cached_model_needs_neither_certificates_nor_the_hub():
     broken = {"SSL_CERT_FILE": "none.pem", "SSL_CERT_DIR": "", "HF_ENDPOINT": "no address"}
     plagbench("align", "essay.txt", "source.txt", "--method", "semantic", **broken)
@@ -134,6 +144,7 @@ if __name__ == "__main__":
         write_corpus()
         translations_are_found_exactly()
         align_names_the_method_and_the_method_needs_no_network()
+        neither_capitals_nor_disguised_letters_hide_a_translation()
         a_cached_model_needs_neither_certificates_nor_the_hub()
         a_model_that_cannot_be_had_stops_the_run_before_any_work()
         a_worker_with_other_weights_is_refused(cache)

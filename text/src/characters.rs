@@ -74,13 +74,17 @@ fn class_of(c: char) -> Class {
         _ if c.is_whitespace() || c.is_control() => Class::Space,
         // The vowel signs of Indic scripts are combining marks, but are letters of their own in Latin.
         _ if is_combining_mark(c) && !is_brahmic(c) => Class::Ignored,
-        _ if skeleton(c.encode_utf8(&mut [0; 4])).next().is_none() => Class::Ignored,
+        _ if is_invisible(c) => Class::Ignored,
         _ if c.is_alphanumeric() || is_combining_mark(c) => {
             let base = c.to_ascii_lowercase();
             Class::Letter(Letter { base, case: case(c), script: script(c) })
         }
         _ => Class::Punctuation(Stop::None),
     }
+}
+
+pub(crate) fn is_invisible(c: char) -> bool {
+    skeleton(c.encode_utf8(&mut [0; 4])).next().is_none()
 }
 
 fn case(c: char) -> LetterCase {

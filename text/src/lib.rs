@@ -11,7 +11,9 @@
 
 mod characters;
 mod document;
+mod line_spacing;
 mod markup;
+mod readable;
 mod segments;
 mod span;
 mod spelling;
@@ -20,6 +22,7 @@ mod words;
 
 pub use characters::Stop;
 pub use document::Document;
+pub use readable::readable;
 pub use segments::Segments;
 pub use span::{ByteSpan, CharSpan, Text};
 pub use spelling::stem;

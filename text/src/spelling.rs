@@ -43,11 +43,7 @@ impl Speller {
         let own = self.alphabet_of(&letters);
         self.previous = Some(own);
         for (at, &letter) in letters.iter().enumerate() {
-            let disguised = match own {
-                _ if alphabet(letter) == own => None,
-                Alphabet::Latin => self.latin_twin(letter),
-                _ => twin_in(own, letter),
-            };
+            let disguised = self.disguised(own, letter);
             let kept = transliterate(disguised.unwrap_or(letter)).chars().filter(|c| !matches!(c, '\'' | '-' | ' '));
             spellings.extend(kept.map(|c| c.to_ascii_lowercase()));
             if has_inherent_vowel(letter, &letters[at + 1..]) {
@@ -58,6 +54,28 @@ impl Speller {
             spellings.push('a');
         }
         self.letters = letters;
+    }
+
+    /// Appends a word in its own alphabet and case.
+    pub fn push_undisguised(&mut self, word: &[char], text: &mut String) {
+        let letters = Vec::from_iter(word.iter().map(char::to_ascii_lowercase));
+        let own = self.alphabet_of(&letters);
+        self.previous = Some(own);
+        for (&written, letter) in word.iter().zip(letters) {
+            match self.disguised(own, letter) {
+                Some(meant) if written.is_uppercase() => text.extend(meant.to_uppercase()),
+                meant => text.push(meant.unwrap_or(written)),
+            }
+        }
+    }
+
+    /// The small letter of a word's `own` alphabet that a letter of another is passed off for.
+    fn disguised(&mut self, own: Alphabet, letter: char) -> Option<char> {
+        match own {
+            _ if alphabet(letter) == own => None,
+            Alphabet::Latin => self.latin_twin(letter),
+            _ => twin_in(own, letter),
+        }
     }
 
     fn alphabet_of(&mut self, letters: &[char]) -> Alphabet {

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use crate::characters::{Class, Letter, LetterCase, Script, Stop, classify};
+use crate::line_spacing::settle_line_breaks;
 use crate::spelling::Speller;
 use crate::{ByteSpan, markup};
 
@@ -31,7 +32,7 @@ pub struct Word {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Gap {
     pub stop: Stop,
-    /// The number of line breaks, where 2 stands for a blank line or more.
+    /// The number of line breaks, where 2 stands for a blank line or more. Double spacing is not counted.
     pub line_breaks: u8,
     /// Whether white space would be expected here and there is none.
     pub glued: bool,
@@ -93,6 +94,7 @@ impl Words {
             }
         }
         scanner.spell_last_word();
+        settle_line_breaks(&mut scanner.found.words);
         scanner.found.words.shrink_to_fit();
         Some(scanner.found)
     }
@@ -175,16 +177,13 @@ impl Scanner {
             '.' | ',' if self.letters > 0 && self.previous.base.is_ascii_digit() => {
                 rest.starts_with(|next: char| next.is_ascii_digit()).then_some(1)
             }
-            '-' | '\u{ad}' | '\u{2010}' | '¬' if self.letters > 0 && self.previous.case == LetterCase::Lower => {
-                let next_word = rest.trim_start();
-                let space = &rest[..rest.len() - next_word.len()];
-                let is_broken = space.contains(['\n', '\r']) && next_word.starts_with(char::is_lowercase);
-                is_broken.then_some(c.len_utf8() + space.len())
-            }
             '<' | '&' | '\\' | '[' | '0'..='9' => {
                 let skipped = markup::length(&text[at..], at == 0 || text[..at].ends_with('\n'))?;
                 self.take(Class::Space, 0..0);
                 Some(skipped)
+            }
+            _ if self.letters > 0 && self.previous.case == LetterCase::Lower => {
+                line_break_in_word(c, rest).map(|space| c.len_utf8() + space)
             }
             _ => None,
         }
@@ -221,7 +220,7 @@ impl Scanner {
             Class::Ignored => {}
             Class::Space | Class::LineBreak => {
                 (self.letters, self.gap.glued, self.opening) = (0, false, None);
-                self.gap.line_breaks = (self.gap.line_breaks + u8::from(class == Class::LineBreak)).min(2);
+                self.gap.line_breaks = (self.gap.line_breaks + u8::from(class == Class::LineBreak)).min(3);
             }
             Class::Punctuation(_) | Class::QuotationMark => {
                 let stop = if let Class::Punctuation(stop) = class { stop } else { Stop::None };
@@ -256,6 +255,14 @@ impl Scanner {
             word.end = end;
         }
     }
+}
+
+/// The bytes of white space at the start of `rest`, if `c` is a hyphen after which a word goes on in the next line.
+#[inline]
+pub(crate) fn line_break_in_word(c: char, rest: &str) -> Option<usize> {
+    let next_word = matches!(c, '-' | '\u{ad}' | '\u{2010}' | '¬').then(|| rest.trim_start())?;
+    let space = &rest[..rest.len() - next_word.len()];
+    (space.contains(['\n', '\r']) && next_word.starts_with(char::is_lowercase)).then_some(space.len())
 }
 
 /// Whether a word starts between two adjacent letters.

@@ -1,6 +1,6 @@
 //! Words, sentences and paragraphs, as their users see them.
 
-use plagbench_text::{Document, Words};
+use plagbench_text::{Document, Words, readable};
 
 fn spellings(text: &str) -> String {
     Words::new(text).spellings().collect::<Vec<_>>().join(" ")
@@ -88,4 +88,43 @@ fn a_line_break_ends_a_paragraph_unless_the_text_is_hard_wrapped() {
 #[test]
 fn a_text_past_the_limit_has_no_words() {
     assert_eq!([2, 3].map(|most| Words::at_most("one two three", most).is_some()), [false, true]);
+}
+
+#[test]
+fn a_sentence_is_readable_however_it_is_set_or_disguised() {
+    for [written, read] in [
+        [" Die Fäh-\r\n  re  fuhr\nNord-\nWest. ", "Die Fähre fuhr Nord- West."],
+        ["Die Fäh\u{ad}re f\u{200b}u\u{200d}h\u{feff}r.", "Die Fähre fuhr."],
+        ["Th\u{435} f\u{435}rry \u{421}r\u{43e}ssed \u{430} river.", "The ferry Crossed a river."],
+        ["\u{41f}apo\u{43c} идёт в Tallinn.", "Паром идёт в Tallinn."],
+        ["ÜBER DAS EIS, ПО ЛЬДУ.", "Über das eis, по льду."],
+        ["كَتَبَ، שָׁלוֹם־", "كتب، שלום־"],
+    ] {
+        assert_eq!(readable(written), read);
+    }
+    for usual in ["", "The NASA and UNESCO reports.", "cafe\u{301} हिंदी", "می\u{200c}خواهم", "河水结冰。", "ο ποταμός"]
+    {
+        assert_eq!(readable(usual), usual);
+    }
+}
+
+#[test]
+fn double_spacing_changes_no_sentence_or_paragraph() {
+    let segments = |text: &str| {
+        let Document { sentences, paragraphs, .. } = Document::new(text);
+        [sentences, paragraphs].map(|all| Vec::from_iter((0..all.len()).map(|segment| all.get(segment))))
+    };
+    let wrapped = "When the river froze the\nferry stopped. The children\ncrossed the ice on foot.\n\nA bridge was built some\nyears later.";
+    assert_eq!(segments(wrapped), [vec![0..7, 7..14, 14..21], vec![0..2, 2..3]]);
+    let wrapped = [wrapped; 2].join("\n\n");
+    assert_eq!(segments(&wrapped.replace('\n', "\n\n")), segments(&wrapped));
+    for paragraphs in ["The Ferry\n\n", "x = y + 1\n\n", "It froze. We walked.\n\n", "Read it. News\n\n"] {
+        assert_eq!(segments(&paragraphs.repeat(12))[1].len(), 12);
+    }
+}
+
+#[test]
+fn any_number_of_blank_lines_counts_as_one() {
+    let words = Words::new("\n\nOne\ntwo\n\n\n\nthree");
+    assert_eq!(Vec::from_iter(words.iter().map(|word| word.gap.line_breaks)), [2, 1, 2]);
 }

@@ -13,7 +13,7 @@ use super::prepared_pair::PreparedPair;
 use super::scorer::{ModelStage, Scorer};
 use super::select::{ChosenPassages, Judged};
 use super::verdict::{Candidate, SecondLookFeatures, VerdictFeatures, verdicts};
-use crate::text::refine_to_characters;
+use crate::text::{Region, refine_to_characters};
 use crate::{DetectedAlignment, Refusal};
 
 /// A less probable match is in no passage, and each passage needs one that is more probable still.
@@ -129,7 +129,8 @@ impl PassageSearch<'_> {
     /// Judges the runs of sentences that are parallel by their vectors, and are in no passage yet.
     fn judge_parallels(&mut self) -> Result<(), Refusal> {
         let Some(similarities) = self.similarities else { return Ok(()) };
-        let found = parallels(&similarities.lists, &self.chosen);
+        let words = |sentence| Region { susp: self.matches.pair.susp.sentences.get(sentence), src: 0..0 };
+        let found = parallels(&similarities.lists, |sentence| self.chosen.covered(&words(sentence)) >= 0.5);
         let groups = found.iter().map(|parallel| Group::new(self.matches.evidence_in(&parallel.region))).collect();
         let mut candidates = borders::place(self.matches, groups, self.scorer);
         candidates.iter_mut().zip(found).for_each(|(candidate, parallel)| candidate.margin = parallel.margin);

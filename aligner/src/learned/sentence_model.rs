@@ -89,10 +89,7 @@ impl SentenceModel {
     }
 
     pub(super) fn by_whole_model<'a>(&self, sentences: impl Iterator<Item = &'a str>) -> Result<Vectors, Refusal> {
-        // A sentence that is wrapped in another way is then found in the cache.
-        let unwrapped = Vec::from_iter(sentences.map(|sentence| Vec::from_iter(sentence.split_whitespace()).join(" ")));
-        let sentences = Vec::from_iter(unwrapped.iter().map(String::as_str));
-        self.embedder.by_whole_model(&sentences).map_err(|error| Refusal(error.to_string()))
+        self.embedder.by_whole_model(&Vec::from_iter(sentences)).map_err(|error| Refusal(error.to_string()))
     }
 }
 

@@ -24,7 +24,7 @@ const ODDS_PER_MARGIN: f32 = 6.0;
 /// The forests for one language were not trained on parallels, so they leave them to the second look at these log odds.
 const MOST_FOR_PARALLEL: f32 = -2.0;
 /// In one language, honest text on the same subject has close vectors too, so the second look must gain these log odds.
-const BENEFIT_OF_THE_DOUBT: f32 = 0.5;
+const BENEFIT_OF_THE_DOUBT: f32 = 0.75;
 
 /// A passage that awaits its verdict.
 pub(super) struct Candidate {
@@ -148,9 +148,7 @@ pub(super) fn verdicts(
         table.push(&features, &[subject]);
         let added = scorer.scores(&table)[0] - if scorer.reads_vectors() { 0.0 } else { BENEFIT_OF_THE_DOUBT };
         scorer.observe(ModelStage::SecondLook, subject, probability(first_score + added));
-        if first_score + added >= 0.0 {
-            *score += added;
-        }
+        *score += added.max(0.0);
     }
     Ok(scores.into_iter().map(probability).collect())
 }

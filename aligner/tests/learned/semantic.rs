@@ -137,12 +137,20 @@ fn a_translated_passage_is_found_between_texts_in_one_language() {
 }
 
 #[test]
-fn the_probabilities_that_explain_a_parallel_are_those_that_rejected_it() {
+fn a_copy_does_not_hide_the_translation_after_it() {
+    let (copy, translation) = ([SOURCES[1], SOURCES[2]].join(" "), translate(SOURCES[0]));
+    let (susp, src) = (embed(&[&[&copy, SOURCES[0]].join(" ")]), [HONEST, &copy, &translation, SOURCES[3]].join(" "));
+    assert!(!differ_in_language(&susp, &src));
+    assert_eq!(Vec::from_iter(found(&susp, &src).into_iter().map(|[_, source]| source)), [&copy, &translation]);
+}
+
+#[test]
+fn a_parallel_is_reported_by_the_probabilities_that_explain_it() {
     /// Its first verdict is sure of everything, and its second look adds too little for one language.
     struct Observing(Vec<(ModelStage, f32)>);
     impl Scorer for Observing {
         fn scores(&mut self, table: &FeatureTable) -> Vec<f32> {
-            vec![if table.stage == ModelStage::SecondLook { 2.25 } else { 5.0 }; table.rows().len()]
+            vec![if table.stage == ModelStage::SecondLook { 2.5 } else { 5.0 }; table.rows().len()]
         }
 
         fn observe(&mut self, stage: ModelStage, _: Alignment, probability: f32) {
@@ -156,10 +164,12 @@ fn the_probabilities_that_explain_a_parallel_are_those_that_rejected_it() {
     let model = SentenceModel::new(Arc::new(BagOfWords::default())).unwrap();
     let texts = [[prose(1, 8), prose(5, 4)].join(" "), translate(&[prose(3, 12), prose(5, 4)].join(" "))];
     let [susp, src] = texts.map(|text| PreparedText::new(Text::new(text), Some(&model)).unwrap());
-    let mut scorer = Observing(Vec::new());
-    let found = align(&PreparedPair::new(&susp, &src), Criteria { threshold: 0.5, min_words: 0 }, &mut scorer).unwrap();
-    assert!(found.is_empty());
-    assert_eq!(scorer.0, [(ModelStage::Verdict, probability(-2.0)), (ModelStage::SecondLook, probability(-0.25))]);
+    for (threshold, reported) in [(0.5, vec![]), (0.4, vec![Some(0.4378)])] {
+        let mut scorer = Observing(Vec::new());
+        let found = align(&PreparedPair::new(&susp, &src), Criteria { threshold, min_words: 0 }, &mut scorer).unwrap();
+        assert_eq!(Vec::from_iter(found.iter().map(|passage| passage.confidence)), reported);
+        assert_eq!(scorer.0, [(ModelStage::Verdict, probability(-2.0)), (ModelStage::SecondLook, probability(-0.25))]);
+    }
 }
 
 #[test]

@@ -7,7 +7,6 @@ use rustc_hash::FxHashSet;
 use super::{Similarities, parallels};
 use crate::Refusal;
 use crate::learned::ranges::{ratio, widen};
-use crate::learned::select::ChosenPassages;
 use crate::text::Region;
 
 /// A match is likely from this margin, and so many sentences on either side of it are read too.
@@ -20,6 +19,8 @@ const WHOLE_MODEL_SHARE: f32 = 0.65;
 const TRANSLATION_MARGIN: f32 = 0.3;
 const FEWEST_WORDS: usize = 20;
 const MOST_SHARED_WORDS: f32 = 0.2;
+/// A sentence with this part of its words in its nearest one is no translation.
+const COPIED_WORDS: f32 = 0.5;
 
 /// Whether some passage is clearly parallel in meaning and not in wording. The texts' languages miss such a passage
 /// where the rest is in one language, or where a language is not recognised.
@@ -29,7 +30,12 @@ pub(in crate::learned) fn shows_translation(first_look: &Similarities) -> bool {
         let own = FxHashSet::from_iter(region.src.clone().map(|word| src.words.spelling(word)));
         ratio(region.susp.clone().filter(|&word| own.contains(susp.words.spelling(word))).count(), region.susp.len())
     };
-    let found = parallels(&first_look.lists, &ChosenPassages::default());
+    // A copy beside a translation would otherwise be one parallel with it, and make it seem to share words.
+    let is_copied = |sentence: usize| {
+        let nearest = first_look.lists.nearest[0][sentence].0[0].1 as usize;
+        shared_words(&Region { susp: susp.sentences.get(sentence), src: src.sentences.get(nearest) }) >= COPIED_WORDS
+    };
+    let found = parallels(&first_look.lists, is_copied);
     found.iter().any(|parallel| {
         parallel.margin >= TRANSLATION_MARGIN
             && parallel.region.susp.len().min(parallel.region.src.len()) >= FEWEST_WORDS

@@ -21,12 +21,12 @@ pub(in crate::learned) struct Parallel {
     pub margin: f32,
 }
 
-/// The parallels that lie outside the `chosen` passages and each other.
-pub(in crate::learned) fn parallels(lists: &NearestLists, chosen: &ChosenPassages) -> Vec<Parallel> {
+/// The parallels that lie outside each other, and hold no suspicious sentence that `is_explained` otherwise.
+pub(in crate::learned) fn parallels(lists: &NearestLists, is_explained: impl Fn(usize) -> bool) -> Vec<Parallel> {
     let ([rows, columns], mut runs) = (lists.segments, Vec::<([Range<usize>; 2], f32)>::new());
     let mut reachable = 0;
     for row in 0..rows.len() {
-        if chosen.covered(&Region { susp: rows.get(row), src: 0..0 }) >= 0.5 {
+        if is_explained(row) {
             reachable = runs.len();
             continue;
         }
