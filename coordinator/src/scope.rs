@@ -132,19 +132,25 @@ fn note_on_languages(corpus: &Corpus, documents: &Documents) -> Result<Option<St
     };
     let mut sources = sample(Side::Src, &documents.sources)?;
     // In one collection, the longest text stands for the documents.
-    let longest = (0..sources.len()).max_by_key(|&at| sources[at].len()).filter(|_| documents.is_one_collection);
+    let longest =
+        (0..sources.len()).max_by_key(|&at| sources[at].chars().count()).filter(|_| documents.is_one_collection);
     let own =
         longest.map_or_else(|| sample(Side::Susp, &documents.suspicious), |at| Ok(vec![sources.swap_remove(at)]))?;
-    let others = count_in_other_languages(&own, &sources);
-    // A few may be tables or lists.
-    Ok((others > 0 && 5 * others >= sources.len()).then(|| {
-        format!(
-            "{others} of {} sources that were looked at seem to be in another language than {}; this search \
-             goes by words, and --method semantic also finds translations",
-            sources.len(),
-            if documents.is_one_collection { "the longest one" } else { "the documents" }
-        )
-    }))
+    let note = |texts: &[_], name: &str, usual: &[_], than: &str| {
+        let others = count_in_other_languages(usual, texts);
+        // A few may be tables or lists.
+        (others > 0 && 5 * others >= texts.len()).then(|| {
+            format!(
+                "{others} of {} {name} that were looked at seem to be in another language than {than}; this search \
+                 goes by words, and --method semantic also finds translations",
+                texts.len()
+            )
+        })
+    };
+    if documents.is_one_collection {
+        return Ok(note(&sources, "documents", &own, "the longest one"));
+    }
+    Ok(note(&sources, "sources", &own, "the documents").or_else(|| note(&own, "documents", &sources, "the sources")))
 }
 
 /// Sources come before suspicious documents, and longer texts before shorter ones. In one collection, each pair is

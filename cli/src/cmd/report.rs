@@ -97,7 +97,8 @@ fn open_search(folder: &Path, flags: &SelectionArgs) -> anyhow::Result<(Loaded, 
     })?;
     let documents = subset.documents.as_ref().context("the run did not search")?;
     let pairs = subset.entries.iter().map(|entry| &entry.pair);
-    let details = DocumentDetails::new(&corpus, documents, pairs, collections.order_by)?;
+    let mut details = DocumentDetails::new(&corpus, documents, pairs, collections.order_by)?;
+    details.notes = RunFolder::read(folder).map(|results| results.details().notes.clone()).unwrap_or_default();
     if documents.is_one_collection && details.order_by.is_none() {
         systems = systems.into_iter().map(|system| mirror(&mut subset, system)).collect();
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use plagbench_corpora::run::Shard;
-use plagbench_corpora::{Collection, trec};
+use plagbench_corpora::{Collection, Side, trec};
 use plagbench_evaluator::{FindingRows, Format};
 
 use super::flags::corpus::CollectionArgs;
@@ -118,6 +118,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     }
     for skipped in corpus.skipped() {
         output::log(format_args!("note: left out {skipped}"));
+    }
+    for name in corpus.wordless(Side::Susp) {
+        output::log(format_args!("note: left out {name}, which holds no word"));
     }
     output::print(&run.render("plagbench"))?;
     Ok(ExitCode::SUCCESS)

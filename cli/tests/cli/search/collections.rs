@@ -162,6 +162,7 @@ fn short_duplicates_are_found_but_no_document_is_its_own_source_and_a_blank_one_
     let table = desk.run("search news --out a").expect(0, &[]).stdout;
     assert!(table.contains("2 of 3 documents") && table.contains("hold no word: scan.txt"), "{table}");
     assert!(desk.read("a/findings.csv").contains("scan.txt,,,,,,,,,,not checked"));
+    desk.run("search news --format trec").expect(0, &["scan.txt, which holds no word"]);
     for line in ["search news/a.txt", "search news/a.txt archive/a.txt"] {
         desk.run(line).expect(1, &["only one document, a.txt"]);
     }
@@ -182,6 +183,9 @@ fn a_search_by_words_says_when_the_sources_are_in_another_language() {
         desk.write(&format!("{folder}/b.txt"), written(4, other));
         assert_eq!(desk.run(&format!("search {folder}")).expect(0, &[]).stdout.contains("language"), folder == "mixed");
     }
+    desk.run("search mixed english.txt --out found").expect(0, &["1 of 2 documents", "another language"]);
+    desk.run("report found --out found.html").expect(0, &[]);
+    assert!(desk.read("found.html").contains("another language than the sources"));
 }
 
 #[test]
