@@ -14,10 +14,14 @@ pub fn readable(sentence: &str) -> String {
     let mut text = visible(sentence);
     if !text.is_ascii() {
         let (mut speller, letters) = (Speller::default(), Vec::from_iter(text.chars()));
-        let runs = letters.chunk_by(|a, b| a.is_alphabetic() == b.is_alphabetic());
         text.clear();
-        for run in runs {
-            if run[0].is_alphabetic() { speller.push_undisguised(run, &mut text) } else { text.extend(run) }
+        for piece in letters.split_inclusive(|c| !c.is_alphabetic()) {
+            let separator = piece.last().filter(|c| !c.is_alphabetic());
+            let word = &piece[..piece.len() - usize::from(separator.is_some())];
+            if !word.is_empty() {
+                speller.push_undisguised(word, &mut text);
+            }
+            text.extend(separator);
         }
     }
     let count = |is_cased: fn(char) -> bool| text.chars().filter(|&c| is_cased(c)).count();
